@@ -112,7 +112,7 @@ static const char *describe(Arena *arena, const Walk *walk, size_t index, Inject
       argument->grammar ? grammar_display_name(arena, argument->grammar) : walk_name(arena, walk);
   if (injection.way == WAY_DECIDES_ROLE)
     return arena_format(arena, "%s makes %s read `%s` as %s", subject, program,
-                        str_excerpt(arena, word_display(arena, word)), role_name(argument, word));
+                        word_excerpt(arena, word), role_name(argument, word));
   if (injection.way == WAY_SPLITS && !injection.option)
     return arena_format(arena, "%s is not quoted, and its value can give %s an option", subject,
                         program);

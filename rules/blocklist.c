@@ -34,10 +34,10 @@ static void check_program(const Walk *walk, Sink *sink) {
 
 // The root of the file system or of a home folder, or everything in one.
 static bool is_a_root(Arena *arena, Word word) {
-  Str path = word_display(arena, word);
+  Str path = word_key(arena, word);
   if (str_ends_with(path, "/*"))
     path.len--;
-  return path.len && str_in(path_normalise(arena, path), "/ ~ {$HOME} {HOME}");
+  return path.len && str_in(path_normalise(arena, path), "/ ~ {HOME}");
 }
 
 static void check_wipe(const Walk *walk, Sink *sink) {
@@ -49,10 +49,9 @@ static void check_wipe(const Walk *walk, Sink *sink) {
       continue;
     report(sink, command->setting,
            (Finding){.span = place_of(command, command->words.items[0]),
-                     .message = arena_format(
-                         sink->arena, "%s is applied to everything under `%s`",
-                         walk_name(sink->arena, walk),
-                         str_excerpt(sink->arena, word_display(sink->arena, *operand))),
+                     .message = arena_format(sink->arena, "%s is applied to everything under `%s`",
+                                             walk_name(sink->arena, walk),
+                                             word_excerpt(sink->arena, *operand)),
                      .label = "wipes a root",
                      .help = "name the folder that is meant, inside the working folder"});
   }

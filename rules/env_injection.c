@@ -81,7 +81,7 @@ static bool judge_strict_name(const Command *command, Word name, Sink *sink) {
   if (!forbidden && str_is_name(name.prefix))
     return false;
   Arena *arena = sink->arena;
-  const char *shown = str_excerpt(arena, word_display(arena, name));
+  const char *shown = word_excerpt(arena, name);
   sink_report(
       sink, (Finding){
                 .severity = SEVERITY_ERROR,

@@ -20,7 +20,7 @@ static void check_grant(const Policy *policy, const Grant *grant, Sink *sink) {
       [REACH_NETWORK] = "raw network access",
       [REACH_CODE] = "running any code",
   };
-  Reach reach = grant_reach(sink->arena, grant);
+  Reach reach = grant_reach(sink->lint, grant);
   if (reach.kind == REACH_NARROW)
     return;
   bool is_narrower = reach.kind == REACH_OPTION;

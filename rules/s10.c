@@ -10,12 +10,12 @@
 #define WORKFLOW_LABEL "runs an outsider's code with the job's secrets"
 
 static const char *as_written(Arena *arena, Word word) {
-  return str_excerpt(arena, word.notation == NOTATION_SHELL ? span_text(word.span)
-                                                            : word_display(arena, word));
+  return word.notation == NOTATION_SHELL ? str_excerpt(arena, span_text(word.span))
+                                         : word_excerpt(arena, word);
 }
 
 static const char *routed_form(Arena *arena, const BuildsRow *build, Words words) {
-  Str launcher = !build             ? word_display(arena, words.items[0])
+  Str launcher = !build             ? str_from(word_excerpt(arena, words.items[0]))
                  : *build->launcher ? str_from(build->launcher)
                                     : str_from(build->program);
   Buffer line = {.arena = arena};

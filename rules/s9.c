@@ -40,8 +40,7 @@ static bool is_stated(Survey *survey, const Source *source) {
 }
 
 static bool is_fresh(Arena *arena, const Word *folder) {
-  return folder && word_marks(*folder) & MARK_FRESH_FOLDER &&
-         !str_contains(word_display(arena, *folder), "/..");
+  return folder && word_marks(*folder) & MARK_FRESH_FOLDER && !word_contains(arena, *folder, "/..");
 }
 
 static const char *way_to_isolate(Arena *arena, const AgentsRow *agent, const Walk *walk) {

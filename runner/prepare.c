@@ -67,7 +67,7 @@ static Strs build_argv(Arena *arena, Walks walks) {
 
 static bool refuse(Arena *arena, LaunchResult *refusal, LaunchOutcome outcome, Word program,
                    const char *reason) {
-  const char *shown = str_excerpt(arena, word_display(arena, program));
+  const char *shown = word_excerpt(arena, program);
   *refusal = (LaunchResult){
       .outcome = outcome,
       .message = printable(arena, str_from(arena_format(arena, "`%s` %s", shown, reason)))};

@@ -246,10 +246,10 @@ static const Value *evaluate_caught(Interp *interp, const Node *node) {
 const Value *evaluate_call(Interp *interp, const Node *node) {
   bool is_method = node_is(node->callee, NODE_MEMBER);
   const Node *subject_node = is_method ? node->callee->object : node->callee;
-  const Value *subject =
-      is_method && interp->dialect->receiver && str_is(node->callee->text, "catch")
-          ? evaluate_caught(interp, subject_node)
-          : interp_evaluate(interp, subject_node);
+  const Value *subject = is_method && interp_has_trait(interp, TRAIT_CHAINED_CALLS) &&
+                                 str_is(node->callee->text, "catch")
+                             ? evaluate_caught(interp, subject_node)
+                             : interp_evaluate(interp, subject_node);
   Call call = evaluate_arguments(interp, node);
   const Value *result = call_each(interp, subject, is_method ? &node->callee->text : NULL, &call);
   // An unknown method may keep its arguments in its object.

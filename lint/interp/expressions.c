@@ -53,14 +53,14 @@ static void run_yield(Interp *interp, const Node *node) {
     more = heap_many(heap, node_is(node->children, NODE_SPREAD) ? heap_element(heap, more) : value);
   Slot *slot = activation->yielded = activation->yielded ? activation->yielded : slot_new(heap);
   more = slot->value ? heap_concat(heap, slot->value, more) : more;
-  if (interp->dialect->yields_by_path)
+  if (interp_has_trait(interp, TRAIT_YIELDS_RESULT))
     slot_write(heap, slot, more);
   else
     slot->value = more;
 }
 
 void yields_begin(Interp *interp, Activation *activation) {
-  if (!interp->dialect->yields_by_path)
+  if (!interp_has_trait(interp, TRAIT_YIELDS_RESULT))
     return;
   activation->yielded = slot_new(&interp->heap);
   activation->yielded->value = heap_list(&interp->heap, (Values){0});
@@ -112,8 +112,7 @@ static const Value *evaluate_assignment(Interp *interp, const Node *node) {
     return value;
   }
   const Value *old = interp_evaluate(interp, node->target);
-  // In Python `+=` and `|=` change the container itself.
-  bool in_place = interp->dialect->scoping == SCOPING_FUNCTION;
+  bool in_place = interp_has_trait(interp, TRAIT_LIST_OPERATORS);
   if (in_place && node->op == OP_ADD && heap_is_list(old) && old->kind != VALUE_LIST) {
     list_change(interp, old, list_extended, interp_evaluate(interp, node->value));
     return old;

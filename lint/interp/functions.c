@@ -20,7 +20,7 @@ const Value *function_define(Interp *interp, const Node *node) {
                  .owner = interp->frame->class};
   for (Frame *frame = interp->frame; frame && !frame->is_captured; frame = frame->enclosing)
     frame_capture(frame);
-  if (interp->dialect->scoping == SCOPING_FUNCTION)
+  if (interp_has_trait(interp, TRAIT_EARLY_DEFAULTS))
     NODE_EACH (parameter, node->parameters)
       VEC_PUSH(interp->arena, function->defaults,
                parameter->value ? interp_evaluate(interp, parameter->value) : NULL);
@@ -85,7 +85,7 @@ static const Value *given_argument(Interp *interp, const Call *call, const Node 
                          ? str_terminated(interp->arena, target->text)
                          : NULL;
   const Value *named = name ? call_argument(interp, call, SIZE_MAX, name) : NULL;
-  bool takes_position = !named || interp->dialect->scoping != SCOPING_DYNAMIC;
+  bool takes_position = !named || !interp_has_trait(interp, TRAIT_NAMES_BIND_FIRST);
   const Value *value = call_argument(interp, call, *position, name);
   *position += takes_position && *position != SIZE_MAX - 1;
   return value;

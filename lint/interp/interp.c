@@ -63,9 +63,9 @@ Unit *interp_load(Interp *interp, Word text) {
   return unit->tree.root ? unit : NULL;
 }
 
-// What a name in an unparsed region may hold. In shell only `$name` is one.
+// What a name in an unparsed region may hold.
 static const Hole *threat_of_name(Interp *interp, Str text, size_t *at, Str *written) {
-  bool needs_dollar = interp->dialect->scoping == SCOPING_DYNAMIC;
+  bool needs_dollar = interp_has_trait(interp, TRAIT_DOLLAR_NAMES);
   size_t start = (*at)++;
   if (needs_dollar ? text.data[start] != '$' : !char_is_name(text.data[start]))
     return NULL;
@@ -82,8 +82,7 @@ static const Hole *threat_of_name(Interp *interp, Str text, size_t *at, Str *wri
   if (needs_dollar && !str_is_name(name))
     name = name.len ? STR("@") : name;
   const Hole *hole = map_get(&interp->tainted, name);
-  // PowerShell's names are kept in lower case.
-  if (!hole && interp->dialect->language == &language_powershell)
+  if (!hole && interp_has_trait(interp, TRAIT_IGNORES_CASE))
     hole = map_get(&interp->tainted, str_lower(interp->arena, name));
   const Value *outer = hole || !str_is_name(name)
                            ? NULL
@@ -135,7 +134,7 @@ static bool hides_source(Interp *interp, const Node *region) {
 static void report_unparsed(Interp *interp, const Node *region) {
   // Python would not start such a file. A shell runs up to the mistake, and a fence is often a
   // sketch.
-  bool is_broken = interp->code->standalone && interp->dialect->language == &language_python;
+  bool is_broken = interp->code->standalone && interp_has_trait(interp, TRAIT_PARSED_FIRST);
   Finding finding = {.rule = "syntax/001",
                      .severity = is_broken ? SEVERITY_WARNING : SEVERITY_NOTE,
                      .span = interp_span(interp, region),

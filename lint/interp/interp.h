@@ -18,13 +18,29 @@ typedef enum {
   SCOPING_DYNAMIC,  // a function sees its caller's variables
 } Scoping;
 
+// Where languages differ in what the same node means.
+enum {
+  TRAIT_BLOCK_VALUES = 1 << 0,   // a block has the value of its last statement
+  TRAIT_YIELDS_RESULT = 1 << 1,  // what a function yields is its result, so branches are kept apart
+  TRAIT_DOLLAR_NAMES = 1 << 2,   // only `$name` is a variable
+  TRAIT_IGNORES_CASE = 1 << 3,   // in names, which are kept in lower case
+  TRAIT_PARSED_FIRST = 1 << 4,   // a file with a syntax error does not start
+  TRAIT_EARLY_DEFAULTS = 1 << 5, // a parameter's default is worked out where it is defined
+  TRAIT_LIST_OPERATORS = 1 << 6, // `+` joins two lists, `*` repeats, and `+=` changes in place
+  TRAIT_NULL_IS_NEUTRAL = 1 << 7,   // what is added to nothing is the result
+  TRAIT_NAMES_BIND_FIRST = 1 << 8,  // a parameter that is given by name takes no position
+  TRAIT_OPTION_RECORDS = 1 << 9,    // a record stands for arguments that are given by name
+  TRAIT_CHAINED_CALLS = 1 << 10,    // a call gives a promise, with `.catch` and further methods
+  TRAIT_ITERATES_ENTRIES = 1 << 11, // a loop over a table gives pairs
+  TRAIT_EVAL_AT_CALL = 1 << 12,     // baselines name a finding in `eval` by the call's first line
+};
+
 typedef struct {
   const Language *language;
   const char *filler; // what covers a hole in the text that is parsed
   TreeParser *parse;
   Scoping scoping;
-  bool blocks_have_values;
-  bool yields_by_path;     // what a function yields is its result, so branches are kept apart
+  unsigned traits;
   const char *constructor; // the name of that method
   const char *receiver;    // the name that a method's object has; null: its first parameter's
   const char *exports;     // the variable through which a module gives its members, if any
@@ -179,6 +195,9 @@ struct Interp {
 
 static inline Span interp_span(const Interp *interp, const Node *node) {
   return masked_span(&interp->unit->script, node->start, node->end);
+}
+static inline bool interp_has_trait(const Interp *interp, unsigned trait) {
+  return interp->dialect->traits & trait;
 }
 // Work that only adds precision is done until a script has cost a fixed multiple of its size.
 static inline bool interp_has_time(const Interp *interp) {

@@ -100,14 +100,13 @@ static const Value *run_either(Interp *interp, const Value *left, bool is_or, co
 static const Value *combine(Interp *interp, const Value *left, Operator op, const Value *right,
                             const Node *node, Span span) {
   Heap *heap = &interp->heap;
-  // In Python both sides are lists if one is. Elsewhere the left side decides.
-  bool is_python = interp->dialect->scoping == SCOPING_FUNCTION;
-  bool has_list = heap_is_list(left) || (is_python && heap_is_list(right));
-  // In PowerShell, what is added to nothing is the result.
-  if (op == OP_ADD && interp->dialect->language == &language_powershell &&
+  // With these both sides are lists if one is. Elsewhere the left side decides.
+  bool has_list_operators = interp_has_trait(interp, TRAIT_LIST_OPERATORS);
+  bool has_list = heap_is_list(left) || (has_list_operators && heap_is_list(right));
+  if (op == OP_ADD && interp_has_trait(interp, TRAIT_NULL_IS_NEUTRAL) &&
       (left->kind == VALUE_NONE || left->kind == VALUE_LIBRARY))
     return right;
-  if (has_list && !is_python && !heap_is_list(right))
+  if (has_list && !has_list_operators && !heap_is_list(right))
     right = heap_pair(heap, right, NULL);
   if (has_list && (op == OP_ADD || op == OP_UNION))
     return heap_cell(heap, heap_concat(heap, left, right));
@@ -117,17 +116,15 @@ static const Value *combine(Interp *interp, const Value *left, Operator op, cons
     object_merge(heap, both->object, right);
     return both;
   }
-  if (op == OP_MODULO && left->kind == VALUE_TEXT &&
-      str_contains(word_display(interp->arena, left->text), "%"))
+  if (op == OP_MODULO && left->kind == VALUE_TEXT && word_contains(interp->arena, left->text, "%"))
     return string_percent(interp, left->text, right, span);
   bool is_sum = left->is_number || (right->is_number && !left->text.prefix.len && !left->check);
   if ((op == OP_ADD || op == OP_DIVIDE) && !(is_sum && !right->check))
     return string_concat(interp, left, op == OP_DIVIDE ? STR("/") : STR(""),
                          as_spliced(interp, node, right), span);
-  if (op == OP_SUBTRACT && is_python && heap_is_list(left))
+  if (op == OP_SUBTRACT && has_list_operators && heap_is_list(left))
     return heap_cell(heap, heap_blur(heap, left, 0));
-  // Only Python repeats text and lists.
-  bool repeats = op == OP_MULTIPLY && is_python;
+  bool repeats = op == OP_MULTIPLY && has_list_operators;
   return repeats && (heap_is_list(left) || left->check) ? left : heap_opaque();
 }
 

@@ -163,7 +163,7 @@ Word script_read_or_recall(Lint *lint, const Code *code) {
   for (size_t i = first; i < lint->accesses.count; i++) {
     struct ScriptAccess access = lint->accesses.items[i];
     Str name = str_concat(lint->arena, access.kind == OUTSIDE_FILE ? STR("/") : STR("$"),
-                          word_display(lint->arena, access.name));
+                          word_key(lint->arena, access.name));
     if (access.kind < OUTSIDE_WRITE && access.depth == lint->depth &&
         !map_add(lint->arena, &read, name))
       continue;

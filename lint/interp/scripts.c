@@ -102,7 +102,7 @@ static CallRecord *record_of(Lint *lint, const Code *code) {
                 (const void *)disk_top(code->setting),
                 command->exports ? command->exports->version : 0,
                 (const void *)code->text.span.source, code->text.span.start);
-  buffer_add(&key, word_display(lint->arena, code->text));
+  buffer_add(&key, word_key(lint->arena, code->text));
   value_add_signature(&key, code->text);
   VEC_EACH (const Word, argument, code->arguments)
     value_add_signature(&key, *argument);

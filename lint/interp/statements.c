@@ -31,7 +31,7 @@ static const Value *run_block(Interp *interp, const Node *node) {
   }
   if (node->flags & NODE_DECLARES)
     frame_leave(interp, outer);
-  return interp->dialect->blocks_have_values ? value : heap_none();
+  return interp_has_trait(interp, TRAIT_BLOCK_VALUES) ? value : heap_none();
 }
 
 static const Value *run_if(Interp *interp, const Node *node) {
@@ -240,8 +240,8 @@ const Value *interp_element(Interp *interp, const Value *value, Span span) {
   const Value *items = member_find(interp, value, STR("__iter__"));
   if (items && items->kind == VALUE_FUNCTION)
     value = interp_call(interp, items, &(Call){.span = span});
-  // In JavaScript a record that can be gone through is a Map.
-  if (interp->dialect->receiver && value->kind == VALUE_OBJECT && !value->object->bases.count)
+  if (interp_has_trait(interp, TRAIT_ITERATES_ENTRIES) && value->kind == VALUE_OBJECT &&
+      !value->object->bases.count)
     return heap_pair(&interp->heap, heap_element(&interp->heap, value),
                      index_read(interp, value, heap_opaque()->text, span));
   // An instance has no keys to go through.

@@ -25,7 +25,7 @@ static void add_root(Buffer *key, const Hole *hole) {
   else if (hole->repository_path || is_variable(hole, "HOME TMPDIR RUNNER_TEMP RUNNER_TOOL_CACHE"))
     buffer_format(key, "/{%s}", hole->origin.name);
   else
-    buffer_format(key, "{%s}", hole->origin.name);
+    hole_add_key(key, hole);
 }
 
 Str disk_path(Arena *arena, Str folder, const Word *path) {
@@ -37,7 +37,7 @@ Str disk_path(Arena *arena, Str folder, const Word *path) {
     if (!i && piece.hole)
       add_root(&key, piece.hole);
     else if (piece.hole)
-      buffer_format(&key, "{%s}", piece.hole->origin.name);
+      hole_add_key(&key, piece.hole);
     else if (!i && str_consume(&piece.text, "~"))
       buffer_format(&key, "/{HOME}%.*s", STR_ARG(piece.text));
     else
@@ -127,7 +127,7 @@ bool disk_read(Arena *arena, const Command *command, Word path, Word *contents) 
   if (!layer || layer->kind < LAYER_CLONE || layer->is_doubtful || disk_is_guess(layer, key))
     return false;
   Layer read = layer_moved(arena, layer, path.span, "one of these files is read here");
-  Hole hole = *layer_contents(arena, &read, str_excerpt(arena, word_display(arena, path)));
+  Hole hole = *layer_contents(arena, &read, word_excerpt(arena, path));
   if (layer_refuses_forks(layer, command->setting))
     hole.trust = TRUST_CALLER;
   *contents = word_from_hole(arena, ARENA_CLONE(arena, hole), path.span);

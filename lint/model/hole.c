@@ -206,6 +206,13 @@ unsigned dangers_of_text(Str text) {
   return may;
 }
 
+void hole_add_key(Buffer *key, const Hole *hole) {
+  buffer_add_char(key, '{');
+  for (const char *at = hole->origin.name; *at; at++)
+    buffer_add_char(key, (char)(char_in(*at, "/:?*[") ? '_' : *at));
+  buffer_add_char(key, '}');
+}
+
 const char *origin_text(Arena *arena, Origin origin) {
   return origin.kind == ORIGIN_OUTPUT
              ? origin.label

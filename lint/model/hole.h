@@ -2,6 +2,7 @@
 // how it got here. Holes are immutable; each function returns a new one, or the same if unchanged.
 #pragma once
 
+#include "base/buffer.h"
 #include "base/source.h"
 
 // Ordered from harmless to worst.
@@ -134,6 +135,8 @@ const Hole *hole_join(Arena *arena, const Hole *a, const Hole *b);
 
 // The MAY_ bits that describe exactly this text.
 unsigned dangers_of_text(Str text);
+// Appends `{name}`, without the characters that would split a path, an address or a pattern.
+void hole_add_key(Buffer *key, const Hole *hole);
 // The origin as a message names it: in backquotes, unless it is plain words.
 const char *origin_text(Arena *arena, Origin origin);
 // "an outsider", "the caller"...

@@ -162,16 +162,38 @@ unsigned word_marks(Word word) {
   return marks;
 }
 
-Str word_display(Arena *arena, Word word) {
+typedef enum { HOLES_OUTLINED, HOLES_KEYED, HOLES_LABELLED } HoleForm;
+
+static Str written_out(Arena *arena, Word word, HoleForm form) {
   if (!word_has_holes(word))
     return word.prefix;
   Buffer text = {.arena = arena};
   for (size_t i = 0; i < word.count; i++) {
-    const Piece *piece = &word.pieces[i];
-    if (piece->hole && (!piece->hole->has_value || piece->hole->marks & MARK_SECRET))
-      buffer_format(&text, "{%s}", piece->hole->origin.label);
+    const Hole *hole = word.pieces[i].hole;
+    if (!hole || (hole->has_value && !(form == HOLES_LABELLED && hole->marks & MARK_SECRET)))
+      buffer_add(&text, word.pieces[i].text);
+    else if (form == HOLES_OUTLINED)
+      buffer_add_text(&text, OUTLINED_HOLE);
+    else if (form == HOLES_KEYED)
+      hole_add_key(&text, hole);
     else
-      buffer_add(&text, piece->text);
+      buffer_format(&text, "{%s}", hole->origin.label);
   }
   return buffer_str(&text);
+}
+
+Str word_outline(Arena *arena, Word word) {
+  return written_out(arena, word, HOLES_OUTLINED);
+}
+
+bool word_contains(Arena *arena, Word word, const char *text) {
+  return str_contains(word_outline(arena, word), text);
+}
+
+Str word_key(Arena *arena, Word word) {
+  return written_out(arena, word, HOLES_KEYED);
+}
+
+const char *word_excerpt(Arena *arena, Word word) {
+  return str_excerpt(arena, written_out(arena, word, HOLES_LABELLED));
 }

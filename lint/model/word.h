@@ -77,5 +77,21 @@ bool word_has_holes(Word word);
 Trust word_trust(Word word);
 // The union of its holes' marks.
 unsigned word_marks(Word word);
-// The text for messages and for telling words apart: a hole without a value shows as `{origin}`.
-Str word_display(Arena *arena, Word word);
+// The text that is known, with OUTLINED_HOLE for each hole that has no value.
+#define OUTLINED_HOLE "{_}"
+Str word_outline(Arena *arena, Word word);
+// Whether the text that is known holds `text`.
+bool word_contains(Arena *arena, Word word, const char *text);
+// For telling words apart: a hole without a value stands as hole_add_key gives it.
+Str word_key(Arena *arena, Word word);
+// For messages only: such a hole, or a secret, shows as `{label}`, and long text is cut.
+const char *word_excerpt(Arena *arena, Word word);
+// The hole that the word ends in, or null.
+static inline const Hole *word_last_hole(Word word) {
+  return word.count ? word.pieces[word.count - 1].hole : NULL;
+}
+// Whether the word is one hole of this origin.
+static inline bool word_has_origin(Word word, OriginKind kind, const char *name) {
+  return word.count == 1 && word.pieces[0].hole &&
+         origin_is(word.pieces[0].hole->origin, kind, name);
+}

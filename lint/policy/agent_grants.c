@@ -198,11 +198,12 @@ static void add_row(Launch *launch, const AgentGrantsRow *row) {
   }
 }
 
-static Reach widest(Arena *arena, const Policy *policy) {
+static Reach widest(Lint *lint, const Policy *policy) {
+  Arena *arena = lint->arena;
   Reach worst = {REACH_NARROW, NULL};
   for (size_t i = 0; i < policy->programs.count && i < LIMIT_BASH_GRANTS; i++) {
     const Grant *grant = &policy->programs.items[i];
-    Reach reach = grant->text.len <= LIMIT_BASH_GRANT_BYTES ? grant_reach(arena, grant) : worst;
+    Reach reach = grant->text.len <= LIMIT_BASH_GRANT_BYTES ? grant_reach(lint, grant) : worst;
     if (reach.kind > worst.kind && reach.kind > REACH_OPTION)
       worst = (Reach){reach.kind, str_is(grant->text, "*")
                                       ? "it is granted every command"
@@ -224,14 +225,14 @@ Reach launch_reach(Lint *lint, const Walk *walk) {
   if (launch.denied.any_program || (launch.has_only && !launch.only.programs.count))
     return (Reach){REACH_NARROW, NULL};
   if (launch.approves_all)
-    return launch.has_only && !launch.only.any_program ? widest(lint->arena, &launch.only)
+    return launch.has_only && !launch.only.any_program ? widest(lint, &launch.only)
                                                        : (Reach){REACH_CODE, launch.approves_all};
   if (launch.is_sandboxed)
     return (Reach){REACH_OPTION, "it runs commands in its own sandbox"};
-  Reach reach = widest(lint->arena, &launch.approved);
+  Reach reach = widest(lint, &launch.approved);
   if (reach.kind != REACH_NARROW)
     return reach;
-  reach = widest(lint->arena, &launch.approved_if_trusted);
+  reach = widest(lint, &launch.approved_if_trusted);
   return reach.kind == REACH_NARROW
              ? reach
              : (Reach){

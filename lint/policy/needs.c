@@ -20,8 +20,8 @@ void needs_add_gap(Needs *needs, Span span, const char *format, ...) {
 }
 
 static void add_gap(Needs *needs, const Access *access, const char *reason) {
-  needs_add_gap(needs, access->target.span, "`%s` %s",
-                str_excerpt(needs->arena, word_display(needs->arena, access->target)), reason);
+  needs_add_gap(needs, access->target.span, "`%s` %s", word_excerpt(needs->arena, access->target),
+                reason);
 }
 
 static void add_host(Needs *needs, const Access *access) {

@@ -28,7 +28,7 @@ static const struct {
 
 static const char *describe(Arena *arena, const Access *access) {
   return arena_format(arena, "%s `%s`", kinds[access->kind].noun,
-                      str_excerpt(arena, word_display(arena, access->target)));
+                      word_excerpt(arena, access->target));
 }
 
 // The untrusted value that decides the verdict, or null if the author's text does.

@@ -37,7 +37,7 @@ static void judge_active_values(const Walk *walk, const char *reason, Sink *sink
     if (use->option.len && is_refused(use))
       profile_refuse(sink, walk->command->words.items[use->word].span, "leave the option out",
                      "`%.*s %s %s` %s", STR_ARG(walk->program),
-                     str_excerpt(sink->arena, use->option), profile_show(sink->arena, use->value),
+                     str_excerpt(sink->arena, use->option), word_excerpt(sink->arena, use->value),
                      reason);
   }
 }
@@ -65,7 +65,7 @@ static void judge_git_settings(const Walk *walk, Sink *sink) {
         is_refused_key(sink->arena, walk, use->value.prefix))
       profile_refuse(sink, walk->command->words.items[use->word].span, help,
                      "`git %s %s` can run code or reach credentials",
-                     str_excerpt(sink->arena, use->option), profile_show(sink->arena, use->value));
+                     str_excerpt(sink->arena, use->option), word_excerpt(sink->arena, use->value));
   if (!str_starts_with(walk->subcommand, "config"))
     return;
   VEC_EACH (const OptionUse, use, walk->options) {
@@ -83,7 +83,7 @@ static void judge_git_settings(const Walk *walk, Sink *sink) {
       is_refused_key(sink->arena, walk, operands.items[key].prefix))
     profile_refuse(sink, operands.items[key].span, help,
                    "`git config %s` sets a key that can run code or reach credentials",
-                   profile_show(sink->arena, operands.items[key]));
+                   word_excerpt(sink->arena, operands.items[key]));
 }
 
 static bool only_lists_remotes(const Walk *walk) {
@@ -179,7 +179,7 @@ static bool expands_globs(const Walk *walk) {
 
 static void judge_url(const Policy *policy, const Walk *walk, Word word, Sink *sink) {
   Arena *arena = sink->arena;
-  const char *shown = profile_show(arena, word);
+  const char *shown = word_excerpt(arena, word);
   Str text = settled_start(word);
   if ((text.len || url_scheme(word.prefix).len) && may_be_another_scheme(arena, word.prefix)) {
     profile_refuse(sink, word.span, "begin the URL with `https://` or `http://`",
@@ -279,7 +279,7 @@ static void judge_socket_paths(const Walk *walk, Sink *sink) {
   VEC_EACH (const Word, word, walk->command->words)
     if (str_contains(word->prefix, "/dev/tcp/") || str_contains(word->prefix, "/dev/udp/"))
       profile_refuse(sink, word->span, "use `curl`, with the host granted",
-                     "`%s` names a raw network connection", profile_show(sink->arena, *word));
+                     "`%s` names a raw network connection", word_excerpt(sink->arena, *word));
 }
 
 void profile_judge_arguments(const Policy *policy, const Walk *walk, Sink *sink) {

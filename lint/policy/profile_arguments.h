@@ -23,5 +23,3 @@ void profile_ask(Sink *sink, Span span, const char *help, const char *format, ..
     PRINTF_LIKE(4, 5);
 void profile_refuse(Sink *sink, Span span, const char *help, const char *format, ...)
     PRINTF_LIKE(4, 5);
-// A word as a message quotes it.
-const char *profile_show(Arena *arena, Word word);

@@ -184,7 +184,7 @@ static void judge_expanding_words(const Policy *policy, const Walk *walk, Sink *
       profile_report_hidden(sink->lint, policy, words.items[i].span,
                             arena_format(sink->arena,
                                          "the shell turns `%s` into words that `%s` acts on",
-                                         profile_show(sink->arena, words.items[i]),
+                                         word_excerpt(sink->arena, words.items[i]),
                                          str_excerpt(sink->arena, walk->program)),
                             "put it in quotes, or write `./` before a pattern for files");
 }

@@ -39,10 +39,6 @@ bool finding_asks(const Finding *finding) {
   return finding->code == ask_code;
 }
 
-const char *profile_show(Arena *arena, Word word) {
-  return str_excerpt(arena, word_display(arena, word));
-}
-
 // The interpreter beside a virtualenv's pip installs into that virtualenv.
 static const char *help_for_pip(Arena *arena, Str program) {
   size_t slash = str_find_last_char(program, '/');
@@ -102,7 +98,7 @@ static bool judge_chooser(Word program, Sink *sink) {
   if (is_chosen)
     profile_refuse(sink, program.span, "name the program outright",
                    "a bound value chooses the program `%s`, and so what every other word means",
-                   profile_show(sink->arena, program));
+                   word_excerpt(sink->arena, program));
   return !is_chosen;
 }
 
@@ -110,7 +106,7 @@ static bool judge_chooser(Word program, Sink *sink) {
 static bool judge_listed_program(const Policy *policy, const Walk *walk, Sink *sink) {
   const Command *command = walk->command;
   Word program = command->words.items[0];
-  const char *shown = profile_show(sink->arena, program);
+  const char *shown = word_excerpt(sink->arena, program);
   if (!word_is_known(program)) {
     if (command->setting->running)
       profile_refuse(sink, program.span, "name the program outright",
@@ -161,7 +157,7 @@ static bool judge_any_program(const Policy *policy, const Walk *walk, Sink *sink
   if (route_from_walk(sink->arena, walk, &route) && route.runs) {
     profile_refuse(sink, program.span, "run the command directly: it is in the sandbox already",
                    "`%s` would run a command under another profile",
-                   profile_show(sink->arena, program));
+                   word_excerpt(sink->arena, program));
     return false;
   }
   bool is_known = word_file_name(program, &name) && !may_split_off_a_program(policy, program) &&
@@ -170,7 +166,7 @@ static bool judge_any_program(const Policy *policy, const Walk *walk, Sink *sink
     profile_ask(sink, program.span, "name the program outright, and quote a variable in its path",
                 "the program `%s` is not known before the command starts, so the rules of the "
                 "profile `%s` cannot be checked",
-                profile_show(sink->arena, program), str_excerpt(sink->arena, terms->name));
+                word_excerpt(sink->arena, program), str_excerpt(sink->arena, terms->name));
   return judge_chooser(program, sink);
 }
 

@@ -4,43 +4,9 @@
 #include "catalog/tables/raw_network.h"
 #include "lint/model/limits.h"
 #include "lint/policy/allowed_tools.h"
+#include "lint/policy/grant_commands.h"
 #include "lint/programs/launches/builds.h"
 #include "lint/programs/launches/invocation.h"
-
-// A final `*` is any number of words. This many get past a wrapper's own operands.
-enum { FREE_WORDS = 3 };
-
-static Word pattern_word(Arena *arena, Str text, const Hole *wildcard, Span span) {
-  WordBuilder word = {.arena = arena};
-  for (size_t start = 0, at = 0; at <= text.len; at++) {
-    if (at < text.len && !char_in(text.data[at], "*'\""))
-      continue;
-    word_add_literal(&word, str_slice(text, start, at), span);
-    if (str_at(text, at) == '*')
-      word_add_piece(&word, (Piece){.hole = wildcard, .span = span, .splits = true});
-    start = at + 1;
-  }
-  return word_finish(&word, span);
-}
-
-static Command pattern_command(Arena *arena, const Setting *setting, const Grant *grant) {
-  const Hole *wildcard = hole_new(arena, TRUST_CALLER, MAY_ANYTHING, "*", grant->span, NULL);
-  Command command = {.setting = setting, .span = grant->span};
-  Str rest = grant->text;
-  for (Str text; str_next(&rest, ' ', &text);) {
-    bool is_assignment = str_contains(text, "=") && !str_contains(text, "*");
-    if (!text.len || (!command.words.count && is_assignment))
-      continue;
-    // `git*` covers all that `git *` does.
-    if (!command.words.count && str_ends_with(text, "*") &&
-        char_is_name(str_at(text, text.len - 2)))
-      text.len--;
-    VEC_PUSH(arena, command.words, pattern_word(arena, text, wildcard, grant->span));
-  }
-  for (size_t i = 0; i < FREE_WORDS && str_ends_with(grant->text, "*"); i++)
-    VEC_PUSH(arena, command.words, pattern_word(arena, STR("*"), wildcard, grant->span));
-  return command;
-}
 
 static bool is_free(Word word) {
   return word.open && !word.prefix.len;
@@ -198,10 +164,13 @@ static Reach command_reach(Arena *arena, const Command *command, unsigned depth)
   return how ? (Reach){REACH_OPTION, how} : inner;
 }
 
-Reach grant_reach(Arena *arena, const Grant *grant) {
-  static const Setting setting = {0};
-  if (!str_contains(grant->text, "*"))
-    return (Reach){REACH_NARROW, NULL};
-  Command command = pattern_command(arena, &setting, grant);
-  return command_reach(arena, ARENA_CLONE(arena, command), 0);
+Reach grant_reach(Lint *lint, const Grant *grant) {
+  Reach widest = {REACH_NARROW, NULL};
+  GrantCommands commands =
+      str_contains(grant->text, "*") ? grant_commands(lint, grant) : (GrantCommands){0};
+  VEC_EACH (const Command, command, commands) {
+    Reach reach = command_reach(lint->arena, command, 0);
+    widest = reach.kind > widest.kind ? reach : widest;
+  }
+  return widest;
 }

@@ -16,4 +16,4 @@ typedef struct {
   const char *how; // "`git -c` sets keys that run commands"
 } Reach;
 
-Reach grant_reach(Arena *arena, const Grant *grant);
+Reach grant_reach(Lint *lint, const Grant *grant);

@@ -95,10 +95,10 @@ static Threat setting_threat(Arena *arena, const ValueUse *use) {
   Word key = value;
   Word data = {0};
   word_cut(arena, value, STR("="), &key, &data);
-  if (value_spec_lists(use->spec, word_display(arena, key), false))
+  if (value_spec_lists(use->spec, word_outline(arena, key), false))
     return choice_threat(value);
   // Only with an `=` of its own can a value in the middle of a key end that key.
-  bool ends_key = key.pieces[key.count - 1].hole != NULL;
+  bool ends_key = word_last_hole(key) != NULL;
   return value_is_active(use) ? word_threat(key, ends_key ? MAY_LETTERS : MAY_EQUALS) : in_key;
 }
 

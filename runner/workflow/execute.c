@@ -143,7 +143,7 @@ static bool find_folder(RunScope *scope, const Word *given, const char **folder)
       !working_folder(run->arena, arena_format(run->arena, "%s/%.*s", base, STR_ARG(path)), folder))
     return true;
   return scope_fail(scope, not_started, "`cwd` names no folder: `%s`",
-                    str_excerpt(run->arena, given ? word_display(run->arena, *given) : path))
+                    given ? word_excerpt(run->arena, *given) : ".")
       .json;
 }
 

@@ -242,6 +242,14 @@ TEST(narrower_grants_are_not) {
   assert_says("tool/SKILL.md", "---\nallowed-tools: Bash\n---\n", "never restricts");
 }
 
+TEST(a_grant_is_read_as_shell) {
+  assert_lines(in_grant("over-grant/001 warning"),
+               "cd build && bash *\nls | sh -c *\nsource .env; curl *\nA='x y' git *\nA=*\n"
+               "echo $(python3 *)\nb\\ash *");
+  assert_lines(in_grant(NULL), "cd * && ls\necho 'a; bash *'\ngit status ':*\nfor *\n"
+                               "${CLAUDE_SKILL_DIR}/a.sh *\nls * > out");
+}
+
 TEST(isolation_is_stated_in_many_ways) {
   Frame comment = {SCRIPT, "# ", "\nclaude -p hi\n", NULL, "claude -p"};
   assert_lines(comment, "It runs from an empty folder outside the clone.\n"
@@ -292,6 +300,7 @@ int main(void) {
       cmocka_unit_test(a_clone_contradicts_a_statement),
       cmocka_unit_test(wide_grants_are_warnings),
       cmocka_unit_test(narrower_grants_are_not),
+      cmocka_unit_test(a_grant_is_read_as_shell),
       cmocka_unit_test(isolation_is_stated_in_many_ways),
       cmocka_unit_test(only_some_fuzz_commands_build),
       cmocka_unit_test(a_wildcard_before_the_subcommand_grants_the_program),

@@ -10,10 +10,7 @@ static const Walk *walk_line(const char *line) {
 
 static void add_words(Buffer *out, Words words) {
   VEC_EACH (const Word, word, words)
-    buffer_format(out, " %s",
-                  word_display(out->arena, *word).len
-                      ? str_terminated(out->arena, word_display(out->arena, *word))
-                      : "''");
+    buffer_format(out, " %s", word->count ? word_excerpt(out->arena, *word) : "''");
 }
 
 // One letter for each word.

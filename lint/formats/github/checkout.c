@@ -34,7 +34,7 @@ static unsigned may_name_pull_request(const Scope *scope, const YamlNode *node) 
     if (word_names_pull_request(arena, word))
       triggers |= triggers_that_fill(scope, word);
     // A push has this field too, and there it is the repository's own commit.
-    else if (word.open && str_is(word_display(arena, word), "{github.event.after}"))
+    else if (word_has_origin(word, ORIGIN_EVENT, "github.event.after"))
       triggers |= github_trigger(STR("pull_request_target"));
   }
   return triggers;

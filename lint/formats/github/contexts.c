@@ -99,8 +99,7 @@ bool github_variable(const Scope *scope, Str name, Span use, Word *value) {
 }
 
 bool github_is_runner_file(Word path, const char *variable) {
-  const Hole *hole = path.count == 1 ? path.pieces[0].hole : NULL;
-  return hole && hole->trust == TRUST_TRUSTED && origin_is(hole->origin, ORIGIN_VARIABLE, variable);
+  return word_has_origin(path, ORIGIN_VARIABLE, variable) && word_trust(path) == TRUST_TRUSTED;
 }
 
 static const Hole *caller_input(Arena *arena, const char *origin, Span span) {

@@ -91,7 +91,7 @@ static Word longest_choice(Arena *arena, const Data *value, Span span) {
   DataList choices = data_choices(arena, value);
   VEC_EACH (const Data *, choice, choices) {
     Word text = data_text(arena, *choice, span);
-    if (word_display(arena, text).len > word_display(arena, longest).len)
+    if (word_key(arena, text).len > word_key(arena, longest).len)
       longest = text;
   }
   return longest;

@@ -83,15 +83,15 @@ static void add_to_block(StepFile *file, Word line) {
 // straight after a hole.
 static void read_block_line(StepFile *file, Word line) {
   Arena *arena = arena_of(file);
-  Str delimiter = word_display(arena, file->delimiter);
+  Str delimiter = word_key(arena, file->delimiter);
   size_t start = 0;
-  if (!str_equals(word_display(arena, line), delimiter)) {
+  if (!str_equals(word_key(arena, line), delimiter)) {
     start = line.count > file->delimiter.count ? line.count - file->delimiter.count : 0;
     WordBuilder end = {.arena = arena};
     for (size_t i = start; i < line.count; i++)
       word_add_piece(&end, line.pieces[i]);
     if (!start || !line.pieces[start - 1].hole ||
-        !str_equals(word_display(arena, word_finish(&end, line.span)), delimiter)) {
+        !str_equals(word_key(arena, word_finish(&end, line.span)), delimiter)) {
       add_to_block(file, line);
       return;
     }

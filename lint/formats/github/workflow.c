@@ -45,7 +45,7 @@ static const Data *read_matrix(const Scope *scope, const YamlNode *job) {
 
 static bool names_windows(Arena *arena, const Data *labels, Span span) {
   if (labels->kind == DATA_TEXT)
-    return str_contains(str_lower(arena, word_display(arena, labels->text)), "windows");
+    return str_contains(str_lower(arena, word_key(arena, labels->text)), "windows");
   if (labels->kind != DATA_LIST && labels->kind != DATA_RECORD)
     return false;
   DataList each = data_choices(arena, data_item(arena, labels, span));

@@ -19,7 +19,7 @@ static void add_once(AccessSet *set, Access access) {
   Buffer key = {.arena = set->arena};
   buffer_format(&key, "%d %p %u %d ", (int)access.kind, (const void *)target.span.source,
                 target.span.start, (int)word_trust(target));
-  buffer_add(&key, word_display(set->arena, target));
+  buffer_add(&key, word_key(set->arena, target));
   const size_t *index = map_get(&set->indices, buffer_str(&key));
   if (index && set->list.items) {
     set->list.items[*index].uncertain &= access.uncertain;

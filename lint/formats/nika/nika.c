@@ -94,7 +94,7 @@ static Map passed_values(NikaScenario *scenario, const Callee *callee, Buffer *s
     map_put(arena, &passed, name, ARENA_CLONE(arena, value));
     buffer_format(signature, " %.*s %p ", STR_ARG(name), (const void *)value->items.items);
     value_add_signature(signature, value->text);
-    buffer_add(signature, exact ? word_display(arena, value->text) : STR(""));
+    buffer_add(signature, exact ? word_key(arena, value->text) : STR(""));
   }
   return passed;
 }

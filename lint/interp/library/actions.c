@@ -49,18 +49,18 @@ static Word artifact(Interp *interp, Span span) {
   return word_from_hole(interp->arena, layer_contents(interp->arena, &layer, NULL), span);
 }
 
-// `detail` names the object as the table of GitHub's fields does, and ends in `[]` for a list.
+// `detail` names the object as the table of GitHub's fields does, and ends in `[]` for a list. The
+// reply is the member `data` of the result, unless `bare` follows.
 static const Value *reply(Interp *interp, const char *detail, Span span) {
   Arena *arena = interp->arena;
-  Str object = str_from(detail);
+  Str object = {detail, strcspn(detail, " ")};
   bool is_list = str_ends_with(object, "[]");
   const Data *data = data_field(arena, str_slice(object, 0, object.len - (is_list ? 2 : 0)), span);
   const Value *value =
       heap_text(&interp->heap, str_is(object, "artifact") ? artifact(interp, span)
                                                           : data_to_json(arena, data, span));
   value = is_list ? heap_cell(&interp->heap, heap_many(&interp->heap, value)) : value;
-  // Only Octokit's REST methods wrap their reply.
-  if (str_is(object, "graphql") || interp->dialect->language != &language_javascript)
+  if (str_in(STR("bare"), detail))
     return value;
   const Value *result = heap_object(&interp->heap, (Object){0});
   object_put(&interp->heap, result->object, (Word){.prefix = STR("data")}, value);

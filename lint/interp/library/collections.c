@@ -3,18 +3,28 @@
 
 enum { LONGEST_MAPPED_LIST = 16 };
 
-static const Value *listed(Interp *interp, const Value *value, Span span) {
+// With `wraps`, as in PowerShell, any other value is a list of one. Parsed JSON may be a list too.
+static const Value *as_list(Interp *interp, const Value *value, bool wraps, Span span) {
   Heap *heap = &interp->heap;
   const Value *list = NULL;
   Values choices = heap_choices(&value);
   for (size_t i = 0; i < choices.count; i++) {
     const Value *each = choices.items[i];
-    list = heap_join(heap, list,
-                     heap_is_list(each) || each->kind == VALUE_NONE
-                         ? heap_concat(heap, each, heap_none())
-                         : heap_many(heap, interp_element(interp, each, span)));
+    if (heap_is_list(each) || each->kind == VALUE_NONE)
+      each = heap_concat(heap, each, heap_none());
+    else if (wraps &&
+             (each->kind != VALUE_TEXT || !value_summary(interp->arena, each->text)->structure))
+      each = heap_pair(heap, each, NULL);
+    else
+      each =
+          heap_many(heap, heap_join(heap, wraps ? each : NULL, interp_element(interp, each, span)));
+    list = heap_join(heap, list, each);
   }
   return list;
+}
+
+static const Value *listed(Interp *interp, const Value *value, Span span) {
+  return as_list(interp, value, false, span);
 }
 
 static const Value *arguments_after(Interp *interp, const Call *call, size_t skipped) {
@@ -248,23 +258,6 @@ static const Value *flattened(Interp *interp, Values items) {
   return heap_cell(heap, flat);
 }
 
-// PowerShell takes any value for a list of one, and parsed JSON may be a list already.
-static const Value *wrapped(Interp *interp, const Value *value, Span span) {
-  Heap *heap = &interp->heap;
-  const Value *list = NULL;
-  Values choices = heap_choices(&value);
-  for (size_t i = 0; i < choices.count; i++) {
-    const Value *each = choices.items[i];
-    bool is_json = each->kind == VALUE_TEXT && value_summary(interp->arena, each->text)->structure;
-    list = heap_join(
-        heap, list,
-        heap_is_list(each) || each->kind == VALUE_NONE ? listed(interp, each, span)
-        : is_json ? heap_many(heap, heap_join(heap, each, interp_element(interp, each, span)))
-                  : heap_pair(heap, each, NULL));
-  }
-  return heap_cell(heap, list);
-}
-
 static const Value *unwrapped(Interp *interp, const Value *list) {
   if (!heap_is_list(list))
     return list;
@@ -333,7 +326,7 @@ const Value *collection_effects(Interp *interp, const LibraryRow *row, const Cal
       return each_item(interp, row, call);
     return heap_cell(heap, listed(interp, first, call->span));
   case LIBRARY_EFFECT_WRAP:
-    return wrapped(interp, first, call->span);
+    return heap_cell(heap, as_list(interp, first, true, call->span));
   case LIBRARY_EFFECT_UNWRAP:
     return unwrapped(interp, first);
   case LIBRARY_EFFECT_DICT:

@@ -138,7 +138,7 @@ const Value *library_unseen_argument(Interp *interp, const Function *function,
   const Object *class = type.len ? class_named(interp, type) : NULL;
   if (library_is_closed_type(type) || (class && is_enumeration(class)))
     return heap_opaque();
-  bool takes_object = interp->dialect->receiver != NULL;
+  bool takes_object = interp_has_trait(interp, TRAIT_OPTION_RECORDS);
   // A framework hands a tool its own state beside the model's parameters.
   bool is_state = takes_object ? parameter != function->definition->parameters &&
                                      str_in(name->text, "extra ctx context")

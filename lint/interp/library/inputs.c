@@ -86,7 +86,7 @@ static const Value *any_variable(Interp *interp, Span span) {
 
 // PowerShell is written for Windows, where a variable's name has no letter case.
 static const Value *environment_variable(Interp *interp, Str name, Span span) {
-  if (interp->dialect->language != &language_powershell || variable_inherited(interp, name, span))
+  if (!interp_has_trait(interp, TRAIT_IGNORES_CASE) || variable_inherited(interp, name, span))
     return variable_ambient(interp, name, span);
   char *upper = str_terminated(interp->arena, name);
   for (char *c = upper; *c; c++)

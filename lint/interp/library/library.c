@@ -83,7 +83,7 @@ const Value *call_option(Interp *interp, const Call *call, const char *name) {
   for (size_t i = 0; !value && i < call->arguments.count; i++) {
     const Value *options = call->arguments.items[i];
     Values choices = heap_choices(&options);
-    for (size_t j = 0; j < choices.count && interp->dialect->scoping == SCOPING_BLOCK; j++)
+    for (size_t j = 0; j < choices.count && interp_has_trait(interp, TRAIT_OPTION_RECORDS); j++)
       value =
           heap_join(&interp->heap, value, member_find(interp, choices.items[j], str_from(name)));
   }
@@ -155,8 +155,8 @@ static const Value *evaluate_code(Interp *interp, const LibraryRow *row, const C
   Span place = position < call->places.count ? call->places.items[position] : call->span;
   Word text = call_text(interp, call, position, NULL);
   Command command = {.setting = interp->code->setting, .span = call->span};
-  // A baseline names a finding by its line, which in Python is the call's first.
-  bool stands_at_call = language == &language_python && str_contains(span_text(call->span), "\n");
+  bool stands_at_call =
+      interp_has_trait(interp, TRAIT_EVAL_AT_CALL) && str_contains(span_text(call->span), "\n");
   Code code = {.setting = interp->code->setting,
                .text = stands_at_call ? word_at(interp->arena, text, call->span)
                                       : library_word_within(interp, text, call->span, place),
@@ -255,8 +255,8 @@ static const Value *downloaded(Interp *interp, const Call *call) {
 
 // `require` parses that file as JSON.
 static bool names_event_file(Word path) {
-  const Piece *last = path.count ? &path.pieces[path.count - 1] : NULL;
-  return last && last->hole && origin_is(last->hole->origin, ORIGIN_VARIABLE, "GITHUB_EVENT_PATH");
+  const Hole *last = word_last_hole(path);
+  return last && origin_is(last->origin, ORIGIN_VARIABLE, "GITHUB_EVENT_PATH");
 }
 
 static const Value *general_effects(Interp *interp, const LibraryRow *row, const Call *call) {
@@ -411,7 +411,8 @@ const Value *library_call(Interp *interp, const Value *callee, const Call *call)
 const Value *library_call_method(Interp *interp, const Value *receiver, Str method,
                                  const Call *call) {
   // simple-git's calls can be chained.
-  if (receiver->kind == VALUE_TEXT && receiver->partial && interp->dialect->receiver &&
+  if (receiver->kind == VALUE_TEXT && receiver->partial &&
+      interp_has_trait(interp, TRAIT_CHAINED_CALLS) &&
       str_starts_with(receiver->receiver->name, "<git>.") && find_row(interp, STR("<git>"), method))
     return library_call(
         interp,

@@ -40,6 +40,7 @@ static const Dialect dialect = {
     .filler = JAVASCRIPT_FILLER,
     .parse = javascript_parse,
     .scoping = SCOPING_BLOCK,
+    .traits = TRAIT_OPTION_RECORDS | TRAIT_CHAINED_CALLS | TRAIT_ITERATES_ENTRIES,
     .constructor = "constructor",
     .receiver = "this",
     .exports = "exports",

@@ -241,7 +241,8 @@ static const Dialect dialect = {
     .filler = POWERSHELL_FILLER,
     .parse = powershell_parse,
     .scoping = SCOPING_DYNAMIC,
-    .yields_by_path = true,
+    .traits = TRAIT_YIELDS_RESULT | TRAIT_DOLLAR_NAMES | TRAIT_IGNORES_CASE |
+              TRAIT_NULL_IS_NEUTRAL | TRAIT_NAMES_BIND_FIRST,
     .sources = "param args input",
     .check_help = "check its syntax in PowerShell, or write it in a simpler form",
     .eval_help = "call the program with `&` and a list of arguments",

@@ -74,7 +74,7 @@ static const Value *next_record(const Builtin *builtin) {
   bool is_whole =
       given && (given == shell->record ||
                 (delimiter && !delimiter->count && input.prefix.len &&
-                 str_find_char(word_display(shell->arena, input), '\0') == STR_NOT_FOUND));
+                 str_find_char(word_outline(shell->arena, input), '\0') == STR_NOT_FOUND));
   return heap_text(shell->heap, is_whole ? input
                                 : delimiter && !delimiter->count && !builtin->options['N']
                                     ? value_record(shell->arena, input, builtin->span)

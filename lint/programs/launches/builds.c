@@ -5,7 +5,7 @@
 
 // As a package manager tells a folder from a package's name, an archive or a URL.
 static bool is_local_folder(Arena *arena, Word word) {
-  Str text = word_display(arena, word);
+  Str text = word_outline(arena, word);
   if (str_ends_with(text, ".whl") || str_ends_with(text, ".txt") || str_contains(text, "://") ||
       str_at(text, 0) == '@')
     return false;
@@ -22,7 +22,7 @@ static bool has_local_folder(Arena *arena, Words words) {
 static Words files_ending_in(Arena *arena, Words words, const char *extensions) {
   Words paths = {0};
   VEC_EACH (const Word, word, words) {
-    Str name = word_display(arena, *word);
+    Str name = word_outline(arena, *word);
     if (str_in(str_skip(name, str_find_last_char(name, '.')), extensions) &&
         !str_contains(name, "://"))
       VEC_PUSH(arena, paths, *word);

@@ -32,10 +32,17 @@ static bool setting_has_pull_request(const Setting *setting) {
   return !setting->step || setting->step->has_pull_request;
 }
 
+// A field, an output or a variable is taken at its name, unless an outsider chooses it.
 static bool names_base_branch(Arena *arena, Word word) {
-  Str name = str_lower(arena, word_display(arena, word));
-  return word_is_known(word) ? str_in(path_basename(name), "main master")
-                             : str_contains(name, "base") || str_contains(name, "default_branch");
+  if (word_is_known(word))
+    return str_in(path_basename(str_lower(arena, word.prefix)), "main master");
+  for (size_t i = 0; i < word.count && word_trust(word) != TRUST_OUTSIDER; i++) {
+    const Hole *hole = word.pieces[i].hole;
+    Str name = str_lower(arena, str_from(hole ? hole->origin.name : ""));
+    if (str_contains(name, "base") || str_contains(name, "default_branch"))
+      return true;
+  }
+  return false;
 }
 
 // `pr/*` for `origin/pr/1`.
@@ -51,7 +58,7 @@ static bool is_pull_request(Arena *arena, const Walk *walk, Word word) {
     return true;
   if (!setting->disk || !setting->disk->fetched.entries.count)
     return false;
-  Str name = word_display(arena, word);
+  Str name = word_key(arena, word);
   name = str_slice(name, 0, str_find_char(name, ':'));
   return map_get(&setting->disk->fetched, path_basename(name)) ||
          (map_get(&setting->disk->fetched, family_of(arena, name)) &&
@@ -72,7 +79,7 @@ static Layer pull_request_layer(Arena *arena, const Walk *walk) {
 
 // The folder that a clone gets its name from: `a` for https://host/a.git.
 static Word default_folder(Arena *arena, Word origin) {
-  Str name = word_display(arena, origin);
+  Str name = word_key(arena, origin);
   while (str_ends_with(name, "/"))
     name.len--;
   name = path_basename(str_skip(name, str_find_last_char(name, ':') + 1));
@@ -117,7 +124,7 @@ static void enter_folder(Lint *lint, const Walk *walk) {
   Str path = disk_path_for(lint->arena, command, folder);
   if (!disk_find(command, path) && !str_is(path, ".") && !str_starts_with(path, "/{") &&
       (layer->kind != LAYER_CLONE ||
-       !placeholder_names_own_folder(lint->arena, word_display(lint->arena, *folder))))
+       !placeholder_names_own_folder(lint->arena, word_key(lint->arena, *folder))))
     disk_add(lint, command->setting, path, *layer);
 }
 
@@ -135,7 +142,7 @@ static void add_clone(Lint *lint, const Walk *walk, const ClonesRow *row, Words 
   layer.has_fixed_source = layer.kind == LAYER_CLONE && word_is_known(operands.items[0]);
   if (layer.kind == LAYER_CLONE && named >= operands.count &&
       str_contains_any(folder.prefix, "{}") &&
-      !placeholder_names_own_folder(arena, word_display(arena, operands.items[0])))
+      !placeholder_names_own_folder(arena, word_key(arena, operands.items[0])))
     checkouts_await_folder(arena, walk->command->setting, layer);
   // A new folder among an outsider's files is no project of the author's.
   if (row->contents >= CLONES_CONTENTS_NEW && walk->command->setting->step)
@@ -158,7 +165,7 @@ static void note_fetch(Arena *arena, const Walk *walk) {
     map_add(arena, fetched, STR("FETCH_HEAD"));
     if (!word_cut(arena, *operand, STR(":"), &source, &local))
       continue;
-    Str name = word_display(arena, local);
+    Str name = word_key(arena, local);
     map_add(arena, fetched,
             str_ends_with(name, "/*") ? family_of(arena, name) : path_basename(name));
   }
@@ -245,8 +252,7 @@ bool checkout_is_printed(Arena *arena, const Walk *walk) {
     return false;
   VEC_EACH (const Word, operand, walk->operands)
     if ((str_is(walk->subcommand, "archive") ||
-         (str_in(walk->subcommand, "show cat-file") &&
-          str_contains(word_display(arena, *operand), ":"))) &&
+         (str_in(walk->subcommand, "show cat-file") && word_contains(arena, *operand, ":"))) &&
         is_pull_request(arena, walk, *operand))
       return true;
   return false;

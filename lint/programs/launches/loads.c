@@ -82,7 +82,7 @@ static Load load_of_file(Lint *lint, const Command *command, const Word *file) {
 }
 
 static bool looks_like_a_file(Arena *arena, Word word) {
-  Str text = word_display(arena, word);
+  Str text = word_outline(arena, word);
   return !str_contains_any(text, " =@:") &&
          (str_contains(text, "/") ||
           catalog_code_extensions_find(str_skip(text, str_find_last_char(text, '.') + 1)));
@@ -197,7 +197,7 @@ static Load load_of_address(Arena *arena, const Walk *walk) {
   if (!step || !step->has_pull_request || !catalog_builds_find(invocation_program(walk)))
     return (Load){0};
   VEC_EACH (const Word, word, command->words) {
-    Str address = word_display(arena, *word);
+    Str address = word_outline(arena, *word);
     if ((str_starts_with(address, "git+") || str_contains(address, "@ git+") ||
          str_contains(address, "@git+") || str_starts_with(address, "github:")) &&
         (word_names_pull_request(arena, *word) || str_contains(address, "@refs/pull/"))) {

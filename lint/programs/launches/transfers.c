@@ -17,18 +17,23 @@ static bool stores_unseen_archive(Arena *arena, const Walk *walk) {
       walk->operands.items[0].prefix.len)
     return false;
   VEC_EACH (const Word, file, walk->command->redirections)
-    if (str_ends_with(word_display(arena, *file), ".zip"))
+    if (str_ends_with(word_outline(arena, *file), ".zip"))
       return true;
   return false;
+}
+
+static bool ends_in_field(Word word, const char *field) {
+  const Hole *hole = word_last_hole(word);
+  return hole && str_contains(str_from(hole->origin.name), field);
 }
 
 static bool requests_artifact(Arena *arena, const Walk *walk) {
   if (!can_get_artifacts(walk->command->setting) || !str_in(walk->program, "gh curl wget"))
     return false;
   VEC_EACH (const Word, operand, walk->operands) {
-    Str address = word_display(arena, *operand);
+    Str address = word_outline(arena, *operand);
     if ((str_contains(address, "/artifacts/") && str_ends_with(address, "/zip")) ||
-        str_contains(address, "archive_download_url"))
+        ends_in_field(*operand, "archive_download_url"))
       return true;
   }
   return stores_unseen_archive(arena, walk);
@@ -41,11 +46,11 @@ static bool is_address_of_archive(Str address) {
 
 // Whether it is GitHub's address for a pull request's patch, or for files of its commit.
 static bool is_address_of_pull_request(Arena *arena, Word word) {
-  Str address = word_display(arena, word);
-  if (str_ends_with(address, "pull_request.patch_url}") ||
-      str_ends_with(address, "pull_request.diff_url}") ||
-      (word.open && str_contains(address, "/pull/{") &&
-       (str_ends_with(address, "}.patch") || str_ends_with(address, "}.diff"))))
+  Str address = word_outline(arena, word);
+  if (ends_in_field(word, "pull_request.patch_url") ||
+      ends_in_field(word, "pull_request.diff_url") ||
+      str_ends_with(address, "/pull/" OUTLINED_HOLE ".patch") ||
+      str_ends_with(address, "/pull/" OUTLINED_HOLE ".diff"))
     return true;
   return (is_address_of_archive(address) || str_contains(address, "/raw/") ||
           str_contains(address, "//raw.githubusercontent.com/")) &&
@@ -74,7 +79,7 @@ bool transfer_output(Arena *arena, const Walk *walk, Word *output) {
                                         "the pull request's code is printed here");
   const Hole *contents = layer_contents(arena, &layer, NULL);
   VEC_EACH (const Word, operand, walk->operands)
-    if (!is_artifact && is_address_of_archive(word_display(arena, *operand)))
+    if (!is_artifact && is_address_of_archive(word_outline(arena, *operand)))
       contents = hole_mark(arena, contents, MARK_TOP_FOLDER, 0);
   *output = word_from_hole(arena, contents, command->span);
   return true;
@@ -141,7 +146,7 @@ static void add_download(Lint *lint, const Walk *walk, const TransfersRow *row, 
   Arena *arena = lint->arena;
   const Command *command = walk->command;
   Str folder = disk_path_for(arena, command, target);
-  Str file = name ? word_display(arena, *name) : STR("*");
+  Str file = name ? word_key(arena, *name) : STR("*");
   file = path_basename(str_slice(file, 0, str_find_char(file, '?')));
   Str path = path_join(arena, folder, file);
   Word printed = {0};
@@ -180,7 +185,7 @@ static void add_copy(Lint *lint, const Walk *walk, Word source, Word target, boo
   const Command *command = walk->command;
   Str from = disk_path_for(arena, command, &source);
   Str to = disk_path_for(arena, command, &target);
-  Str written = word_display(arena, source);
+  Str written = word_outline(arena, source);
   const Layer *layer = disk_find(command, from);
   // These copy what a folder holds, and leave the rest of the target as it was.
   bool merges = str_in(path_basename(written), ". *") || str_ends_with(written, "/.") ||
@@ -221,7 +226,7 @@ static bool layer_of_source(Arena *arena, const Command *command, const Word *fi
 
 // By convention `a-1.tar.gz` holds the folder `a-1`.
 static Str folder_in_archive(Arena *arena, Str folder, Word archive) {
-  Str name = path_basename(word_display(arena, archive));
+  Str name = path_basename(word_key(arena, archive));
   name = str_slice(name, 0, str_find_last_char(name, '.'));
   name.len -= str_ends_with(name, ".tar") ? strlen(".tar") : 0;
   return path_join(arena, folder, name);
@@ -268,9 +273,9 @@ static void add_unpacked(Lint *lint, const Walk *walk, const TransfersRow *row, 
              has_target ? folder : folder_in_archive(arena, folder, *source), layer);
 }
 
-static bool names_this_run(Arena *arena, Words operands) {
-  return operands.count &&
-         str_in(word_display(arena, operands.items[0]), "{github.run_id} {GITHUB_RUN_ID}");
+static bool names_this_run(Words operands) {
+  return operands.count && (word_has_origin(operands.items[0], ORIGIN_EVENT, "github.run_id") ||
+                            word_has_origin(operands.items[0], ORIGIN_EVENT, "GITHUB_RUN_ID"));
 }
 
 // False if the row does not fit the command.
@@ -295,7 +300,7 @@ static bool add_transfer(Lint *lint, const Walk *walk, const TransfersRow *row) 
     add_download(lint, walk, row, source, target);
   else if (row->effect != TRANSFERS_EFFECT_ARTIFACT)
     add_unpacked(lint, walk, row, source, target);
-  else if (can_get_artifacts(command->setting) && !names_this_run(arena, operands))
+  else if (can_get_artifacts(command->setting) && !names_this_run(operands))
     disk_add(lint, command->setting, disk_path_for(arena, command, target),
              layer_artifact(arena, command->setting, command->span));
   return true;

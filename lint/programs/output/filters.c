@@ -13,7 +13,7 @@ Word filter_unseen_file(Arena *arena, const Command *command, Word path) {
   if (disk_read(arena, command, path, &contents))
     return contents;
   Origin origin = {ORIGIN_FILE, str_terminated(arena, disk_path_for(arena, command, &path)),
-                   str_excerpt(arena, word_display(arena, path))};
+                   word_excerpt(arena, path)};
   return word_from_hole(
       arena,
       hole_from(arena, TRUST_UNKNOWN, MAY_ANYTHING, origin, path.span, "is a file that is read"),

@@ -111,7 +111,7 @@ static const Hole *commits(const Git *git) {
   const Walk *walk = git->walk;
   bool is_show = str_is(walk->subcommand, "show");
   VEC_EACH (const Word, operand, walk->operands)
-    if (is_show && str_contains(word_display(git->arena, *operand), ":"))
+    if (is_show && word_contains(git->arena, *operand, ":"))
       return NULL; // a file's contents
   if (walk_tagged_option(walk, "prints-files") || str_is(walk->subcommand, "whatchanged"))
     return file_names(git);

@@ -120,7 +120,7 @@ static const Hole *mentioned_variables(Arena *arena, const Command *command, Wor
 static Word scripted(Arena *arena, const Walk *walk, Word input, const char *accessor) {
   Word program = first_operand(walk);
   const Hole *hole = hole_join(arena, value_summary(arena, input), value_summary(arena, program));
-  if (str_contains(word_display(arena, program), accessor))
+  if (word_contains(arena, program, accessor))
     hole = hole_join(arena, hole, mentioned_variables(arena, walk->command, program));
   return word_from_hole(arena, hole_part(arena, hole), walk->command->span);
 }

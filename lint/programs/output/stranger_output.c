@@ -39,9 +39,9 @@ static Word filtered(Arena *arena, Word filter, const Data *input, Data *variabl
   return word_from_hole(arena, hole_widen(arena, value_summary(arena, text), MAY_NEWLINE), span);
 }
 
-static const Data *unknown_file(Arena *arena, Str name, Span span) {
-  return data_opaque(arena, hole_new(arena, TRUST_UNKNOWN, MAY_ANYTHING, str_excerpt(arena, name),
-                                     span, "holds text that execvet cannot see"));
+static const Data *unknown_file(Arena *arena, const char *name, Span span) {
+  return data_opaque(arena, hole_new(arena, TRUST_UNKNOWN, MAY_ANYTHING, name, span,
+                                     "holds text that execvet cannot see"));
 }
 
 static const Data *parsed(Arena *arena, Word contents, bool raw, Span span) {
@@ -53,7 +53,7 @@ static const Data *file_data(Arena *arena, const Command *command, Word path, bo
   Word contents = {0};
   if (command_read_file(command, path, &contents) || disk_read(arena, command, path, &contents))
     return parsed(arena, contents, raw, command->span);
-  return unknown_file(arena, word_display(arena, path), command->span);
+  return unknown_file(arena, word_excerpt(arena, path), command->span);
 }
 
 static Data *jq_variables(Arena *arena, const Walk *walk) {
@@ -88,7 +88,7 @@ static const Data *jq_input(Arena *arena, const Walk *walk) {
   if (!inputs.count && command->input)
     VEC_PUSH(arena, inputs, parsed(arena, *command->input, raw, command->span));
   if (!inputs.count && !has_either(walk, "-n", "--null-input"))
-    VEC_PUSH(arena, inputs, unknown_file(arena, STR("standard input"), command->span));
+    VEC_PUSH(arena, inputs, unknown_file(arena, "standard input", command->span));
   const Data *input = data_any_of(arena, inputs, command->span);
   return !raw && has_either(walk, "-s", "--slurp") ? data_list(arena, input, command->span) : input;
 }
@@ -118,7 +118,7 @@ static const GhEndpointsRow *endpoint_of_field(Word address) {
 
 // The name of what an API path gives, or nothing.
 static Str endpoint_object(Arena *arena, Word address) {
-  Str path = word_display(arena, address);
+  Str path = word_outline(arena, address);
   path = str_slice(path, 0, str_find_char(path, '?'));
   const GhEndpointsRow *start = endpoint_of_field(address);
   Str object = str_from(start ? start->object : "");
@@ -144,7 +144,7 @@ static const Data *chosen_fields(Arena *arena, const Walk *walk, const Data *obj
 
 // A Go template gives any of the fields that it names, or of all of them if it prints `.` itself.
 static Word templated(Arena *arena, Word template, const Data *answer, Span span) {
-  Str text = word_display(arena, template);
+  Str text = word_outline(arena, template);
   const Hole *hole = hole_opaque();
   for (size_t at = 0; (at = str_find(text, STR("."), at)) != STR_NOT_FOUND;) {
     const Data *data = answer;

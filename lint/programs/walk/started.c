@@ -163,7 +163,7 @@ static void add_command_from_text(Scan *scan) {
   Split split = shell_split(arena, text);
   Words words = {0};
   // `env` has escapes of its own.
-  if (split.obstacle || split.stages.count != 1 || str_contains(word_display(arena, text), "\\")) {
+  if (split.obstacle || split.stages.count != 1 || word_contains(arena, text, "\\")) {
     VEC_PUSH(arena, words, unknown_word(arena, "a command string", text.span));
     add_nested(scan, nested, words);
     return;
@@ -253,7 +253,7 @@ static void add_job(Scan *scan) {
   scan->rest = (Words){0};
   bool is_placed = false;
   for (size_t i = 0; i < length; i++) {
-    is_placed = is_placed || str_contains(word_display(arena, words.items[i]), "{}");
+    is_placed = is_placed || word_contains(arena, words.items[i], "{}");
     VEC_PUSH(arena, scan->rest, fill_placeholder(arena, words.items[i], STR("{}"), item));
   }
   if (!is_placed)
