@@ -170,7 +170,7 @@ static const Value *evaluate_index(Interp *interp, const Node *node) {
   if (node->kind == NODE_INDEX)
     return index_look_up(interp, container, index, span);
   interp_evaluate(interp, node->limit);
-  return slice_read(interp, container, index, span);
+  return slice_read(interp, container, index, node->limit, span);
 }
 
 static const Value *evaluate_other(Interp *interp, const Node *node) {

@@ -306,6 +306,8 @@ const Value *string_format(Interp *interp, Word format, const Call *call);
 const Value *member_read(Interp *interp, const Value *object, Str name, Span span);
 // A method or a member of the script's own; null if the object has none.
 const Value *member_find(Interp *interp, const Value *object, Str name);
+// A member that the object does not hold: what `__getattr__` gives, or a global. Else null.
+const Value *member_computed(Interp *interp, const Value *object, Word name, Span span);
 // Any member whose name may be `name`.
 const Value *member_any(Interp *interp, const Value *object, Word name, Span span);
 const Value *index_read(Interp *interp, const Value *container, Word key, Span span);
@@ -313,7 +315,8 @@ const Value *index_read(Interp *interp, const Value *container, Word key, Span s
 const Value *index_look_up(Interp *interp, const Value *container, const Value *key, Span span);
 void index_write(Interp *interp, const Value *container, Word key, const Value *value, Span span);
 // From `start` on; a null start is not known.
-const Value *slice_read(Interp *interp, const Value *container, const Value *start, Span span);
+const Value *slice_read(Interp *interp, const Value *container, const Value *start, bool has_end,
+                        Span span);
 // Gives each list that `container` may be the items that `change` makes of it.
 void list_change(Interp *interp, const Value *container,
                  const Value *(*change)(Interp *interp, const Value *list, const Value *argument),

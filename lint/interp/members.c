@@ -51,6 +51,22 @@ const Value *member_find(Interp *interp, const Value *object, Str name) {
   return bound;
 }
 
+const Value *member_computed(Interp *interp, const Value *object, Word name, Span span) {
+  if (object->kind == VALUE_OBJECT && object->object == frame_of_file(interp)->variables &&
+      !name.open)
+    return library_global(interp, name.prefix, span);
+  const Value *getter = object->kind == VALUE_OBJECT && object->object->bases.count
+                            ? member_find(interp, object, STR("__getattr__"))
+                            : NULL;
+  return getter && getter->kind == VALUE_FUNCTION
+             ? interp_call_with(
+                   interp, getter,
+                   heap_text(&interp->heap,
+                             name.open ? name : word_literal(interp->arena, name.prefix, span)),
+                   NULL, span)
+             : NULL;
+}
+
 // A member of text that may be parsed JSON.
 static const Value *part_of_text(Interp *interp, const Value *text, Word key, Span span) {
   Arena *arena = interp->arena;
@@ -72,6 +88,7 @@ static const Value *part_of_text(Interp *interp, const Value *text, Word key, Sp
 static const Value *read_object(Interp *interp, const Value *object, Word key, Span span) {
   const Value *member = word_is_known(key) ? member_find(interp, object, key.prefix)
                                            : object_get(&interp->heap, object->object, key);
+  member = member ? member : member_computed(interp, object, key, span);
   if (member && member->kind == VALUE_FUNCTION && member->function->definition->flags & NODE_GETTER)
     return interp_call(interp, member, &(Call){.span = span});
   bool is_own = word_is_known(key) && member && member != object->object->others->value;
@@ -164,6 +181,9 @@ const Value *index_read(Interp *interp, const Value *container, Word key, Span s
 
 const Value *index_look_up(Interp *interp, const Value *container, const Value *key, Span span) {
   const Value *item = index_read(interp, container, heap_text_of(&interp->heap, key), span);
+  if (key->check && container->kind == VALUE_OBJECT && container->object->adds_keys)
+    heap_assign(&interp->heap, container->object->keys,
+                heap_join(&interp->heap, container->object->keys->value, key));
   bool is_table = container->kind == VALUE_OBJECT && !container->object->source &&
                   !container->object->bases.count && !container->object->others->value;
   return is_table && key->check
@@ -171,16 +191,20 @@ const Value *index_look_up(Interp *interp, const Value *container, const Value *
              : item;
 }
 
-const Value *slice_read(Interp *interp, const Value *container, const Value *start, Span span) {
+const Value *slice_read(Interp *interp, const Value *container, const Value *start, bool has_end,
+                        Span span) {
   Heap *heap = &interp->heap;
   uint64_t skipped = 0;
   bool is_number =
       start &&
       (start->kind == VALUE_NONE ||
        (word_is_known(start->text) && str_to_number(start->text.prefix, UINT32_MAX, &skipped)));
-  if (heap_is_list(container))
-    return heap_cell(heap, is_number ? heap_skip(heap, container, skipped)
-                                     : heap_many(heap, heap_element(heap, container)));
+  if (heap_is_list(container)) {
+    const Value *rest = is_number ? heap_skip(heap, container, skipped)
+                                  : heap_many(heap, heap_element(heap, container));
+    // A check of some of the items says nothing of the others.
+    return heap_cell(heap, has_end || !is_number ? checks_renew(heap, rest, 0) : rest);
+  }
   return is_number && !skipped
              ? heap_hole(heap, value_summary(interp->arena, heap_text_of(heap, container)), span)
              : heap_part(heap, container, span);

@@ -119,9 +119,11 @@ static const Value *combine(Interp *interp, const Value *left, Operator op, cons
   if (op == OP_MODULO && left->kind == VALUE_TEXT && word_contains(interp->arena, left->text, "%"))
     return string_percent(interp, left->text, right, span);
   bool is_sum = left->is_number || (right->is_number && !left->text.prefix.len && !left->check);
-  if ((op == OP_ADD || op == OP_DIVIDE) && !(is_sum && !right->check))
-    return string_concat(interp, left, op == OP_DIVIDE ? STR("/") : STR(""),
-                         as_spliced(interp, node, right), span);
+  if ((op == OP_ADD || op == OP_DIVIDE) && !(is_sum && !right->check)) {
+    const Value *both = string_concat(interp, left, op == OP_DIVIDE ? STR("/") : STR(""),
+                                      as_spliced(interp, node, right), span);
+    return op == OP_DIVIDE ? library_tidied_path(interp, both) : both;
+  }
   if (op == OP_SUBTRACT && has_list_operators && heap_is_list(left))
     return heap_cell(heap, heap_blur(heap, left, 0));
   bool repeats = op == OP_MULTIPLY && has_list_operators;

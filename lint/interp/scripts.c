@@ -6,6 +6,7 @@
 #include "lint/model/disk.h"
 #include "lint/model/lint.h"
 #include "lint/model/value.h"
+#include "lint/programs/launches/awk.h"
 #include "lint/programs/launches/invocation.h"
 #include "lint/programs/launches/transfers.h"
 #include "lint/programs/output/output.h"
@@ -247,9 +248,25 @@ static void run_package_script(Lint *lint, const Walk *walk) {
       lint, command, word_literal(lint->arena, STR("package.json"), command->span), NULL);
   if (!file)
     return;
-  code.text = package_script_text(lint, file, name, code.arguments);
-  code.arguments = passed_arguments(lint->arena, code.arguments, file);
-  call_text(lint, &code);
+  Words arguments = passed_arguments(lint->arena, code.arguments, file);
+  // The scripts before and after it get no arguments.
+  static const char *const phases[] = {"pre", "", "post"};
+  for (size_t i = 0; i < COUNT_OF(phases); i++) {
+    code.arguments = *phases[i] ? (Words){0} : arguments;
+    code.text = package_script_text(lint, file, str_concat(lint->arena, str_from(phases[i]), name),
+                                    code.arguments);
+    call_text(lint, &code);
+  }
+}
+
+static void run_awk_commands(Lint *lint, const Walk *walk) {
+  const Hole *input = awk_shell_input(lint->arena, walk);
+  if (input)
+    lint_code_text(lint,
+                   &(Code){.setting = walk->command->setting,
+                           .text = word_from_hole(lint->arena, input, walk->operands.items[0].span),
+                           .parser = "awk's shell",
+                           .help = "print the values, and run the command in a `while read` loop"});
 }
 
 const Walk *lint_command(Lint *lint, const Command *command, Word *output) {
@@ -275,6 +292,7 @@ const Walk *lint_command(Lint *lint, const Command *command, Word *output) {
   if (!walk->nested.count && !walk->scripts.count)
     seen = run_program_file(lint, walk, &printed);
   run_package_script(lint, walk);
+  run_awk_commands(lint, walk);
   if (output)
     *output = seen ? printed : command_output(lint, walk);
   return walk;

@@ -271,9 +271,8 @@ static void enter_item(Interp *interp, size_t round, const void *data) {
                 loop->node->flags);
 }
 
-static void run_for(Interp *interp, const Node *node) {
+static void run_over(Interp *interp, const Node *node, const Value *over) {
   Heap *heap = &interp->heap;
-  const Value *over = heap_contents(heap, interp_evaluate(interp, node->iterable));
   if (node->flags & NODE_BY_NAME && over->kind == VALUE_LIST)
     over = heap_opaque();
   else if (node->flags & NODE_BY_NAME && over->kind == VALUE_OBJECT && !over->object->bases.count)
@@ -298,6 +297,18 @@ static void run_for(Interp *interp, const Node *node) {
       first);
   for (size_t i = 0; i < loop.items.count; i++)
     checks_confine(heap, loop.items.items[i]->check, allowed);
+}
+
+static void run_for(Interp *interp, const Node *node) {
+  Heap *heap = &interp->heap;
+  const Value *iterable = interp_evaluate(interp, node->iterable);
+  const Value *before = heap_contents(heap, iterable);
+  run_over(interp, node, before);
+  // A work list: the loop also comes to the items that it has added.
+  const Value *after = iterable->kind == VALUE_CELL ? heap_contents(heap, iterable) : before;
+  if (after != before && interp_has_time(interp) &&
+      threat_exceeds(heap_threat(heap, after), heap_threat(heap, before)))
+    run_over(interp, node, after);
 }
 
 // A handler sees the state at every point where the body may have raised.

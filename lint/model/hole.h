@@ -105,7 +105,8 @@ const Hole *hole_from(Arena *arena, Trust trust, unsigned may, Origin origin, Sp
 // The same for an origin of no special kind.
 const Hole *hole_new(Arena *arena, Trust trust, unsigned may, const char *name, Span span,
                      const char *why);
-// A trusted variable that holds `path` of this repository: `$0`, `github.action_path`.
+// A trusted variable that holds `path` of this repository: `$0`, `github.action_path`. It may be
+// null.
 const Hole *hole_for_path(Arena *arena, const char *variable, const char *path);
 // Trusted text that is not known.
 extern const Hole opaque_hole;

@@ -57,6 +57,8 @@ TEST(a_hooks_input_is_trusted_field_by_field) {
       {"eval $(jq -r .tool_input.command)", INJECTED},
       {"eval $(jq -r .tool_response.stdout)", INJECTED},
       {"eval $(jq -r .tool_input.file_path)", INJECTED},
+      {"echo \\^export A=$(jq -r .prompt)\\^ >> $CLAUDE_ENV_FILE", INJECTED},
+      {"printf 'export A=%q' \\^$(jq -r .prompt)\\^ >> $CLAUDE_ENV_FILE", ""},
       {"eval $(cat)", "shell-injection/001 warning $(cat"},
       {"eval $(jq -r '.hook_event_name + .session_id + .cwd + .tool_name')", ""},
       {"eval $(jq -r .new_field)", "shell-injection/001 note $(jq"},

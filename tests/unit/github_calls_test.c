@@ -182,6 +182,8 @@ TEST(a_script_is_found_as_its_launcher_finds_it) {
       {"python \"$(git rev-parse --show-toplevel)/a.py\"", {"a.py", PYTHON}, "os.environ"},
       {"a.py", {"a.py", PYTHON}, NULL},
       {"node a", {"a/index.js", NODE}, "process.env"},
+      {"npm run a", {PACKAGE("\"prea\": \"eval $T\", \"a\": \"true\"")}, "$T"},
+      {"npm test", {PACKAGE("\"test\": \"true\", \"posttest\": \"eval $T\"")}, "$T"},
       {"npm run a", {PACKAGE("\"a\": \"npm test\", \"test\": \"eval $T\"")}, "$T"},
       {"yarn a \"$T\"", {PACKAGE("\"a\": \"eval\"")}, "\"eval"},
       {"npm run a -- \"$T\"", {PACKAGE("\"a\": \"echo\"")}, NULL},

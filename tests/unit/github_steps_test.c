@@ -256,6 +256,18 @@ TEST(the_default_shell_of_a_container_is_sh) {
   assert_cases(WORKFLOW_PATH, JOB_ON("issues"), cases);
 }
 
+TEST(cmd_pastes_variables_into_its_lines) {
+  static const Case cases[] = {
+      {"echo %T%", "shell-injection/001 error %T%"},
+      {"echo \"%t:a=b%\"", "shell-injection/001 error %t:"},
+      {"echo 5% %N% %PATH% !T!", ""},
+  };
+  assert_cases(WORKFLOW_PATH,
+               STEPS_ON("issues") "  - shell: cmd\n    env:\n      N: 1\n      T: " TITLE
+                                  "\n    run: |\n      ",
+               cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(inputs_are_trusted_by_type),
@@ -269,6 +281,7 @@ int main(void) {
       cmocka_unit_test(a_condition_can_fix_a_value),
       cmocka_unit_test(what_cannot_be_read_is_reported),
       cmocka_unit_test(the_default_shell_of_a_container_is_sh),
+      cmocka_unit_test(cmd_pastes_variables_into_its_lines),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

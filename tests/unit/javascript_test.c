@@ -300,6 +300,15 @@ TEST(what_runs_later_sees_later_values) {
   assert_cases(SCRIPT, cases);
 }
 
+TEST(namespaces_and_globals_are_followed) {
+  static const Case cases[] = {
+      {"namespace A { export function f(x: string) { execSync(x) } }\nA.f(v)", CODE("x)")},
+      {"globalThis.eval(v)", CODE("v)")},
+      {"execSync(global.process.argv[2])", CODE("global")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_way_to_start_a_process),
@@ -320,6 +329,7 @@ int main(void) {
       cmocka_unit_test(what_a_call_passes_on),
       cmocka_unit_test(checks_by_a_list_a_table_or_a_file),
       cmocka_unit_test(what_runs_later_sees_later_values),
+      cmocka_unit_test(namespaces_and_globals_are_followed),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -307,6 +307,16 @@ TEST(what_runs_later_sees_later_values) {
   assert_cases(SCRIPT, cases);
 }
 
+TEST(a_check_of_a_slice_is_none_of_the_list) {
+#define REJECT ":\n  if x.startswith('-'): sys.exit(1)\nrun(['git', 'log', *a])"
+  static const Case cases[] = {
+      {"a = sys.argv[1:]\nfor x in a[:2]" REJECT, OPTION("['git")},
+      {"a = sys.argv[1:]\nfor x in a[:]" REJECT, ""},
+      {"run(['git', 'log', os.path.join('.', v)])", ""},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_group_of_a_match_holds_its_own_text),
@@ -327,6 +337,7 @@ int main(void) {
       cmocka_unit_test(checks_by_a_table_a_removal_or_git),
       cmocka_unit_test(a_check_of_one_value_leaves_the_others),
       cmocka_unit_test(what_runs_later_sees_later_values),
+      cmocka_unit_test(a_check_of_a_slice_is_none_of_the_list),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -298,6 +298,33 @@ TEST(input_and_files_are_passed_on) {
   assert_cases(SCRIPT, cases);
 }
 
+TEST(a_check_holds_only_for_what_it_saw) {
+#define PLAIN "[[ $V == -* || $V == *[[:space:]]* ]] && exit\n"
+  static const Case cases[] = {
+      {PLAIN "git log $V", ""},
+      {PLAIN "IFS=,; git log $V", OPTION("$V")},
+      {PLAIN "IFS=$'\\n\\t'; git log $V", ""},
+      {"[[ $V =~ ^[a-z][a-z-]*$ ]] || exit; IFS=,; git log $V", ""},
+      {"[ ! \"$V\" -gt 0 ] && exit; git log \"$V\"", OPTION("\"$V\"")},
+      {"[ ! \"$V\" -lt 0 ] || exit; git log \"$V\"", ""},
+      {"! [ \"$V\" -gt 0 ] && exit; git log \"$V\"", ""},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(values_reach_code_by_indirect_ways) {
+  static const Case cases[] = {
+      {"for n in a b; do declare \"r_$n=$V\"; done; git log \"$r_a\"", OPTION("\"$r_a")},
+      {"for n in a b; do printf -v \"r_$n\" %s \"$V\"; done; git log \"$other\"", ""},
+      {"f() { git log \"$1\"; }; bash -c 'f \"$1\"' _ \"$V\"", ""},
+      {"echo \"$V\" | tee >(sh)", CODE("$V")},
+      {"echo \"$V\" | awk '{ system(\"ls \" $1) }'", CODE("'{")},
+      {"echo \"$V\" | awk --sandbox '{ system(\"ls \" $1) }'", ""},
+      {"echo \"$V\" | awk '{ \"date\" | getline d; print d, $1 }'", ""},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(quoting_and_splitting),
@@ -318,6 +345,8 @@ int main(void) {
       cmocka_unit_test(a_verified_commit_is_only_a_note),
       cmocka_unit_test(the_rounds_of_a_loop_are_kept_apart),
       cmocka_unit_test(input_and_files_are_passed_on),
+      cmocka_unit_test(a_check_holds_only_for_what_it_saw),
+      cmocka_unit_test(values_reach_code_by_indirect_ways),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

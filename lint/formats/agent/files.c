@@ -17,16 +17,28 @@ bool agent_variable(Arena *arena, const AgentFolders *folders, Str name, Span us
                                                                    : NULL;
   if (row->value == AGENT_VARIABLES_VALUE_SEPARATOR)
     *value = word_literal(arena, STR("/"), use);
-  else if (path)
-    *value = word_from_hole(arena, hole_for_path(arena, row->name, path), use);
   else
-    *value = value_opaque(arena, use);
+    *value = word_from_hole(arena, hole_for_path(arena, row->name, path), use);
   return true;
 }
 
 static bool variable(const Setting *setting, Str name, Span use, Word *value) {
   const AgentReader *reader = setting->data;
   return agent_variable(reader->arena, &reader->folders, name, use, value);
+}
+
+// Claude Code runs that file as shell text before each command.
+static void write_file(const Setting *setting, Word path, Word contents, Span span) {
+  const AgentReader *reader = setting->data;
+  contents.span = (Span){0}; // a finding stands at the value
+  if (word_has_origin(path, ORIGIN_VARIABLE, "CLAUDE_ENV_FILE") &&
+      word_trust(contents) > TRUST_UNKNOWN)
+    lint_code_text(reader->lint, &(Code){.setting = setting,
+                                         .text = contents,
+                                         .language = &language_shell,
+                                         .command = &(Command){.setting = setting, .span = span},
+                                         .parser = "the agent's shell",
+                                         .help = "quote the value with `printf %q`"});
 }
 
 AgentReader agent_reader_at(const AgentReader *outer, Str folder, bool is_plugin) {
@@ -39,6 +51,7 @@ AgentReader agent_reader_at(const AgentReader *outer, Str folder, bool is_plugin
       .tripwire = TRIPWIRE_DOWNLOADS, .script_folder = path, .variable = variable, .data = reader};
   reader->server_setting = ARENA_CLONE(arena, setting);
   setting.hostile_checkout = is_plugin;
+  setting.write_file = write_file;
   setting.disk = is_plugin ? ARENA_NEW(arena, Disk) : NULL;
   reader->hook_setting = ARENA_CLONE(arena, setting);
   return *reader;

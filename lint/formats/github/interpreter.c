@@ -44,7 +44,8 @@ static Interpreter named_by(Arena *arena, Str command) {
                            .stops_on_error = language->is_shell && has_errexit(rest)};
   }
   Str first = str_slice(command, 0, str_find_char(command, ' '));
-  return (Interpreter){.parser = arena_format(arena, "`%s`", str_excerpt(arena, first))};
+  return (Interpreter){.parser = arena_format(arena, "`%s`", str_excerpt(arena, first)),
+                       .is_cmd = str_is(program_name(arena, first), "cmd")};
 }
 
 // A script that runs on several systems, or in a shell that is not known, is most likely bash.

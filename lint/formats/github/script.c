@@ -257,6 +257,34 @@ static void read_script(Run *run, Word script, Word folder, Interpreter interpre
     step_file_read_commands(&run->outputs, printed, shell.span);
 }
 
+// cmd.exe puts the value of `%NAME%` in a line before it parses that line.
+static void judge_cmd_variables(const Run *run, const Text *script) {
+  Reader *reader = run->scope.reader;
+  for (size_t at = 0; (at = str_find(script->str, STR("%"), at)) != STR_NOT_FOUND; at++) {
+    size_t end = at + 1;
+    while (char_is_name(str_at(script->str, end)))
+      end++;
+    if (end == at + 1 || !char_in(str_at(script->str, end), "%:"))
+      continue;
+    Span span = text_span(script, at, end + 1);
+    const Data *value =
+        data_member(reader->arena, run->scope.env, str_slice(script->str, at + 1, end), span);
+    WordBuilder text = {.arena = reader->arena};
+    word_add_splice(&text,
+                    data_text(reader->arena, github_checked(&run->scope, NULL, value, span), span),
+                    span);
+    Word line = word_finish(&text, span);
+    if (word_trust(line) > TRUST_UNKNOWN)
+      lint_code_text(reader->lint,
+                     &(Code){.setting = &run->setting,
+                             .text = line,
+                             .parser = "`cmd`",
+                             .help = "use `shell: pwsh` and `$env:NAME`, or `setlocal "
+                                     "EnableDelayedExpansion` and `!NAME!`"});
+    at = end;
+  }
+}
+
 const Data *github_run_code(const Scope *scope, const YamlNode *step, const YamlNode *code,
                             Interpreter interpreter, const Data *unknown) {
   Reader *reader = scope->reader;
@@ -271,6 +299,8 @@ const Data *github_run_code(const Scope *scope, const YamlNode *step, const Yaml
   if (site.splices.count && interpreter.is_plain_shell)
     github_note_splices(reader, ARENA_CLONE(reader->arena, site));
   read_script(run, site.script, folder, interpreter);
+  if (interpreter.is_cmd)
+    judge_cmd_variables(run, github_scalar(reader, code)->text);
   if (!interpreter.language && yaml_get(step, "run")) {
     Str quoted = str_from(interpreter.parser);
     github_run_unseen(scope, str_slice(quoted, 1, quoted.len - 1), folder, code->span);

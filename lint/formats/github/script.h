@@ -7,6 +7,7 @@ typedef struct {
   const char *parser;
   const Language *language;
   bool stops_on_error;
+  bool is_cmd;
   bool is_plain_shell; // certainly bash, sh or PowerShell, started with the step's variables
 } Interpreter;
 

@@ -332,7 +332,7 @@ const Value *collection_effects(Interp *interp, const LibraryRow *row, const Cal
   case LIBRARY_EFFECT_DICT:
     return update(interp, heap_object(heap, (Object){0}), call, 0);
   case LIBRARY_EFFECT_DEFAULT_DICT: {
-    const Value *record = heap_object(heap, (Object){0});
+    const Value *record = heap_object(heap, (Object){.adds_keys = true});
     if (first->kind >= VALUE_FUNCTION)
       object_put(heap, record->object, heap_opaque()->text,
                  interp_call(interp, first, &(Call){.span = call->span}));
@@ -369,7 +369,7 @@ const Value *collection_effects(Interp *interp, const LibraryRow *row, const Cal
   case LIBRARY_EFFECT_TAKE:
     return take(interp, row, call);
   case LIBRARY_EFFECT_SLICE:
-    return slice_read(interp, first, second, call->span);
+    return slice_read(interp, first, second, call->arguments.count > 2, call->span);
   case LIBRARY_EFFECT_CONCAT:
     for (size_t i = 1; !heap_is_list(call_at(interp, call, 0)) && i < call->arguments.count; i++)
       first = string_concat(interp, first, STR(""), call->arguments.items[i], call->span);

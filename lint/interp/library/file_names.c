@@ -13,6 +13,15 @@ static const Value *join_path(Interp *interp, const Call *call) {
   return path ? path : heap_opaque();
 }
 
+const Value *library_tidied_path(Interp *interp, const Value *path) {
+  Str start = path->text.prefix;
+  while (str_consume(&start, "./"))
+    continue;
+  return path->text.prefix.len && !start.len && path->check
+             ? heap_text(&interp->heap, word_skip(interp->arena, path->text, path->text.prefix.len))
+             : path;
+}
+
 static const Value *folders_above(Interp *interp, Word path, Span span) {
   enum { MOST_FOLDERS = 8 };
   Words folders = {0};
@@ -26,7 +35,8 @@ const Value *path_effects(Interp *interp, const LibraryRow *row, const Call *cal
   const Value *first = call_at(interp, call, 0);
   switch (row->effect) {
   case LIBRARY_EFFECT_PATH:
-    return join_path(interp, call);
+    return has_detail(row, "tidies") ? library_tidied_path(interp, join_path(interp, call))
+                                     : join_path(interp, call);
   case LIBRARY_EFFECT_ABSOLUTE:
     // The working folder is the repository's for a script that is written in a workflow.
     if (word_is_known(first->text) && first->text.prefix.len && first->text.prefix.data[0] != '/' &&

@@ -159,6 +159,8 @@ static const Value *add_listener(Interp *interp, const LibraryRow *row, const Ca
     return read_file(interp, row, call);
   Call event = {.span = call->span, .missing = heap_opaque()};
   Str name = call_text(interp, call, 1, NULL).prefix;
+  library_remember(interp, "event ", name,
+                   heap_join(&interp->heap, library_recall(interp, "event ", name), listener));
   bool brings_data = !str_in(name, "end close error exit");
   if (brings_data)
     call_add(interp, &event,
@@ -175,6 +177,18 @@ static const Value *add_listener(Interp *interp, const LibraryRow *row, const Ca
   if (brings_data && at_end)
     call_optionally(interp, at_end->callee, &at_end->call);
   return library_is_handle(stream, "<file>") ? stream : library_handle(interp, "<file>", stream);
+}
+
+// Emitters are not told apart, only the names of their events.
+static const Value *emit(Interp *interp, const Call *call) {
+  const Value *listeners =
+      library_recall(interp, "event ", call_text(interp, call, 1, NULL).prefix);
+  Call event = {.span = call->span};
+  for (size_t i = 2; i < call->arguments.count; i++)
+    call_add(interp, &event, call->arguments.items[i], call->places.items[i]);
+  if (listeners)
+    call_optionally(interp, listeners, &event);
+  return heap_opaque();
 }
 
 static void write_file(Interp *interp, const Value *file, Word contents, Span span) {
@@ -249,6 +263,8 @@ const Value *input_effects(Interp *interp, const LibraryRow *row, const Call *ca
     return read_file(interp, row, call);
   case LIBRARY_EFFECT_LISTEN:
     return add_listener(interp, row, call);
+  case LIBRARY_EFFECT_EMIT:
+    return emit(interp, call);
   case LIBRARY_EFFECT_WRITE:
     write_file(
         interp, first,

@@ -214,8 +214,10 @@ static const Value *with_fields(Interp *interp, const char *names, const Call *c
   const Value *object = heap_object(&interp->heap, (Object){0});
   size_t position = 0;
   for (Str rest = str_from(names), name; str_next(&rest, ' ', &name);)
-    object_put(&interp->heap, object->object, (Word){.prefix = name},
-               call_at(interp, call, position++));
+    object_put(&interp->heap, object->object,
+               (Word){.prefix = str_slice(name, 0, str_find_char(name, '{'))},
+               str_ends_with(name, "{}") ? heap_object(&interp->heap, (Object){0})
+                                         : call_at(interp, call, position++));
   return object;
 }
 
@@ -291,6 +293,11 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
     return partial_of(interp, first, arguments_from(call, 1));
   case LIBRARY_EFFECT_INVOKE:
     return with_receiver(interp, row, call);
+  case LIBRARY_EFFECT_FORWARD:
+    first = member_find(interp, first, str_from(row->detail));
+    return first && first->kind == VALUE_FUNCTION
+               ? interp_call(interp, first, &(Call){.span = call->span})
+               : NULL;
   case LIBRARY_EFFECT_LATER:
     return schedule(interp, row, call);
   case LIBRARY_EFFECT_OWN_ARGUMENTS:

@@ -32,6 +32,10 @@ const Value *library_group(Interp *interp, const Value *found, Word number);
 // The dangers left in a text that matches the pattern, which may be compiled.
 unsigned library_matched(Interp *interp, const Value *pattern);
 
+// file_names.c
+// Without the `./` that would keep a value from leading with a dash.
+const Value *library_tidied_path(Interp *interp, const Value *path);
+
 // entries.c
 // What a parameter holds when the caller is not in the script.
 const Value *library_unseen_argument(Interp *interp, const Function *function,

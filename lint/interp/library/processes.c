@@ -428,6 +428,11 @@ const Value *process_effects(Interp *interp, const LibraryRow *row, const Call *
   size_t first = strcmp(row->detail, "mode") == 0;
   const Value *arguments =
       call_argument(interp, call, first, row->effect == LIBRARY_EFFECT_WORDS ? NULL : "args");
+  if (has_detail(row, "startinfo")) {
+    arguments = member_find(interp, call_at(interp, call, 0), STR("startinfo"));
+    if (!arguments)
+      return NULL;
+  }
   bool takes_object = row->effect == LIBRARY_EFFECT_GIT || row->effect == LIBRARY_EFFECT_JOINED;
   if (!arguments || (arguments->kind == VALUE_OBJECT && !takes_object))
     arguments = call_option(interp, call, "cmd");

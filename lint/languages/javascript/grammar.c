@@ -168,6 +168,16 @@ FINISHER(finish_static_block) {
   return lowering_node(lowering, NODE_CALL, node, node, NULL);
 }
 
+// What it declares is taken for the file's, and its name for the file.
+FINISHER(finish_namespace) {
+  if (node->children)
+    node->children->flags = 0;
+  Node *name = declaration(lowering, node, node->text,
+                           lowering_leaf(lowering, NODE_NAME, node, STR("globalThis")));
+  name->next = node->children;
+  return name;
+}
+
 FINISHER(finish_super) {
   return lowering_call(lowering, node, "super", NULL);
 }
@@ -366,7 +376,9 @@ static const Production productions[] = {
      {NULL, "body"},
      .finish = finish_static_block},
     {"parenthesized_expression arguments formal_parameters", LOWER_SPLICE, .nests = true},
-    {"labeled_statement internal_module module", LOWER_SPLICE, .lists = {"body"}},
+    {"labeled_statement", LOWER_SPLICE, .lists = {"body"}},
+    {"internal_module module", NODE_BLOCK, .lists = {"body"}, .text = "name",
+     .finish = finish_namespace},
     {"as_expression satisfies_expression instantiation_expression", LOWER_SPLICE,
      .finish = finish_first},
     {"type_assertion", LOWER_SPLICE, .finish = finish_last},

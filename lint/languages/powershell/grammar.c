@@ -488,6 +488,30 @@ FINISHER(finish_function) {
       function);
 }
 
+// A class is the variable `[name]`. The method that has its name is the constructor, and `new` is
+// the class itself.
+FINISHER(finish_class) {
+  Str name = str_lower(lowering->arena, str_trim(node->text));
+  Str variable = str_from(arena_format(lowering->arena, "[%.*s]", STR_ARG(name)));
+  for (Node *member = node->body; member; member = member->next)
+    if (member->kind == NODE_ASSIGN && str_equals(member->target->text, name))
+      member->target->text = STR(POWERSHELL_CONSTRUCTOR);
+  node->body = lowering_node(lowering, NODE_BLOCK, node, node->body, NULL);
+  Node *maker = lowering_node(lowering, NODE_MEMBER, node,
+                              lowering_leaf(lowering, NODE_NAME, node, variable), NULL);
+  maker->text = STR("new");
+  Node *definition = lowering_assignment(lowering, node, variable, node);
+  definition->next = lowering_node(lowering, NODE_ASSIGN, node, maker,
+                                   lowering_leaf(lowering, NODE_NAME, node, variable));
+  return definition;
+}
+
+FINISHER(finish_method) {
+  node->body = node_is(node->body, NODE_FUNCTION) ? node->body->body : NULL;
+  node->text = str_lower(lowering->arena, str_trim(node->text));
+  return lowering_assignment(lowering, node, node->text, node);
+}
+
 // It runs once for each item that is piped in, or once if none is.
 FINISHER(finish_named_block) {
   if (!str_equals_nocase(str_trim(node->text), STR("process")))
@@ -520,7 +544,7 @@ static const Production productions[] = {
      "member_name hash_literal_body elseif_clauses else_clause while_condition for_initializer "
      "switch_condition switch_body switch_clauses catch_clauses finally_clause param_block "
      "parameter_list function_parameter_declaration script_parameter_default script_block_body "
-     "named_block_list",
+     "named_block_list class_method_parameter_list",
      .kind = LOWER_SPLICE},
     {"argument_list", LOWER_SPLICE, .nests = true},
     {"program", NODE_BLOCK, .finish = finish_program},
@@ -585,6 +609,12 @@ static const Production productions[] = {
      .text = "attribute_list", .finish = finish_parameter},
     {"script_block", NODE_FUNCTION, .lists = {"param_block", "*"}, .nests = true,
      .finish = finish_script_block},
+    {"class_statement", NODE_CLASS, .lists = {NULL, "class_method_definition"},
+     .text = "simple_name", .nests = true, .finish = finish_class},
+    {"class_method_definition", NODE_FUNCTION,
+     .lists = {"class_method_parameter_list", "script_block"}, .text = "simple_name",
+     .finish = finish_method},
+    {"class_method_parameter", NODE_PARAMETER, .lists = {"variable"}},
     {"named_block", NODE_BLOCK, .text = "block_name", .finish = finish_named_block},
     {"function_statement script_block_expression", NODE_FUNCTION, .lists = {"*", "script_block"},
      .text = "function_name", .finish = finish_function},

@@ -161,16 +161,29 @@ static const Value *new_object(Interp *interp, const Call *call) {
   str_consume(&type, "system.");
   const char *name =
       str_translated(interp->arena, str_slice(type, 0, str_find_char(type, '[')), '.', '/');
+  const Slot *own = variable_find(interp, str_from(arena_format(interp->arena, "[%s]", name)));
   const Value *constructor =
-      library_handle(interp, arena_format(interp->arena, "[%s].new", name), NULL);
-  if (!library_knows(interp, constructor))
+      own && own->last
+          ? own->last
+          : library_handle(interp, arena_format(interp->arena, "[%s].new", name), NULL);
+  if (!own && !library_knows(interp, constructor))
     return call_unknown(interp, call);
   const Value *given = call_argument(interp, call, 1, "argumentlist");
   Call inner = {.span = call->span};
   if (given)
     call_add_items(interp, &inner,
                    heap_is_list(given) ? given : heap_pair(&interp->heap, given, NULL), call->span);
-  return library_call(interp, constructor, &inner);
+  return interp_call(interp, constructor, &inner);
+}
+
+static const Value *set_alias(Interp *interp, const Call *call) {
+  bool is_named = call_argument(interp, call, SIZE_MAX, "name");
+  const Value *command = call_argument(interp, call, is_named ? 0 : 1, "value");
+  Str name = str_lower(interp->arena, str_concat(interp->arena, STR("alias:"),
+                                                 call_text(interp, call, 0, "name").prefix));
+  slot_write(&interp->heap, object_slot(&interp->heap, interp->frame->call->variables, name, true),
+             command);
+  return heap_none();
 }
 
 // `. file` and `Import-Module file` bring the file's functions and variables here.
@@ -208,6 +221,11 @@ static const Value *run_command(Interp *interp, const Node *node) {
                  : STR("");
   if (str_starts_with(name, "microsoft.powershell."))
     name = path_basename(name);
+  Slot *alias = variable_find(interp, str_concat(interp->arena, STR("alias:"), name));
+  if (alias && alias->last && alias->last->kind == VALUE_TEXT) {
+    first = with_slashes(interp, alias->last);
+    name = word_is_known(first->text) ? str_lower(interp->arena, first->text.prefix) : STR("");
+  }
   Slot *own = variable_find(interp, str_concat(interp->arena, STR("function:"), name));
   const Value *function = own ? (slot_read(&interp->heap, own) ? own->value : own->last)
                           : first->kind > VALUE_OBJECT ? first
@@ -219,6 +237,8 @@ static const Value *run_command(Interp *interp, const Node *node) {
   Call call = evaluate_words(interp, node, first, function, !function && !is_cmdlet);
   if (function)
     return call_function(interp, function, &call, input);
+  if (str_in(name, "set-alias new-alias sal nal"))
+    return set_alias(interp, &call);
   if (str_is(name, "new-object"))
     return new_object(interp, &call);
   if (str_is(name, "get-item") &&
@@ -243,6 +263,8 @@ static const Dialect dialect = {
     .scoping = SCOPING_DYNAMIC,
     .traits = TRAIT_YIELDS_RESULT | TRAIT_DOLLAR_NAMES | TRAIT_IGNORES_CASE |
               TRAIT_NULL_IS_NEUTRAL | TRAIT_NAMES_BIND_FIRST,
+    .constructor = POWERSHELL_CONSTRUCTOR,
+    .receiver = "this",
     .sources = "param args input",
     .check_help = "check its syntax in PowerShell, or write it in a simpler form",
     .eval_help = "call the program with `&` and a list of arguments",

@@ -5,6 +5,7 @@
 #include "lint/syntax/lowering.h"
 #include "lint/syntax/syntax_cache.h"
 
+#define POWERSHELL_CONSTRUCTOR "-constructor"
 #define POWERSHELL_FILLER "_hole_"
 
 // Flags of a parameter.

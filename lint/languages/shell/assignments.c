@@ -153,7 +153,7 @@ static void declare_name(Shell *shell, Str name, unsigned attributes, bool local
 static void declare_computed(Shell *shell, Word word, unsigned attributes, bool local) {
   Assignment assignment = {.name = word};
   bool has_value = word_cut(shell->arena, word, STR("="), &assignment.name, &assignment.value);
-  if (shell->policy && !(attributes & VARIABLE_EXPORTED && assignment.name.open))
+  if (shell->policy && !assignment.name.open)
     hidden_judge_name(shell, assignment.name, word.span);
   if (word_is_known(assignment.name) && has_value) {
     declared(shell, assignment.name.prefix, attributes, local, word.span);
@@ -163,7 +163,7 @@ static void declare_computed(Shell *shell, Word word, unsigned attributes, bool 
   } else if (attributes & VARIABLE_EXPORTED) {
     variable_export(shell->interp, assignment.name, assignment.value, word.span);
   } else {
-    shell_arithmetic_value(shell, assignment.name, word.span);
+    shell_set_named(shell, assignment.name, heap_text(shell->heap, assignment.value), word.span);
   }
 }
 
@@ -187,12 +187,18 @@ static void judge_declaration(Shell *shell, const Node *word, Word text, unsigne
                              "write it as NAME=value");
 }
 
-// Returns whether the names that follow are those of functions.
-static bool judge_options(Shell *shell, Word options) {
+static void export_function(Shell *shell, Word name) {
+  enum { MOST_EXPORTED = 64 };
+  if (shell->policy)
+    hidden_judge_function(shell, name.prefix, name.span);
+  else if (shell->exported_functions.count < MOST_EXPORTED)
+    VEC_PUSH(shell->arena, shell->exported_functions, name.prefix);
+}
+
+static void judge_options(Shell *shell, Word options) {
   if (options.open || (options.prefix.data[0] == '-' && str_contains_any(options.prefix, "luc")))
     hidden_report(shell, options.span, "this option may change the values that are assigned",
                   "leave it out");
-  return str_contains(options.prefix, "f");
 }
 
 void shell_declare(Shell *shell, Str builtin, const Node *words) {
@@ -212,14 +218,16 @@ void shell_declare(Shell *shell, Str builtin, const Node *words) {
     Word text = shell_expand_one(shell, word)->text;
     if (!char_in(str_at(text.prefix, 0), "-+")) {
       if (names_functions && attributes & VARIABLE_EXPORTED)
-        hidden_judge_function(shell, text.prefix, text.span);
+        export_function(shell, text);
       if (assigns && shell->policy)
         judge_declaration(shell, word, text, attributes);
       if (assigns)
         declare_computed(shell, text, attributes, local);
       continue;
     }
-    names_functions = (shell->policy && judge_options(shell, text)) || names_functions;
+    if (shell->policy)
+      judge_options(shell, text);
+    names_functions = names_functions || str_contains(text.prefix, "f");
     for (size_t i = 0; letters[i] && text.prefix.data[0] == '-' && !exports; i++)
       attributes |= str_find_char(text.prefix, letters[i]) != STR_NOT_FOUND ? 1U << i : 0;
     // `export -p` and `readonly -p` still assign.

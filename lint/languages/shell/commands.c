@@ -141,7 +141,11 @@ static void leave_streams(Shell *shell, Streams *streams, Span span) {
     interp->input = ARENA_CLONE(shell->arena, written);
   while (shell->readers.count > streams->first_reader) {
     const Node *reader = shell->readers.items[--shell->readers.count];
-    shell_run_subshell(shell, reader->children, NULL, false);
+    shell_run_subshell(shell,
+                       node_is(reader->children, NODE_BLOCK) && !reader->children->next
+                           ? reader->children->children
+                           : reader->children,
+                       NULL, true);
   }
   if (streams->lasts && streams->input)
     return;

@@ -8,6 +8,7 @@ typedef struct {
   const Node *end;
   bool double_brackets;
   unsigned depth;
+  Outcome are_numbers; // of the operands that `[` compares as such
 } Test;
 
 // False if a part that is not known could change what the pattern means.
@@ -142,17 +143,16 @@ static Outcome compare_text(Test *test, const Node *left, Str sign, const Node *
   return is_known ? match_glob(shell, subject, pattern) : (Outcome){0};
 }
 
-// `[[ ]]` evaluates both sides as arithmetic; `[ ]` fails on anything but an integer.
-static Outcome compare_numbers(Test *test, const Node *left, const Node *right) {
+// `[[ ]]` evaluates it as arithmetic. On anything but an integer all of `[ ]` fails, whatever `!`
+// or `-o` stands in it.
+static void read_number(Test *test, const Node *word) {
   Shell *shell = test->shell;
-  if (test->double_brackets) {
-    shell_arithmetic(shell, left->children);
-    shell_arithmetic(shell, right->children);
-    return (Outcome){0};
-  }
-  Outcome first = outcome_new(shell->heap, shell_expand_one(shell, left), 0, MAY_ANYTHING);
-  return outcome_and(shell->arena, first,
-                     outcome_new(shell->heap, shell_expand_one(shell, right), 0, MAY_ANYTHING));
+  if (test->double_brackets)
+    shell_arithmetic(shell, word->children);
+  else
+    test->are_numbers =
+        outcome_and(shell->arena, test->are_numbers,
+                    outcome_new(shell->heap, shell_expand_one(shell, word), 0, MAY_ANYTHING));
 }
 
 static const Node *peek(const Test *test, size_t ahead) {
@@ -185,8 +185,11 @@ static Outcome read_primary(Test *test) {
   if (is_at_comparison(test)) {
     const Node *right = peek(test, 2);
     test->word = right->next;
-    if (str_in(sign, "-eq -ne -lt -le -gt -ge"))
-      return compare_numbers(test, first, right);
+    if (str_in(sign, "-eq -ne -lt -le -gt -ge")) {
+      read_number(test, first);
+      read_number(test, right);
+      return (Outcome){0};
+    }
     Outcome outcome = compare_text(test, first, sign, right);
     return str_is(sign, "!=") ? outcome_not(outcome) : sign.data[0] == '=' ? outcome : (Outcome){0};
   }
@@ -245,13 +248,15 @@ static Outcome read_joined(Test *test, bool is_or) {
 }
 
 Outcome shell_test(Shell *shell, const Node *words, const Node *end, bool double_brackets) {
-  Test test = {shell, words, end, double_brackets, 0};
+  Test test = {shell, words, end, double_brackets, .depth = 0};
   Picks *picks = shell->interp->picks;
   shell->interp->picks = NULL;
   for (const Node *word = words; shell->policy && !double_brackets && word != end;
        word = word->next)
     hidden_judge_test_word(shell, word);
   Outcome outcome = read_joined(&test, true);
+  if (test.are_numbers.success.count)
+    outcome = outcome_and(shell->arena, outcome, test.are_numbers);
   for (; peek(&test, 0); test.word = test.word->next) {
     Word text = shell_expand_one(shell, test.word)->text;
     // The word before it may have been `-v`, by way of a variable.

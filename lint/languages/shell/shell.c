@@ -43,13 +43,31 @@ static bool exported_variable(const Exports *exports, Str name, Span use, Word *
   return true;
 }
 
-// The shell that runs `code` itself, as `eval` does; null if it gets a new one.
-static Shell *same_shell(const Code *code) {
-  const Command *command = code->command;
-  bool is_inline = command && command->exports && command->exports->variable == exported_variable &&
-                   command->words.count && word_is_known(command->words.items[0]) &&
-                   str_in(command->words.items[0].prefix, "eval source . trap");
-  return is_inline ? ((Interp *)command->exports->data)->state : NULL;
+// The shell in which the command that runs `code` is written, or null.
+static Shell *parent_shell(const Code *code) {
+  const Exports *exports = code->command ? code->command->exports : NULL;
+  return exports && exports->variable == exported_variable ? ((Interp *)exports->data)->state
+                                                           : NULL;
+}
+
+// Whether that shell runs the code itself, as `eval` does.
+static bool is_run_inline(const Code *code) {
+  Words words = code->command->words;
+  return words.count && word_is_known(words.items[0]) &&
+         str_in(words.items[0].prefix, "eval source . trap");
+}
+
+static Object *inherited_functions(Shell *shell, const Shell *parent) {
+  Object *functions = heap_object(shell->heap, (Object){.is_scope = true})->object;
+  for (size_t i = 0; parent && i < parent->exported_functions.count; i++) {
+    Str name = parent->exported_functions.items[i];
+    const Slot *slot = map_get(&parent->functions->members, name);
+    if (slot && slot->value && slot->value->kind == VALUE_FUNCTION)
+      slot_settle(object_slot(shell->heap, functions, name, true), slot->value);
+  }
+  shell->exported_functions = parent ? parent->exported_functions : (Strs){0};
+  shell->exported_functions.capacity = shell->exported_functions.count;
+  return functions;
 }
 
 static const Unit *load(Shell *shell, Word text) {
@@ -179,17 +197,17 @@ static bool is_dash(const Code *code, Str script) {
 }
 
 static Word read_shell(Lint *lint, const Code *code) {
-  Shell *shell = same_shell(code);
-  if (shell)
-    return run_inline(shell, code);
+  Shell *parent = parent_shell(code);
+  if (parent && is_run_inline(code))
+    return run_inline(parent, code);
   // In a session only variables and the folder last. Each script's functions are judged at its end.
-  shell = code->session && *code->session ? *code->session : start_shell(lint, code);
+  Shell *shell = code->session && *code->session ? *code->session : start_shell(lint, code);
   if (code->session)
     *code->session = shell;
   Interp *interp = shell->interp;
   interp->code = code;
   interp->unit = NULL;
-  shell->functions = heap_object(shell->heap, (Object){.is_scope = true})->object;
+  shell->functions = inherited_functions(shell, parent);
   const Unit *unit = load(shell, code->text);
   if (!unit)
     return (Word){0};

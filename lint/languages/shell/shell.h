@@ -28,6 +28,8 @@ typedef struct Shell {
   Arena *arena;
   const Policy *policy; // the profile that must know of every command; most often null
   Object *functions;
+  Strs exported_functions;
+  Assignments computed;      // untrusted values that were stored under names with a known start
   Object *descriptors;       // `3` is the path that it writes to, `<3` what can be read from it
   Capture *capture;          // null: nobody reads the output
   const Value *fed;          // the one value that the input consists of, if it is one

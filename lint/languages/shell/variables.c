@@ -67,6 +67,14 @@ const Value *shell_variable(Shell *shell, Str name, Span use) {
   bool is_shells_own = (!str_is_name(name) && name.len < 2) ||
                        str_in(name, "RANDOM SRANDOM LINENO SECONDS BASHPID PPID UID EUID OPTIND "
                                     "PIPESTATUS EPOCHSECONDS HOME PWD OLDPWD PATH OSTYPE");
+  VEC_EACH (const Assignment, stored, shell->computed)
+    if (str_equals(str_slice(name, 0, stored->name.prefix.len), stored->name.prefix))
+      value = heap_join(shell->heap, value, heap_text(shell->heap, stored->value));
+  // It is the same value at each use, so that a check holds.
+  if (value) {
+    slot_settle(shell_slot(shell, name, use), value);
+    return value;
+  }
   if (!is_shells_own)
     return checks_apply(shell->heap, variable_ambient(shell->interp, name, use));
   Str label = str_concat(shell->arena, STR("$"), name);
@@ -141,6 +149,7 @@ void shell_set(Shell *shell, Str name, const Value *value, Span span) {
 }
 
 void shell_set_named(Shell *shell, Word name, const Value *value, Span span) {
+  enum { MOST_COMPUTED = 16 };
   size_t bracket = str_find_char(name.prefix, '[');
   Str variable = str_slice(name.prefix, 0, bracket);
   if (shell->policy)
@@ -160,5 +169,10 @@ void shell_set_named(Shell *shell, Word name, const Value *value, Span span) {
           shell, variable,
           heap_concat(shell->heap, before ? before : heap_none(), heap_many(shell->heap, value)),
           span);
+  } else if (variable.len && word_trust(value->text) > TRUST_UNKNOWN &&
+             shell->computed.count < MOST_COMPUTED) {
+    VEC_PUSH(shell->arena, shell->computed,
+             (Assignment){name, value_store(shell->arena, value->text, span, "stored in",
+                                            span_text(name.span))});
   }
 }

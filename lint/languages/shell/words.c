@@ -48,6 +48,17 @@ static void add_split_text(Fields *fields, Piece piece) {
   }
 }
 
+// A script's own IFS splits a value wherever it may hold one of those characters.
+static const Hole *split_by_ifs(Shell *shell, const Hole *hole) {
+  Slot *slot = hole->trust > TRUST_UNKNOWN ? variable_find(shell->interp, STR("IFS")) : NULL;
+  const Value *ifs = slot ? slot_read(shell->heap, slot) : NULL;
+  Str separators = ifs ? str_trim(ifs->text.prefix) : STR("");
+  unsigned dangers = dangers_of_text(separators) & (MAY_EQUALS | MAY_SLASH | MAY_DASH);
+  return separators.len && hole_threat(hole, dangers | MAY_SYNTAX)
+             ? hole_widen(shell->arena, hole, MAY_SPACE)
+             : hole;
+}
+
 void fields_add_value(Fields *fields, const Value *value, Span span, Quoting quoting) {
   bool splits = fields->splits && quoting == QUOTING_NONE;
   bool begins = !fields->current.pieces.count;
@@ -60,6 +71,7 @@ void fields_add_value(Fields *fields, const Value *value, Span span, Quoting quo
     if (splits && !piece.hole && shell->policy && hidden_splits_otherwise(shell, piece.text, span))
       piece.hole = hole_opaque();
     piece.splits = splits && piece.hole;
+    piece.hole = piece.splits ? split_by_ifs(shell, piece.hole) : piece.hole;
     if (splits && !piece.hole)
       add_split_text(fields, piece);
     else
