@@ -8,6 +8,7 @@
 #include "lint/model/value.h"
 #include "lint/programs/launches/awk.h"
 #include "lint/programs/launches/invocation.h"
+#include "lint/programs/launches/loads.h"
 #include "lint/programs/launches/transfers.h"
 #include "lint/programs/output/output.h"
 
@@ -127,8 +128,12 @@ static Words passed_arguments(Arena *arena, Words arguments, const Source *sourc
   return passed;
 }
 
-static Word call_file(Lint *lint, const Source *source, Code code) {
+static Word call_file(Lint *lint, const Source *source, const Word *path, Code code) {
   Arena *arena = lint->arena;
+  Load load = code.setting->step && code.command->layers ? load_of_file(lint, code.command, path)
+                                                         : (Load){0};
+  if (load.layer && !load.is_doubtful && !load.layer->is_doubtful)
+    map_put(arena, &lint->replaced, str_from(source->path), (void *)load.layer->flow);
   Str active = str_from(arena_format(arena, "reading %p", (const void *)source));
   Span whole = {source, 0, (uint32_t)source->text.len};
   if (map_get(&lint->called, active))
@@ -192,7 +197,7 @@ static bool run_script(Lint *lint, const Command *command, const Script *script,
   if (source && !code.language)
     lint_leave_unread(lint, source, "script");
   else if (source)
-    *output = call_file(lint, source, code);
+    *output = call_file(lint, source, &script->word, code);
   return source && code_is_shell(&code);
 }
 
@@ -224,7 +229,7 @@ static bool run_program_file(Lint *lint, const Walk *walk, Word *output) {
   if (!language || language->whole_files)
     return false;
   Words arguments = {command->words.items + 1, command->words.count - 1, 0};
-  *output = call_file(lint, source,
+  *output = call_file(lint, source, command->words.items,
                       (Code){.setting = command->setting,
                              .language = language,
                              .parser = language->name,

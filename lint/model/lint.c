@@ -92,7 +92,20 @@ static void add_finding(Lint *lint, Finding finding) {
   }
 }
 
+// Running such a script is an error already, and no change to the script mends that.
+static bool follows_from_replaced_script(const Lint *lint, const Finding *finding) {
+  const FlowStep *checkout = lint->replaced.entries.count && finding->span.source
+                                 ? map_get(&lint->replaced, str_from(finding->span.source->path))
+                                 : NULL;
+  for (const FlowStep *step = finding->flow; checkout && step; step = step->previous)
+    if (step == checkout)
+      return true;
+  return false;
+}
+
 void lint_report(Lint *lint, Finding finding) {
+  if (follows_from_replaced_script(lint, &finding))
+    finding.severity = SEVERITY_NOTE;
   if (lint->skip_notes && finding.severity == SEVERITY_NOTE && !finding.on_request)
     return;
   if (lint->findings.count < LIMIT_FINDINGS)
@@ -137,7 +150,7 @@ void lint_within_memory(Lint *lint, Span span, void (*work)(void *data), void *d
     return;
   arena_delete(lint->parser_memory);
   lint->parser_memory = NULL;
-  lint->reported = (Map){0};
+  lint->reported = lint->replaced = (Map){0};
   lint->helper = NULL;
   exhaust_memory(lint, span);
 }

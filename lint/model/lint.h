@@ -57,10 +57,11 @@ struct Lint {
   Map parsed;                        // a script's text, to its tree
   Map reported;                      // rule, code and place, to an index in `findings`
   Map unread;                        // path, to why it was not read: an id of skip_kinds.tsv
-  Map opened;                        // path, to its Source
-  Map called;                        // scripts being read, and summaries of those that have been
-  unsigned depth;                    // of wrappers, inline scripts and called files
-  unsigned recursion;   // of statements and expressions being evaluated, through all calls
+  Map replaced;       // path of a script that an outsider supplies, to the FlowStep of its checkout
+  Map opened;         // path, to its Source
+  Map called;         // scripts being read, and summaries of those that have been
+  unsigned depth;     // of wrappers, inline scripts and called files
+  unsigned recursion; // of statements and expressions being evaluated, through all calls
   Arena *parser_memory; // while a tree of tree-sitter's is in use
   double parse_time;    // seconds spent in tree-sitter
   bool exhausted;       // a limit was passed, and said so

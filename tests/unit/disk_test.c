@@ -194,6 +194,8 @@ TEST(actions_run_them_too) {
       {"  - {uses: \"docker://node:20\", with: {args: npm ci}}", "S10 error \"docker"},
       {"  - {uses: \"docker://alpine\", with: {args: cat a}}", ""},
       {"  - uses: some/action@v1", "S10 note some/"},
+      {"  - uses: actions/setup-node@v4", "S10 note actions/"},
+      {"  - run: yarn --version; npm --version", "S10 error yarn"},
       {"  - uses: actions/cache/restore@v4", ""},
       {"  - uses: aws-actions/configure-aws-credentials@v4", ""},
       {"  - {shell: cmd, run: build.bat}", "S10 note build"},
@@ -455,6 +457,16 @@ TEST(too_many_copies_are_refused) {
   assert_true(findings_match(check_workflow(buffer_str(&text).data), "syntax/001 error cp"));
 }
 
+TEST(their_script_is_one_error) {
+  Example files[] = {
+      {WORKFLOW_PATH, FORKED "  - {run: sh a.sh, env: {T: '" TITLE "'}}\n"},
+      {"a.sh", "make\neval \"$(cat n)\"\n"},
+  };
+  assert_files(files, COUNT_OF(files), "S10 error sh a.sh");
+  files[1].text = "eval \"$T\"\n";
+  assert_files(files, COUNT_OF(files), "S10 error sh a.sh\nshell-injection/001 error \"$T");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_pull_requests_files_are_run),
@@ -483,6 +495,7 @@ int main(void) {
       cmocka_unit_test(a_fence_counts_where_the_code_is_someone_elses),
       cmocka_unit_test(a_skills_own_script_is_no_strangers),
       cmocka_unit_test(too_many_copies_are_refused),
+      cmocka_unit_test(their_script_is_one_error),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -317,6 +317,15 @@ TEST(a_check_of_a_slice_is_none_of_the_list) {
   assert_cases(SCRIPT, cases);
 }
 
+TEST(a_template_begins_with_its_own_text) {
+#define FILLED "t = open('t.md').read().replace('{v}', v)\n"
+  static const Case cases[] = {
+      {FILLED "run(['git', 'log', t])", ""},
+      {FILLED "os.system(t)", CODE("t)")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_group_of_a_match_holds_its_own_text),
@@ -338,6 +347,7 @@ int main(void) {
       cmocka_unit_test(a_check_of_one_value_leaves_the_others),
       cmocka_unit_test(what_runs_later_sees_later_values),
       cmocka_unit_test(a_check_of_a_slice_is_none_of_the_list),
+      cmocka_unit_test(a_template_begins_with_its_own_text),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

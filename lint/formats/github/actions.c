@@ -89,13 +89,14 @@ static Str repository_of(Str action) {
   return str_slice(action, 0, str_find(action, STR("/"), str_find_char(action, '/') + 1));
 }
 
+// setup-node asks Yarn for its version, which runs the file that a .yarnrc names.
 static bool is_known(Str action) {
   return catalog_action_readers_find(action) ||
          catalog_action_readers_find(repository_of(action)) ||
          catalog_action_launches_find(action) || catalog_action_artifacts_find(action) ||
          catalog_action_code_inputs_find(action) || catalog_action_outputs_find(action) ||
-         str_starts_with(action, "actions/setup-") || str_starts_with(action, "docker://") ||
-         str_starts_with(action, ".");
+         (str_starts_with(action, "actions/setup-") && !str_is(action, "actions/setup-node")) ||
+         str_starts_with(action, "docker://") || str_starts_with(action, ".");
 }
 
 void github_run_unseen(const Scope *scope, Str name, Word folder, Span span) {

@@ -242,6 +242,11 @@ static const Value *replace(Interp *interp, const LibraryRow *row, Word text, co
   Word before = {0};
   Word after = {0};
   const Value *replacement = call_at(interp, call, 2);
+  // A template that cannot be seen is taken to begin with text of its own.
+  if (word_trust(text) == TRUST_UNKNOWN && str_at(pattern->text.prefix, 0) == '{' &&
+      str_ends_with(pattern->text.prefix, "}"))
+    replacement =
+        heap_confine(&interp->heap, replacement, ~(unsigned)(MAY_LEAD_DASH | MAY_LEAD_SIGIL));
   if (takes_quotes && word_has_holes(text) &&
       (word_is(replacement->text, "'\\''") || word_is(replacement->text, "'\"'\"'")))
     return escaped_quotes(interp, text, call->span);

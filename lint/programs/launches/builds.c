@@ -126,13 +126,15 @@ static const BuildsRow *first_row(const Walk *walk) {
 
 Build build_launched(Arena *arena, const Walk *walk) {
   const BuildsRow *first = first_row(walk);
-  if (!first || invocation_option(arena, walk, "--help --version"))
+  if (!first)
     return (Build){0};
+  bool only_prints = invocation_option(arena, walk, "--help --version");
   const BuildsRow *end = catalog_builds + CATALOG_BUILDS_COUNT;
   for (const BuildsRow *row = first; row < end && strcmp(row->program, first->program) == 0;
        row++) {
     Words rest = {0};
-    if ((invocation_has_verb(arena, walk, row->verbs, &rest) || !*row->verbs) &&
+    if ((!only_prints || str_is(STR("none"), row->probes)) &&
+        (invocation_has_verb(arena, walk, row->verbs, &rest) || !*row->verbs) &&
         !invocation_option(arena, walk, row->probes) && condition_holds(arena, row, walk, rest)) {
       keep_paths(arena, row, walk, &rest);
       return (Build){row, rest};

@@ -64,7 +64,7 @@ static bool may_be_a_download(Lint *lint, const Command *command, const Layer *l
            lint_open(lint, path_join(lint->arena, str_from(root), inside), command->span));
 }
 
-static Load load_of_file(Lint *lint, const Command *command, const Word *file) {
+Load load_of_file(Lint *lint, const Command *command, const Word *file) {
   Arena *arena = lint->arena;
   Str path = disk_path_for(arena, command, file);
   const Layer *layer = disk_find(command, path);

@@ -14,4 +14,5 @@ typedef struct {
 // The layer that holds a folder of the command: by the disk, a placeholder in `written`, or the
 // prose. May be null, and so may `written`.
 const Layer *layer_of_folder(Arena *arena, const Command *command, Str path, const Word *written);
+Load load_of_file(Lint *lint, const Command *command, const Word *file);
 Load load_of(Lint *lint, const Walk *walk);
