@@ -24,10 +24,14 @@ typedef struct Block {
   alignas(max_align_t) char bytes[];
 } Block;
 
-typedef struct {
+typedef struct Region {
   Arena free;
   Block *blocks;
   size_t size;
+  struct Region *owner;
+  struct Region *parts; // the latest first
+  struct Region *next_part;
+  size_t size_of_parts;
   size_t most; // while `escape` is set
   jmp_buf *escape;
 } Region;
@@ -55,6 +59,15 @@ Arena *arena_new(void) {
   if (!region)
     out_of_memory();
   return &region->free;
+}
+
+Arena *arena_new_part(Arena *owner) {
+  Region *whole = (Region *)owner;
+  Region *part = (Region *)arena_new();
+  part->owner = whole;
+  part->next_part = whole->parts;
+  whole->parts = part;
+  return &part->free;
 }
 
 static Block *take_huge_block(void) {
@@ -93,7 +106,20 @@ static void give_back_huge_block(Block *block) {
 
 void arena_delete(Arena *arena) {
   Region *region = (Region *)arena;
-  for (Block *block = region ? region->blocks : NULL, *previous = NULL; block; block = previous) {
+  if (!region)
+    return;
+  for (Region *part = region->parts, *next = NULL; part; part = next) {
+    next = part->next_part;
+    arena_delete(&part->free);
+  }
+  if (region->owner) {
+    Region **link = &region->owner->parts;
+    while (*link != region)
+      link = &(*link)->next_part;
+    *link = region->next_part;
+    region->owner->size_of_parts -= region->size;
+  }
+  for (Block *block = region->blocks, *previous = NULL; block; block = previous) {
     previous = block->previous;
     if (block->is_huge)
       give_back_huge_block(block);
@@ -104,8 +130,9 @@ void arena_delete(Arena *arena) {
 }
 
 static char *add_block(Region *region, size_t size, bool is_huge) {
-  if (region->escape && region->size + size > region->most)
-    longjmp(*region->escape, 1);
+  Region *whole = region->owner ? region->owner : region;
+  if (whole->escape && arena_size(&whole->free) + size > whole->most)
+    longjmp(*whole->escape, 1);
   Block *block = is_huge ? take_huge_block() : malloc(sizeof *block + size);
   if (!block)
     out_of_memory();
@@ -113,6 +140,7 @@ static char *add_block(Region *region, size_t size, bool is_huge) {
   block->is_huge = is_huge;
   region->blocks = block;
   region->size += size;
+  whole->size_of_parts += region->owner ? size : 0;
   return block->bytes;
 }
 
@@ -147,7 +175,8 @@ bool arena_run_within(Arena *arena, size_t most, void (*work)(void *data), void 
 }
 
 size_t arena_size(const Arena *arena) {
-  return ((const Region *)arena)->size;
+  const Region *region = (const Region *)arena;
+  return region->size + region->size_of_parts;
 }
 
 char *arena_vformat(Arena *arena, const char *format, va_list arguments) {

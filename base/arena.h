@@ -23,6 +23,9 @@ _Noreturn void out_of_memory(void);
 void out_of_memory_exits_with(int status);
 
 Arena *arena_new(void) __attribute__((returns_nonnull));
+// One that can be deleted early, and otherwise goes with `owner`, towards whose size and limit it
+// counts. A part has no parts.
+Arena *arena_new_part(Arena *owner) __attribute__((returns_nonnull));
 void arena_delete(Arena *arena);
 
 void *arena_take_from_new_block(Arena *arena, size_t size) __attribute__((returns_nonnull));

@@ -262,11 +262,23 @@ static void visit_declaring_files(Search *search, Str script) {
   }
 }
 
-static void add_file(Search *search, Str path) {
+// Named files mostly share their folder, so that is resolved once.
+static Str real_file(Search *search, Str path) {
+  Str folder = path_dirname(path);
+  const Str *real = map_get(&search->discovery->real_folders, folder);
+  if (!real) {
+    Str resolved = path_real(search->arena, folder);
+    real = ARENA_CLONE(search->arena, resolved);
+    map_put(search->arena, &search->discovery->real_folders, folder, (void *)real);
+  }
+  return real->len ? path_join(search->arena, *real, path_basename(path)) : path;
+}
+
+static void add_file(Search *search, Str path, bool is_link) {
   Discovery *discovery = search->discovery;
   Str here = discovery->workspace->folder;
   Entry entry = {folder_at(discovery, path_dirname(path)), path_basename(path),
-                 path_real(search->arena, path), DT_REG};
+                 is_link ? path_real(search->arena, path) : real_file(search, path), DT_REG};
   entry.real = entry.real.len ? entry.real : path;
   search->root = path_is_within(path, here) ? here : entry.folder->path;
   if (!discovery->only_known)
@@ -283,8 +295,12 @@ int discovery_add(Discovery *discovery, const char *path) {
   Str operand = str_from(path);
   Str absolute = workspace_absolute(discovery->workspace, search.arena, operand);
   struct stat status = {0};
+  bool is_link = true; // or may be
   if (!map_get(&discovery->workspace->unsaved, absolute)) {
-    if (stat(path, &status))
+    if (lstat(path, &status))
+      return errno;
+    is_link = S_ISLNK(status.st_mode);
+    if (is_link && stat(path, &status))
       return errno;
     // After a link, `..` leads elsewhere than its text says.
     if (str_contains(operand, "/.."))
@@ -295,7 +311,7 @@ int discovery_add(Discovery *discovery, const char *path) {
   if (S_ISDIR(status.st_mode))
     add_folder(&search, absolute);
   else
-    add_file(&search, absolute);
+    add_file(&search, absolute, is_link);
   return 0;
 }
 

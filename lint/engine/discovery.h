@@ -33,8 +33,9 @@ typedef struct {
   Skips skipped;
   Strs walked; // the absolute folders that were named
 
-  Map folders; // absolute path, to its Folder
-  Map seen;    // real path of a file, to its index in `targets`
+  Map real_folders; // a folder of named files, to its path with links resolved
+  Map folders;      // absolute path, to its Folder
+  Map seen;         // real path of a file, to its index in `targets`
 } Discovery;
 
 // Adds a file, or all that a walk of a folder picks. Returns 0, or an errno value if there is

@@ -2,13 +2,13 @@
 #include "lint/interp/library/library.h"
 
 void call_add(Interp *interp, Call *call, const Value *value, Span place) {
-  VEC_PUSH(interp->arena, call->arguments, value);
-  VEC_PUSH(interp->arena, call->places, place);
+  VEC_PUSH(interp->heap.scratch, call->arguments, value);
+  VEC_PUSH(interp->heap.scratch, call->places, place);
 }
 
 static void call_reserve(Interp *interp, Call *call, size_t count) {
-  call->arguments.items = arena_take(interp->arena, count * sizeof(Value *));
-  call->places.items = arena_take(interp->arena, count * sizeof(Span));
+  call->arguments.items = arena_take(interp->heap.scratch, count * sizeof(Value *));
+  call->places.items = arena_take(interp->heap.scratch, count * sizeof(Span));
   call->arguments.capacity = call->places.capacity = count;
 }
 
@@ -29,7 +29,7 @@ static Call evaluate_arguments(Interp *interp, const Node *node) {
   call_reserve(interp, &call, count);
   NODE_EACH (argument, node->arguments) {
     if (argument->kind == NODE_PAIR && argument->key) {
-      VEC_PUSH(interp->arena, call.keywords,
+      VEC_PUSH(interp->heap.scratch, call.keywords,
                (Keyword){argument->key->text, interp_evaluate(interp, argument->value)});
       continue;
     }
@@ -95,7 +95,7 @@ const Value *call_optionally(Interp *interp, const Value *callee, const Call *ca
 const Value *call_later(Interp *interp, const Value *callee, const Call *call) {
   enum { MOST_LATER_CALLS = 256 };
   if (callee->kind == VALUE_FUNCTION && interp->later.count < MOST_LATER_CALLS)
-    VEC_PUSH(interp->arena, interp->later, (struct LaterCall){callee, *call});
+    VEC_PUSH(interp->heap.scratch, interp->later, (struct LaterCall){callee, *call});
   return call_optionally(interp, callee, call);
 }
 
@@ -150,7 +150,7 @@ Call call_with_partial(Interp *interp, const Call *partial, const Call *call) {
                part == call ? call->places.items[i] : call->span);
   for (const Call *part = call; part; part = part == call ? partial : NULL)
     VEC_EACH (const Keyword, keyword, part->keywords)
-      VEC_PUSH(interp->arena, whole.keywords, *keyword);
+      VEC_PUSH(interp->heap.scratch, whole.keywords, *keyword);
   return whole;
 }
 

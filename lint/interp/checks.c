@@ -13,12 +13,12 @@ static Facts one_fact(Arena *arena, const Value *value, unsigned allowed) {
 }
 
 Outcome outcome_new(Heap *heap, const Value *value, unsigned on_success, unsigned on_failure) {
-  return (Outcome){one_fact(heap->arena, value, on_success | MAY_NAME_NOTHING),
-                   one_fact(heap->arena, value, on_failure | MAY_NAME_NOTHING)};
+  return (Outcome){one_fact(heap->scratch, value, on_success | MAY_NAME_NOTHING),
+                   one_fact(heap->scratch, value, on_failure | MAY_NAME_NOTHING)};
 }
 
 Outcome outcome_exists(Heap *heap, const Value *value) {
-  return (Outcome){one_fact(heap->arena, value, MAY_ANYTHING & ~(unsigned)MAY_BE_EMPTY), {0}};
+  return (Outcome){one_fact(heap->scratch, value, MAY_ANYTHING & ~(unsigned)MAY_BE_EMPTY), {0}};
 }
 
 Outcome checks_of_command(Heap *heap, const Walk *walk, const Value *last_word) {
@@ -139,7 +139,8 @@ const Value *checks_apply(Heap *heap, const Value *value) {
 
 const Value *checks_renew(Heap *heap, const Value *value, uint32_t since) {
   Value renewed = *value;
-  if (value->kind == VALUE_TEXT && value->check && value->check->born > since) {
+  if (value->kind == VALUE_TEXT && value->check && value->check->born > since &&
+      word_trust(value->text) > TRUST_UNKNOWN) {
     renewed = *checks_apply(heap, value);
     renewed.check = NULL;
     return heap_add(heap, renewed);
@@ -155,7 +156,7 @@ const Value *checks_renew(Heap *heap, const Value *value, uint32_t since) {
       continue;
     if (renewed.items.items == value->items.items)
       renewed.items = (Values){
-          arena_copy(heap->arena, value->items.items, value->items.count * sizeof(Value *)),
+          arena_copy(heap->scratch, value->items.items, value->items.count * sizeof(Value *)),
           value->items.count, 0};
     renewed.items.items[i] = item;
   }
@@ -174,11 +175,11 @@ const Value *checks_share(Heap *heap, const Value *part, const Value *whole, Str
   if (!part->check || !whole->check)
     return part;
   if (!whole->check->parts)
-    whole->check->parts = ARENA_NEW(heap->arena, Map);
+    whole->check->parts = ARENA_NEW(heap->scratch, Map);
   Value shared = *part;
   shared.check = map_get(whole->check->parts, key);
   const Value *kept = heap_add(heap, shared);
   if (!shared.check)
-    map_put(heap->arena, whole->check->parts, str_copy(heap->arena, key), kept->check);
+    map_put(heap->scratch, whole->check->parts, str_copy(heap->scratch, key), kept->check);
   return checks_apply(heap, kept);
 }

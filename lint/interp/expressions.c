@@ -10,7 +10,7 @@ static const Value *evaluate_list(Interp *interp, const Node *node) {
       Value item = *interp_evaluate(interp, child);
       item.text.span = interp_span(interp, child);
       item.text.notation = NOTATION_LIST_ITEM;
-      VEC_PUSH(interp->arena, run, heap_add(heap, item));
+      VEC_PUSH(interp->heap.scratch, run, heap_add(heap, item));
       continue;
     }
     list = list ? heap_concat(heap, list, heap_list(heap, run)) : heap_list(heap, run);

@@ -88,7 +88,7 @@ void files_load(Interp *interp, Word path, Span span) {
   command.span = span;
   VEC_PUSH(interp->arena, command.words,
            value_mark(interp->arena, word_at(interp->arena, path, span), MARK_REPORTED, 0));
-  lint_walk(interp->lint, walk_command(interp->arena, ARENA_CLONE(interp->arena, command)));
+  lint_walk(interp->lint, walk_command(interp->arena, command_copy(interp->arena, &command)));
 }
 
 Word files_pipe(Interp *interp, Word contents, Span span) {

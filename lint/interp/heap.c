@@ -4,12 +4,19 @@ enum { MOST_ALTERNATIVES = 8, MOST_CONTAINERS = 8, MOST_CHOICES = 64 };
 // How far into containers a summary looks.
 enum { MOST_VISITS = 4096, DEEPEST_VISIT = 12 };
 
+struct Joined {
+  const Value *a, *b, *either;
+};
+
 const Value *heap_add(Heap *heap, Value value) {
-  if (value.kind == VALUE_TEXT && !value.check && word_trust(value.text) != TRUST_TRUSTED) {
+  Trust trust = value.kind == VALUE_TEXT && !value.check ? word_trust(value.text) : TRUST_TRUSTED;
+  if (trust != TRUST_TRUSTED) {
+    heap->worst = trust > heap->worst ? trust : heap->worst;
     value.check = slot_new(heap);
     value.check->is_check = true;
   }
-  return ARENA_CLONE(heap->arena, value);
+  value.serial = (uint16_t)++heap->values;
+  return ARENA_CLONE(heap->scratch, value);
 }
 
 const Value *heap_none(void) {
@@ -50,7 +57,7 @@ const Value *heap_with_outcome(Heap *heap, const Value *value, Outcome outcome) 
       outcome.failure.impossible == value->outcome->failure.impossible)
     return value;
   Value with = *value;
-  with.outcome = says_nothing ? NULL : ARENA_CLONE(heap->arena, outcome);
+  with.outcome = says_nothing ? NULL : ARENA_CLONE(heap->scratch, outcome);
   return heap_add(heap, with);
 }
 
@@ -96,6 +103,12 @@ static void note_text(TextSearch *search, const Value *value) {
     *worst = (ValueThreat){own.trust, own.may | (own.trust == worst->trust ? worst->may : 0)};
 }
 
+// Whether nothing worse is left to find.
+static bool is_done(const TextSearch *search) {
+  return !search->wants_hole && search->threat.trust >= search->heap->worst &&
+         search->threat.may == MAY_ANYTHING;
+}
+
 static void search_text(TextSearch *search, const Value *value, unsigned depth) {
   Heap *heap = search->heap;
   heap->visits++;
@@ -111,11 +124,11 @@ static void search_text(TextSearch *search, const Value *value, unsigned depth) 
   } else if (value->kind == VALUE_CELL) {
     search_text(search, heap_contents(heap, value), depth);
   } else if (value->kind == VALUE_LIST || value->kind == VALUE_CHOICE) {
-    for (size_t i = 0; i < value->items.count; i++)
+    for (size_t i = 0; i < value->items.count && !is_done(search); i++)
       search_text(search, value->items.items[i], depth);
   } else if (value->kind == VALUE_OBJECT && !value->object->is_scope) {
-    VEC_EACH (const MapEntry, member, value->object->members.entries)
-      search_text(search, slot_read(heap, member->value), depth);
+    for (size_t i = 0; i < value->object->members.entries.count && !is_done(search); i++)
+      search_text(search, slot_read(heap, value->object->members.entries.items[i].value), depth);
     search_text(search, slot_read(heap, value->object->others), depth);
     search_text(search, slot_read(heap, value->object->keys), depth);
   }
@@ -207,7 +220,7 @@ static const Value *join_texts(Heap *heap, const Value *a, const Value *b) {
   if (joined.alternatives.count < 2 || joined.alternatives.count > MOST_ALTERNATIVES)
     joined.alternatives = (Words){0};
   if (joined.alternatives.count)
-    own_alternatives(heap->arena, &joined);
+    own_alternatives(heap->scratch, &joined);
   return heap_add(heap, joined);
 }
 
@@ -280,15 +293,32 @@ static const Value *join_different(Heap *heap, const Value *a, const Value *b) {
     return a;
   if (choices.count == 1)
     return choices.items[0];
-  choices = (Values){arena_copy(heap->arena, choices.items, size), choices.count, 0};
+  choices = (Values){arena_copy(heap->scratch, choices.items, size), choices.count, 0};
   return heap_add(heap,
                   (Value){.kind = VALUE_CHOICE, .items = choices, .text = {.span = a->text.span}});
+}
+
+// Loops and calls join the same texts again and again. Nobody's choice needs a check of its own.
+static const Value *join_or_recall(Heap *heap, const Value *a, const Value *b) {
+  enum { JOINS_BEFORE_KEEPING = 512, KEPT_JOINS = 2048 };
+  if (a->kind != VALUE_TEXT || b->kind != VALUE_TEXT || heap->text_joins++ < JOINS_BEFORE_KEEPING)
+    return join_different(heap, a, b);
+  heap->joined =
+      heap->joined ? heap->joined : ARENA_ARRAY(heap->scratch, struct Joined, KEPT_JOINS);
+  // The addresses of values differ from run to run, and findings must not.
+  struct Joined *kept = &heap->joined[(a->serial * 31U + b->serial) % KEPT_JOINS];
+  if (kept->a == a && kept->b == b)
+    return kept->either;
+  const Value *either = join_texts(heap, a, b);
+  if (either == a || word_trust(either->text) <= TRUST_UNKNOWN)
+    *kept = (struct Joined){a, b, either};
+  return either;
 }
 
 const Value *heap_join(Heap *heap, const Value *a, const Value *b) {
   if (!a || !b || a == b)
     return a ? a : b;
-  const Value *joined = join_different(heap, a, b);
+  const Value *joined = join_or_recall(heap, a, b);
   if (!a->outcome && !b->outcome)
     return joined;
   return heap_with_outcome(heap, joined,
@@ -303,7 +333,7 @@ const Value *heap_confine(Heap *heap, const Value *value, unsigned allowed) {
     return value;
   Value confined = *value;
   confined.text = value_confine(heap->arena, value->text, allowed);
-  Word *alternatives = own_alternatives(heap->arena, &confined);
+  Word *alternatives = own_alternatives(heap->scratch, &confined);
   for (size_t i = 0; i < confined.alternatives.count; i++)
     alternatives[i] = value_confine(heap->arena, alternatives[i], allowed);
   return heap_add(heap, confined);
@@ -319,7 +349,7 @@ const Value *heap_store(Heap *heap, const Value *value, Span span, const char *v
                           : value_bounded(heap->arena, value->text);
   if (stored.text.pieces == value->text.pieces)
     return value;
-  Word *alternatives = own_alternatives(heap->arena, &stored);
+  Word *alternatives = own_alternatives(heap->scratch, &stored);
   for (size_t i = 0; i < stored.alternatives.count; i++)
     alternatives[i] = value_store(heap->arena, alternatives[i], span, verb, name);
   return heap_add(heap, stored);

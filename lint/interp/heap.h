@@ -44,9 +44,10 @@ typedef struct Object {
 struct Value {
   ValueType kind;
   bool is_number;
-  bool recurs; // an item that a loop adds again and again, and may lie at any later index
-  Word text;   // of any other kind than text, only its place and `repeats` are set
-  Slot *check; // of untrusted text
+  bool recurs;     // an item that a loop adds again and again, and may lie at any later index
+  uint16_t serial; // a hash
+  Word text;       // of any other kind than text, only its place and `repeats` are set
+  Slot *check;     // of untrusted text
   const Outcome *outcome; // what it says that the value is true, or false; may be null
   union {
     Values items;

@@ -35,7 +35,7 @@ Interp *interp_new(Lint *lint, const Dialect *dialect, const Code *code) {
       .dialect = dialect,
       .code = code,
       .depth = lint->depth,
-      .heap = {.arena = lint->arena, .carried = UINT32_MAX},
+      .heap = {.arena = lint->arena, .scratch = arena_new_part(lint->arena), .carried = UINT32_MAX},
       .exports = {.variable = library_exported_variable, .read_file = written_file, .data = interp},
       .input = code->command ? code->command->input : NULL,
       .steps_allowed = STEPS_FOR_ANY_SCRIPT};
@@ -50,6 +50,11 @@ Interp *interp_new(Lint *lint, const Dialect *dialect, const Code *code) {
     interp->input = &heap_hole(&interp->heap, hole, start)->text;
   }
   return interp;
+}
+
+void interp_delete(Interp *interp) {
+  arena_delete(interp->heap.scratch);
+  interp->exports = (Exports){0}; // its commands are kept
 }
 
 Unit *interp_load(Interp *interp, Word text) {
@@ -189,6 +194,7 @@ Word interp_read(Lint *lint, const Dialect *dialect, const Code *code) {
     functions_run_uncalled(interp);
     calls_run_later(interp);
   }
+  interp_delete(interp);
   return value_opaque(lint->arena, code->text.span);
 }
 
@@ -201,7 +207,7 @@ const Value **interp_recent(Interp *interp, const void *what, uint32_t offset) {
   // A short script repeats too little to pay for the table.
   size_t count = interp->steps < STEPS_BEFORE_KEEPING ? 1 : RECENT_VALUES;
   if (!interp->recent || interp->recent->count < count) {
-    interp->recent = arena_alloc(interp->arena, 1,
+    interp->recent = arena_alloc(interp->heap.scratch, 1,
                                  sizeof *interp->recent + count * sizeof *interp->recent->entries);
     interp->recent->count = count;
   }

@@ -207,6 +207,8 @@ static inline bool interp_has_time(const Interp *interp) {
 
 // interp.c
 Interp *interp_new(Lint *lint, const Dialect *dialect, const Code *code);
+// Words and holes outlast it; values do not.
+void interp_delete(Interp *interp);
 // Null once a limit is exceeded.
 Unit *interp_load(Interp *interp, Word text);
 // Runs it in the current frame, and reports the regions that could not be parsed.

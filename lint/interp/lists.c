@@ -32,7 +32,7 @@ static const Value *any_of(Heap *heap, Values items) {
 const Value *heap_list(Heap *heap, Values items) {
   if (items.count > LONGEST_LIST) {
     Values rest = {items.items + LONGEST_LIST - 1, items.count - LONGEST_LIST + 1, 0};
-    items = (Values){arena_copy(heap->arena, items.items, LONGEST_LIST * sizeof(Value *)),
+    items = (Values){arena_copy(heap->scratch, items.items, LONGEST_LIST * sizeof(Value *)),
                      LONGEST_LIST, 0};
     VEC_LAST(items) = repeating(heap, any_of(heap, rest), true);
   }
@@ -41,11 +41,11 @@ const Value *heap_list(Heap *heap, Values items) {
 
 const Value *heap_pair(Heap *heap, const Value *first, const Value *second) {
   const Value *pair[] = {first, second};
-  return heap_list(heap, (Values){ARENA_CLONE(heap->arena, pair), second ? 2 : 1, 0});
+  return heap_list(heap, (Values){ARENA_CLONE(heap->scratch, pair), second ? 2 : 1, 0});
 }
 
 const Value *heap_words(Heap *heap, Words words) {
-  Values items = {ARENA_ARRAY(heap->arena, const Value *, words.count), words.count, 0};
+  Values items = {ARENA_ARRAY(heap->scratch, const Value *, words.count), words.count, 0};
   for (size_t i = 0; i < words.count; i++)
     items.items[i] = heap_add(heap, (Value){.kind = VALUE_TEXT, .text = words.items[i]});
   return heap_list(heap, items);
@@ -106,7 +106,8 @@ static const Value *concat_items(Heap *heap, Values a, Values b) {
   if (a.count == LONGEST_LIST && b.count == 1 && b.items[0]->kind == VALUE_TEXT &&
       !b.items[0]->check && VEC_LAST(a)->text.repeats && !VEC_LAST(a)->alternatives.count)
     return heap_list(heap, a);
-  Values both = {ARENA_ARRAY(heap->arena, const Value *, a.count + b.count), a.count + b.count, 0};
+  Values both = {ARENA_ARRAY(heap->scratch, const Value *, a.count + b.count), a.count + b.count,
+                 0};
   for (size_t i = 0; i < both.count; i++)
     both.items[i] = i < a.count ? a.items[i] : b.items[i - a.count];
   return heap_list(heap, both);
@@ -232,13 +233,13 @@ const Value *heap_merge_lists(Heap *heap, const Value *a, const Value *b, bool a
     return left.items == a->items.items ? a : b;
   if (!always)
     return NULL;
-  Values joined = {arena_copy(heap->arena, left.items, left.count * sizeof(Value *)), left.count,
+  Values joined = {arena_copy(heap->scratch, left.items, left.count * sizeof(Value *)), left.count,
                    left.count};
   for (size_t i = shared; i < right.count; i++) {
     if (left.count == right.count)
       joined.items[i] = either_item(heap, left.items[i], right.items[i]);
     else if (!has_item(left, shared, right.items[i]))
-      VEC_PUSH(heap->arena, joined, right.items[i]);
+      VEC_PUSH(heap->scratch, joined, right.items[i]);
   }
   return heap_list(heap, joined);
 }
@@ -259,8 +260,8 @@ const Value *heap_append_again(Heap *heap, const Value *list, const Value *more)
     if (earlier->kind == added.items[i]->kind && (earlier->recurs || !earlier->check) &&
         !threat_exceeds(heap_threat(heap, added.items[i]), heap_threat(heap, earlier)))
       continue;
-    items.items =
-        is_own ? items.items : arena_copy(heap->arena, items.items, items.count * sizeof(Value *));
+    items.items = is_own ? items.items
+                         : arena_copy(heap->scratch, items.items, items.count * sizeof(Value *));
     is_own = true;
     Value joined = *heap_join(heap, earlier, added.items[i]);
     joined.text.span = place;

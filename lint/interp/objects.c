@@ -7,7 +7,8 @@ enum { MOST_MEMBERS = 128, DEEPEST_MERGE = 2 };
 const Value *heap_object(Heap *heap, Object object) {
   object.others = slot_new(heap);
   object.keys = slot_new(heap);
-  return heap_add(heap, (Value){.kind = VALUE_OBJECT, .object = ARENA_CLONE(heap->arena, object)});
+  return heap_add(heap,
+                  (Value){.kind = VALUE_OBJECT, .object = ARENA_CLONE(heap->scratch, object)});
 }
 
 Slot *object_slot(Heap *heap, Object *object, Str name, bool create) {
@@ -18,7 +19,7 @@ Slot *object_slot(Heap *heap, Object *object, Str name, bool create) {
   slot->born = object->keys->born;
   slot->call_depth = object->call_depth;
   slot->read_at = object->keys->read_at;
-  map_put(heap->arena, &object->members, name, slot);
+  map_put(heap->scratch, &object->members, name, slot);
   return slot;
 }
 

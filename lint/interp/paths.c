@@ -14,14 +14,14 @@ struct Merge {
 };
 
 Slot *slot_new(Heap *heap) {
-  Slot *slot = ARENA_NEW(heap->arena, Slot);
+  Slot *slot = ARENA_NEW(heap->scratch, Slot);
   slot->born = ++heap->clock;
   return slot;
 }
 
 const Value *slot_read(Heap *heap, Slot *slot) {
   if (slot->born < heap->watched_since && slot->read_at < heap->watched_since)
-    VEC_PUSH(heap->arena, heap->reads, (SlotEvent){slot, slot->value, slot->read_at});
+    VEC_PUSH(heap->scratch, heap->reads, (SlotEvent){slot, slot->value, slot->read_at});
   slot->read_at = ++heap->clock;
   // Another branch has made it untrusted, which in a loop this one may see a round later.
   if (slot->last != slot->value && slot->last && slot->last->check &&
@@ -33,7 +33,7 @@ const Value *slot_read(Heap *heap, Slot *slot) {
 void slot_write(Heap *heap, Slot *slot, const Value *value) {
   if (slot->value == value)
     return;
-  VEC_PUSH(heap->arena, heap->journal, (SlotEvent){slot, slot->value, ++heap->clock});
+  VEC_PUSH(heap->scratch, heap->journal, (SlotEvent){slot, slot->value, ++heap->clock});
   slot->value = value;
   slot->last = value ? value : slot->last;
 }
@@ -92,7 +92,7 @@ static void begin_merge(Heap *heap, Join *join, const SlotEvent *event) {
                  .has_path = join->paths > 0,
                  .next_of_slot = slot->merges,
                  .next_of_join = join->merges};
-  Merge *kept = heap->spare_merges ? heap->spare_merges : ARENA_NEW(heap->arena, Merge);
+  Merge *kept = heap->spare_merges ? heap->spare_merges : ARENA_NEW(heap->scratch, Merge);
   heap->spare_merges = kept->next_of_join;
   *kept = merge;
   slot->merges = join->merges = kept;
@@ -137,7 +137,7 @@ void join_arrive(Heap *heap, Join *join) {
     add_to_merge(heap, join, VEC_LAST(join->seen).slot);
   for (size_t i = join->mark + shared; i < count; i++) {
     add_to_merge(heap, join, changes[i].slot);
-    VEC_PUSH(heap->arena, join->seen, changes[i]);
+    VEC_PUSH(heap->scratch, join->seen, changes[i]);
   }
   join->paths++;
 }
@@ -180,6 +180,6 @@ void join_end(Heap *heap, Join *join) {
     heap->spare_merges = merges;
   }
   if (join->seen.items)
-    VEC_PUSH(heap->arena, heap->spare_events, join->seen);
+    VEC_PUSH(heap->scratch, heap->spare_events, join->seen);
   join->seen = (SlotEvents){0};
 }

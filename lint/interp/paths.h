@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "lint/model/hole.h"
 
 typedef struct Value Value;
 typedef struct Merge Merge;
@@ -32,9 +33,9 @@ typedef struct {
 
 typedef VEC(SlotEvent) SlotEvents;
 
-// Start one as `(Heap){.arena = arena}`.
 typedef struct {
   Arena *arena;
+  Arena *scratch; // for values, slots and all else that goes when the script has been read
   uint32_t clock;
   SlotEvents journal;
   bool ended;          // this path goes no further. Its code is still read, for findings
@@ -46,7 +47,11 @@ typedef struct {
   SlotEvents reads; // first reads of slots that are older than `watched_since`
   uint32_t watched_since;
   uint32_t carried; // the latest read of a slot that was then made to hold something new
-  size_t visits;    // of values, in searches through containers
+  Trust worst;      // of any text so far
+  uint32_t values;
+  size_t text_joins;
+  struct Joined *joined; // some recent ones
+  size_t visits;         // of values, in searches through containers
 } Heap;
 
 Slot *slot_new(Heap *heap);

@@ -153,7 +153,7 @@ Word script_read_or_recall(Lint *lint, const Code *code) {
   *summary =
       (ScriptSummary){.code = *code, .setting = *code->setting, .layers = disk_top(code->setting)};
   if (code->command)
-    summary->code.command = ARENA_CLONE(lint->arena, *code->command);
+    summary->code.command = command_copy(lint->arena, code->command);
   summary->output = code->language->read(lint, code);
   // A script prints all that its calls print, so in a tree of calls the text would multiply.
   if (summary->output.count > MOST_PIECES)

@@ -275,7 +275,7 @@ static void run_awk_commands(Lint *lint, const Walk *walk) {
 }
 
 const Walk *lint_command(Lint *lint, const Command *command, Word *output) {
-  Command *copy = ARENA_CLONE(lint->arena, *command);
+  Command *copy = command_copy(lint->arena, command);
   copy->layers = disk_top(command->setting);
   command = copy;
   const Walk *walk = walk_command(lint->arena, command);

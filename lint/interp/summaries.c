@@ -61,7 +61,7 @@ static void add_fixed_text(Interp *interp, Buffer *key, const Value *value) {
 }
 
 static Str alike_key(Interp *interp, const Call *call, Str loose) {
-  Buffer key = {.arena = interp->arena};
+  Buffer key = {.arena = interp->heap.scratch};
   buffer_add(&key, loose);
   for (size_t i = 0; i < call->arguments.count; i++)
     add_fixed_text(interp, &key, call->arguments.items[i]);
@@ -72,12 +72,13 @@ static Str alike_key(Interp *interp, const Call *call, Str loose) {
 }
 
 static void make_keys(Interp *interp, const Value *callee, const Call *call, Recording *recording) {
-  Buffer exact = {.arena = interp->arena};
-  Buffer loose = {.arena = interp->arena};
+  Buffer exact = {.arena = interp->heap.scratch};
+  Buffer loose = {.arena = interp->heap.scratch};
   add_pointer(&exact, callee->function);
   add_pointer(&exact, callee->function->enclosing);
   add_pointer(&loose, callee->function->definition);
   buffer_add(&exact, call->context);
+  buffer_add_char(&exact, (char)interp->heap.worst);
   buffer_add(&loose, str_slice(call->context, 0, 1));
   add_pointer(&exact, disk_top(interp->code->setting));
   add_pointer(&loose, disk_top(interp->code->setting));
@@ -152,7 +153,7 @@ const Value *summary_apply(Interp *interp, const Value *callee, const Call *call
   // calls stays linear.
   if (!interp_has_time(interp)) {
     recording->loose = str_concat(
-        interp->arena, recording->loose,
+        interp->heap.scratch, recording->loose,
         (Str){(const char *)&interp->tainted.entries.count, sizeof interp->tainted.entries.count});
     loose = map_get(&interp->summaries, recording->loose);
     if (loose)
@@ -190,7 +191,7 @@ static void pass_reads_on(Heap *heap, const Recording *recording) {
 
 void summary_finish(Interp *interp, const Recording *recording, const Value *result) {
   Heap *heap = &interp->heap;
-  Summary *summary = ARENA_NEW(interp->arena, Summary);
+  Summary *summary = ARENA_NEW(interp->heap.scratch, Summary);
   *summary = (Summary){
       .result = result, .start = recording->start, .ends = heap->ended && !recording->was_ended};
   summary->reads.count = heap->reads.count - recording->first_read;
@@ -202,8 +203,8 @@ void summary_finish(Interp *interp, const Recording *recording, const Value *res
     SlotEvent change = heap->journal.items[i];
     if (change.slot->born > recording->start)
       continue;
-    VEC_PUSH(interp->arena, summary->before, change);
-    VEC_PUSH(interp->arena, summary->after, change.slot->value);
+    VEC_PUSH(interp->heap.scratch, summary->before, change);
+    VEC_PUSH(interp->heap.scratch, summary->after, change.slot->value);
     is_exact = is_exact && !is_mutable(change.slot->value);
   }
   summary->is_exact = is_exact && summary->reads.count + summary->before.count <= MOST_SLOTS;
@@ -220,12 +221,13 @@ void summary_finish(Interp *interp, const Recording *recording, const Value *res
   if (!summary->is_exact && !summary->is_costly)
     summary->reads.count = 0;
   if (summary->reads.count)
-    summary->reads.items = arena_copy(interp->arena, heap->reads.items + recording->first_read,
-                                      summary->reads.count * sizeof(SlotEvent));
+    summary->reads.items =
+        arena_copy(interp->heap.scratch, heap->reads.items + recording->first_read,
+                   summary->reads.count * sizeof(SlotEvent));
   pass_reads_on(heap, recording);
   if (summary->is_costly)
-    map_put(interp->arena, &interp->summaries, recording->alike, summary);
+    map_put(interp->heap.scratch, &interp->summaries, recording->alike, summary);
   if (summary->is_exact)
-    map_put(interp->arena, &interp->summaries, recording->exact, summary);
-  map_put(interp->arena, &interp->summaries, recording->loose, summary);
+    map_put(interp->heap.scratch, &interp->summaries, recording->exact, summary);
+  map_put(interp->heap.scratch, &interp->summaries, recording->loose, summary);
 }

@@ -2,7 +2,7 @@
 #include "lint/interp/library/library.h"
 
 Frame *frame_new(Interp *interp, Frame *enclosing) {
-  Frame *frame = ARENA_NEW(interp->arena, Frame);
+  Frame *frame = ARENA_NEW(interp->heap.scratch, Frame);
   frame->variables =
       heap_object(&interp->heap, (Object){.is_scope = true, .call_depth = interp->heap.call_depth})
           ->object;

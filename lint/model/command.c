@@ -2,6 +2,13 @@
 
 #include "lint/model/disk.h"
 
+Command *command_copy(Arena *arena, const Command *command) {
+  Command *copy = ARENA_CLONE(arena, *command);
+  copy->folder = command->folder ? ARENA_CLONE(arena, *command->folder) : NULL;
+  copy->input = command->input ? ARENA_CLONE(arena, *command->input) : NULL;
+  return copy;
+}
+
 bool command_variable(const Command *command, Str name, Span use, Word *value) {
   for (size_t i = command->environment.count; i > 0; i--) {
     const Assignment *assignment = &command->environment.items[i - 1];

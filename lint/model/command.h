@@ -83,6 +83,8 @@ typedef struct Command {
   const Layer *layers;     // the disk as the command finds it; lint_command sets it
 } Command;
 
+// With its own copies of `folder` and `input`, which may lie in a script's values.
+Command *command_copy(Arena *arena, const Command *command);
 // A variable as the command sees it. False if it is ambient.
 bool command_variable(const Command *command, Str name, Span use, Word *value);
 // What the file at `path` holds, if the script or the enclosing file knows.

@@ -148,21 +148,15 @@ void lint_within_memory(Lint *lint, Span span, void (*work)(void *data), void *d
   size_t most = (size_t)(LIMIT_ANALYSIS_MEBIBYTES + GRACE_MEBIBYTES) << 20;
   if (arena_run_within(lint->arena, most, work, data))
     return;
-  arena_delete(lint->parser_memory);
-  lint->parser_memory = NULL;
   lint->reported = lint->replaced = (Map){0};
   lint->helper = NULL;
   exhaust_memory(lint, span);
 }
 
-bool lint_has_room(Lint *lint, size_t more, Span span) {
-  if ((arena_size(lint->arena) + more) >> 20 >= LIMIT_ANALYSIS_MEBIBYTES)
+bool lint_can_go_on(Lint *lint, Span span) {
+  if (arena_size(lint->arena) >> 20 >= LIMIT_ANALYSIS_MEBIBYTES)
     exhaust_memory(lint, span);
   return !lint->exhausted;
-}
-
-bool lint_can_go_on(Lint *lint, Span span) {
-  return lint_has_room(lint, 0, span);
 }
 
 bool lint_enter(Lint *lint, Span span) {

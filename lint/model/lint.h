@@ -91,8 +91,6 @@ void lint_syntax(Lint *lint, Severity severity, Span span, const char *message, 
 void lint_exhaust(Lint *lint, Span span, const char *limit, ...) PRINTF_LIKE(3, 4);
 // False once a limit is passed. Readers ask before each statement, step or task.
 bool lint_can_go_on(Lint *lint, Span span);
-// The same, counting `more` bytes that are held outside the arena.
-bool lint_has_room(Lint *lint, size_t more, Span span);
 // Runs a whole analysis, and ends it even if one statement alone exceeds the limit on memory. Only
 // `findings` and `opened` can be used after that.
 void lint_within_memory(Lint *lint, Span span, void (*work)(void *data), void *data);

@@ -100,7 +100,7 @@ static bool must_stop(Parse *parse) {
   if (lint->parse_time >= LIMIT_PARSE_SECONDS)
     lint_exhaust(lint, parse->span, "%d seconds for parsing the scripts of one file",
                  LIMIT_PARSE_SECONDS);
-  return !lint_has_room(lint, arena_size(memory->arena), parse->span);
+  return !lint_can_go_on(lint, parse->span);
 }
 
 static bool on_progress(TSParseState *state) {
@@ -119,7 +119,7 @@ TSTree *bounded_parse(Lint *lint, const TSLanguage *language, Str text, Span spa
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, set_allocator);
   if (!lint->parser_memory) {
-    Arena *arena = lint->parser_memory = arena_new();
+    Arena *arena = lint->parser_memory = arena_new_part(lint->arena);
     memory = ARENA_NEW(arena, ParserMemory);
     memory->arena = arena;
   }

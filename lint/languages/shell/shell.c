@@ -162,7 +162,7 @@ static void tell_confined(Shell *shell, const Value *last) {
 static Shell *start_shell(Lint *lint, const Code *code) {
   Interp *interp = interp_new(lint, &dialect, code);
   Heap *heap = &interp->heap;
-  Shell *shell = interp->state = ARENA_NEW(lint->arena, Shell);
+  Shell *shell = interp->state = ARENA_NEW(heap->scratch, Shell);
   *shell = (Shell){.interp = interp,
                    .heap = heap,
                    .arena = lint->arena,
@@ -235,6 +235,8 @@ static Word read_shell(Lint *lint, const Code *code) {
     hidden_report(shell, code->text.span, "this has too many paths to follow each one",
                   "split it into simpler commands");
   path_undo(shell->heap, mark);
+  if (!code->session)
+    interp_delete(interp);
   return word_finish(&capture.text, code->text.span);
 }
 

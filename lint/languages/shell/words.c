@@ -22,7 +22,7 @@ static const Value *finish_field(Fields *fields) {
 
 static void end_field(Fields *fields) {
   if (fields->started || fields->current.pieces.count)
-    VEC_PUSH(fields->shell->arena, fields->words, finish_field(fields));
+    VEC_PUSH(fields->shell->heap->scratch, fields->words, finish_field(fields));
   fields->started = fields->repeats = false;
 }
 
@@ -266,7 +266,7 @@ static void add_braced(Fields *fields, const BracedWord *word, size_t *left) {
   size_t close = list_end(word, open);
   for (size_t at = open + 1, start = at, depth = 0; at <= close; at++) {
     if (at == close || (!depth && is_sign(word->items[at], ","))) {
-      BracedWord *one = ARENA_NEW(fields->shell->arena, BracedWord);
+      BracedWord *one = ARENA_NEW(fields->shell->heap->scratch, BracedWord);
       for (size_t i = 0; i < word->count; i++)
         if (i < open || i > close || (i >= start && i < at))
           one->items[one->count++] = word->items[i];
@@ -286,7 +286,7 @@ static void add_word(Fields *fields, const Node *word) {
     count++;
   }
   if (has_brace && count <= LONGEST_BRACED_WORD) {
-    BracedWord *braced = ARENA_NEW(fields->shell->arena, BracedWord);
+    BracedWord *braced = ARENA_NEW(fields->shell->heap->scratch, BracedWord);
     NODE_EACH (part, word->children)
       braced->items[braced->count++] = part;
     add_braced(fields, braced, &(size_t){MOST_BRACED_WORDS});
