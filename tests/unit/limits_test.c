@@ -139,8 +139,8 @@ static const char *syntax_error_with_room(size_t left, Shape shape) {
 }
 
 TEST(memory_is_limited_inside_the_parser_and_inside_one_word) {
-  assert_string_equal(syntax_error_with_room(2, (Shape){"", 10, "", "ls\n", "", "", ""}), "");
-  assert_names(syntax_error_with_room(2, (Shape){"", 100000, "", "a\n", "", "", ""}), "768 MiB");
+  assert_string_equal(syntax_error_with_room(4, (Shape){"", 10, "", "ls\n", "", "", ""}), "");
+  assert_names(syntax_error_with_room(4, (Shape){"", 100000, "", "a\n", "", "", ""}), "768 MiB");
   const char *store = text_of((Shape){"", 2000, "a=", "x", "\necho \"", "", ""});
   assert_names(syntax_error_with_room(64, (Shape){"", 50000, store, "$a", "\"", "", ""}),
                "768 MiB");

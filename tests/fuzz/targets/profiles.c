@@ -1,13 +1,15 @@
+#include "lint/policy/profile.h"
 #include "lint/policy/profile_file.h"
 #include "runner/verdict.h"
 #include "tests/fuzz/support/fuzz.h"
-#include "tests/support/commands.h"
 
 // The verdict only.
 static void judge(Arena *arena, const Policy *policy) {
   Setting setting = {.policy = policy, .tripwire = TRIPWIRE_FULL, .running = true};
   Lint lint = verdict_begin(arena);
-  lint_command(&lint, command_from_line(&setting, "curl https://example.com/{V}", "a"), NULL);
+  Split split =
+      shell_split(arena, word_literal(arena, STR("curl https://example.com/"), (Span){0}));
+  profile_lint_stages(&lint, (Command){.setting = &setting}, split.stages.items, 1, &(Map){0});
   Findings blocks = verdict_finish(&lint, NULL);
   REQUIRE(blocks.count || policy->any_program ||
           profile_grants_have(policy->programs, STR("curl")));

@@ -1,0 +1,2 @@
+profiles:
+  none: {description: grants nothing}
