@@ -42,6 +42,8 @@ TEST(github_and_filters) {
       QUIET("gh repo clone \"owner/$V\""),
       OPTION("gh release download ", "\"$V\" -p a.zip"),
       CODE("gh repo clone a/b -- ", "$V"),
+      CODE("gh repo clone a/b -- --depth 1 ", "--upload-pack=\"$V\""),
+      QUIET("gh repo clone a/b -- --branch \"$V\""),
       QUIET("gh repo clone a/b -- --depth 1 --branch \"$V\""),
       CODE("gh api repos/a/b -F ", "\"body=$V\""),
       CODE("gh pr list --json title --jq ", "\".[] | .$V\""),
