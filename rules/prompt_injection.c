@@ -15,6 +15,7 @@ typedef struct {
   const Walk *walk;
   Reach reach;
   size_t reported;
+  bool is_in_file;      // one of the repository, whose own files are not opened in turn
   const Piece *pointer; // the number or the address of the event's issue or pull request
 } Prompt;
 
@@ -58,12 +59,29 @@ static void check_whole(Prompt *prompt, Word value, Span span) {
     }
 }
 
+static void check_mentions(Prompt *prompt, const Piece *before, const Piece *piece);
+
+// A prompt that is kept in the repository. Its findings stand where the workflow names it.
+static void check_kept_prompt(Prompt *prompt, Str path, Span span) {
+  const Source *source = prompt->is_in_file || prompt->reported
+                             ? NULL
+                             : disk_open(prompt->sink->lint, prompt->walk->command, path);
+  if (!source)
+    return;
+  prompt->is_in_file = true;
+  check_mentions(prompt, NULL, &(Piece){.text = source->text, .span = span});
+  prompt->is_in_file = false;
+}
+
 // `is_attached`: the agent is given the file. Otherwise only one that the job wrote counts.
 static void check_file(Prompt *prompt, Word path, bool is_attached) {
   Word contents = {0};
   if (command_read_file(prompt->walk->command, path, &contents) ||
       (is_attached && disk_read(prompt->sink->arena, prompt->walk->command, path, &contents)))
     check_whole(prompt, contents, path.span);
+  else if (is_attached)
+    check_kept_prompt(prompt, disk_path_for(prompt->sink->arena, prompt->walk->command, &path),
+                      path.span);
 }
 
 static bool is_variable_name(Str text) {
@@ -73,7 +91,7 @@ static bool is_variable_name(Str text) {
   return str_is_name(text);
 }
 
-// A prompt may send the agent to a variable or a file. `before` is the hole that the text follows.
+// A prompt may send the agent to a variable or a file. `before` is the piece that the text follows.
 static void check_mentions(Prompt *prompt, const Piece *before, const Piece *piece) {
   Arena *arena = prompt->sink->arena;
   Str text = piece->text;
@@ -82,7 +100,8 @@ static void check_mentions(Prompt *prompt, const Piece *before, const Piece *pie
       end++;
     Str name = str_slice(text, start, end - (end > start && text.data[end - 1] == '.'));
     Span span = piece->home ? text_span_of(piece->home, name) : piece->span;
-    char sigil = str_at(text, start - 1);
+    char sigil =
+        start || !before ? str_at(text, start - 1) : str_at(before->text, before->text.len - 1);
     Word value = {0};
     if (is_variable_name(name) && (char_in(sigil, "${") || str_contains(name, "_")) &&
         command_variable(prompt->walk->command, name, span, &value))
@@ -90,7 +109,7 @@ static void check_mentions(Prompt *prompt, const Piece *before, const Piece *pie
     if (!name.len || (sigil != '@' && !str_contains_any(name, "./")))
       continue;
     WordBuilder path = {.arena = arena};
-    if (!start && before)
+    if (!start && before && before->hole)
       word_add_piece(&path, *before);
     word_add_literal(&path, name, span);
     check_file(prompt, word_finish(&path, span), sigil == '@');
@@ -103,13 +122,30 @@ static bool points_to_event(const Hole *hole) {
          (str_ends_with(name, ".number") || str_ends_with(name, ".html_url"));
 }
 
+// Claude Code takes `/name` for a command or a skill of the project.
+static void check_slash_command(Prompt *prompt, Word text) {
+  Str name =
+      str_slice(text.prefix, 0, strcspn(str_terminated(prompt->sink->arena, text.prefix), " \n"));
+  if (!str_consume(&name, "/") || !str_starts_with(invocation_program(prompt->walk), "claude"))
+    return;
+  Arena *arena = prompt->sink->arena;
+  Span span = text.pieces[0].span;
+  check_kept_prompt(prompt,
+                    str_from(arena_format(arena, ".claude/commands/%.*s.md", STR_ARG(name))), span);
+  check_kept_prompt(
+      prompt, str_from(arena_format(arena, ".claude/skills/%.*s/SKILL.md", STR_ARG(name))), span);
+}
+
 static void check_text(Prompt *prompt, Word text) {
+  check_slash_command(prompt, text);
   for (size_t i = 0; i < text.count; i++) {
     const Piece *piece = &text.pieces[i];
     if (!piece->hole)
-      check_mentions(prompt, i && piece[-1].hole ? piece - 1 : NULL, piece);
+      check_mentions(prompt, i ? piece - 1 : NULL, piece);
     else if (instruction_in(piece->hole))
       report(prompt, piece->hole, piece->span);
+    else if (piece->hole->origin.kind == ORIGIN_FILE)
+      check_kept_prompt(prompt, str_from(piece->hole->origin.name), piece->span);
     else if (points_to_event(piece->hole))
       prompt->pointer = piece;
   }

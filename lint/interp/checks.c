@@ -113,6 +113,7 @@ static Word doubted(Arena *arena, Word text) {
       continue;
     Hole *hole = ARENA_CLONE(arena, *pieces[i].hole);
     hole->trust = TRUST_UNKNOWN;
+    hole->marks |= MARK_HAD_TO_EXIST;
     hole->weaker = NULL;
     pieces[i].hole = hole;
   }

@@ -33,8 +33,7 @@ bool files_read(Interp *interp, Word path, Word *contents) {
   return true;
 }
 
-// The script itself, as the disk sees a command.
-static Command as_command(Interp *interp) {
+Command files_as_command(Interp *interp) {
   const Setting *setting = interp->code->setting;
   return (Command){.setting = setting, .folder = files_folder(interp), .layers = disk_top(setting)};
 }
@@ -46,7 +45,7 @@ Word files_contents(Interp *interp, Word path) {
                          : filter_unknown_input(interp->arena, path.span);
   if (files_read(interp, path, &contents))
     return word_at(interp->arena, contents, path.span);
-  Command reader = as_command(interp);
+  Command reader = files_as_command(interp);
   return word_is(path, "/dev/null") ? (Word){.span = path.span}
                                     : filter_unseen_file(interp->arena, &reader, path);
 }
@@ -57,7 +56,7 @@ void files_write(Interp *interp, Word path, Word contents, bool appends, Span sp
   interp->file_uses++;
   interp_access(
       interp, &(struct ScriptAccess){OUTSIDE_WRITE, .name = path, .value = contents, .span = span});
-  Command writer = as_command(interp);
+  Command writer = files_as_command(interp);
   // What is added to an outsider's file leaves it theirs.
   if (!appends || word_marks(contents) & (MARK_ARTIFACT | MARK_CHECKED_OUT))
     disk_write(interp->lint, &writer, path, contents, span);
@@ -82,7 +81,7 @@ void files_write(Interp *interp, Word path, Word contents, bool appends, Span sp
 
 // The rules see it as a command whose program is the file.
 void files_load(Interp *interp, Word path, Span span) {
-  Command command = as_command(interp);
+  Command command = files_as_command(interp);
   if (!command.layers || !path.count)
     return;
   command.span = span;

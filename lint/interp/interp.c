@@ -194,8 +194,15 @@ Word interp_read(Lint *lint, const Dialect *dialect, const Code *code) {
     functions_run_uncalled(interp);
     calls_run_later(interp);
   }
+  // A process that it starts may print, too.
+  Word printed = unit && !unit->tree.unparsed && !interp->effects && interp_has_time(interp)
+                     ? interp->printed
+                     : (Word){0};
+  if (printed.count && interp->handed_on)
+    printed = value_join(lint->arena, printed,
+                         word_from_hole(lint->arena, interp->handed_on, code->text.span));
   interp_delete(interp);
-  return value_opaque(lint->arena, code->text.span);
+  return code->is_inline ? printed : value_opaque(lint->arena, code->text.span);
 }
 
 bool interp_access(Interp *interp, struct ScriptAccess *access) {

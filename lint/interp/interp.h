@@ -170,9 +170,11 @@ struct Interp {
   Exports exports;
   Slot *folder;
   const Word *input;
-  Map files;     // what the script has written, by path
-  Map inherited; // variables from outside, as first read
-  Map tainted;   // names that have held a caller's or an outsider's value, to one such hole
+  Word printed;          // by an inline script
+  const Hole *handed_on; // what it has given to unknown functions, which may print it
+  Map files;             // what the script has written, by path
+  Map inherited;         // variables from outside, as first read
+  Map tainted;           // names that have held a caller's or an outsider's value, to one such hole
   Map modules;
   Strs module_folders;
   Strs star_imports;
@@ -259,6 +261,8 @@ void files_write(Interp *interp, Word path, Word contents, bool appends, Span sp
 // A path from which `contents` can be read, as `<(...)` gives.
 Word files_pipe(Interp *interp, Word contents, Span span);
 // Null while it is the one that the enclosing file starts in.
+// The script itself, as the disk sees a command.
+Command files_as_command(Interp *interp);
 const Word *files_folder(Interp *interp);
 // A script that is written in a workflow loads the file as code.
 void files_load(Interp *interp, Word path, Span span);
@@ -273,6 +277,7 @@ Outcome interp_condition(Interp *interp, const Node *node);
 void interp_run_rounds(Interp *interp, const Node *body, size_t count,
                        void (*enter)(Interp *interp, size_t round, const void *data),
                        const void *data);
+void interp_throw(Interp *interp, const Value *value);
 // `break`, or `continue`, out of so many loops.
 void interp_break(Interp *interp, size_t levels, bool continues);
 // What a loop over `value` gives.
@@ -370,5 +375,8 @@ const Value *module_named(Interp *interp, Str name, Span span);
 // The same for a name that the script has worked out. Null if it is not known.
 const Value *module_at(Interp *interp, Word path, Span span);
 // Modules are also looked for there, if it is a folder of the repository.
-void module_add_folder(Interp *interp, Word path);
+void module_add_folder(Interp *interp, Word path, Span span);
+// The same as module_at for a whole file name, which starts in the working folder if it is
+// relative.
+const Value *module_in_file(Interp *interp, Word path, Span span);
 const Value *module_import(Interp *interp, const Node *node);

@@ -1,6 +1,7 @@
 // Imports. A module of the repository's own is run once; any other is known only by its name.
 #include "base/path.h"
 #include "lint/interp/library/library.h"
+#include "lint/programs/output/filters.h"
 
 // No file is looked for under the name of a module that the language comes with.
 static bool is_library(Interp *interp, Str name) {
@@ -127,8 +128,13 @@ static Str repository_path(Interp *interp, Word path) {
   return path_normalise(interp->arena, buffer_str(&name));
 }
 
-void module_add_folder(Interp *interp, Word path) {
+void module_add_folder(Interp *interp, Word path, Span span) {
   enum { MOST_FOLDERS = 8 };
+  WordBuilder modules = {.arena = interp->arena};
+  word_add_word(&modules, path);
+  word_add_literal(&modules, STR("/*.py"), span);
+  if (path.count)
+    files_load(interp, word_finish(&modules, span), span);
   Str folder = repository_path(interp, path);
   if (folder.len && interp->module_folders.count < MOST_FOLDERS)
     VEC_PUSH(interp->arena, interp->module_folders, folder);
@@ -145,8 +151,11 @@ const Value *module_named(Interp *interp, Str name, Span span) {
 const Value *module_at(Interp *interp, Word path, Span span) {
   // In a file of its own, a relative path starts at that file and not in the working folder.
   bool is_inline = span.source && !language_of_file(str_from(span.source->path), span.source->text);
-  if (path.open || str_at(path.prefix, 0) == '/' || (is_inline && str_at(path.prefix, 0) == '.'))
+  if (path.open || str_at(path.prefix, 0) == '/' || (is_inline && str_at(path.prefix, 0) == '.')) {
+    if (str_ends_with(word_outline(interp->arena, path), ".json"))
+      return heap_text(&interp->heap, files_contents(interp, word_at(interp->arena, path, span)));
     files_load(interp, path, span);
+  }
   if (word_is_known(path))
     return module_named(interp, path.prefix, span);
   Str whole = repository_path(interp, path);
@@ -155,6 +164,14 @@ const Value *module_at(Interp *interp, Word path, Span span) {
   const Source *source = find_in(interp, path_dirname(whole),
                                  str_concat(interp->arena, STR("./"), path_basename(whole)), span);
   return source ? run_module(interp, source) : NULL;
+}
+
+const Value *module_in_file(Interp *interp, Word path, Span span) {
+  files_load(interp, path, span);
+  Command script = files_as_command(interp);
+  Str whole = repository_path(interp, filter_absolute_path(interp->arena, &script, path, span));
+  const Source *source = whole.len ? lint_open(interp->lint, whole, span) : NULL;
+  return source && source != span.source ? run_module(interp, source) : NULL;
 }
 
 // `import a.b.c` gives `a`, with the module as `a.b.c`.

@@ -7,9 +7,7 @@
 Str package_script_name(Arena *arena, const Walk *walk, Words *arguments) {
   // These choose other packages than the working folder's.
   if (!str_in(walk->program, "npm pnpm yarn bun") ||
-      invocation_option(
-          arena, walk,
-          "--workspace -w --workspaces --filter -F -r --recursive --prefix -C --dir --cwd"))
+      invocation_option(arena, walk, "--workspace -w --workspaces --filter -F -r --recursive"))
     return STR("");
   Words words = walk->command->words;
   size_t at = 1;

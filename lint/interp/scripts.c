@@ -5,6 +5,7 @@
 #include "lint/interp/script_summaries.h"
 #include "lint/model/disk.h"
 #include "lint/model/lint.h"
+#include "lint/model/list.h"
 #include "lint/model/value.h"
 #include "lint/programs/launches/awk.h"
 #include "lint/programs/launches/invocation.h"
@@ -40,7 +41,7 @@ Word lint_code(Lint *lint, const Code *code) {
 }
 
 // `word` as a path that can be opened, given the folder that a relative one starts from.
-static bool resolve(Arena *arena, Word word, Str *path) {
+static bool resolve(Arena *arena, const Setting *setting, Word word, Str *path) {
   if (word_is_known(word)) {
     if (!word.prefix.len || char_in(word.prefix.data[0], "/~") || !path->len)
       return false;
@@ -48,10 +49,13 @@ static bool resolve(Arena *arena, Word word, Str *path) {
     return true;
   }
   const Hole *start = word.pieces[0].hole;
-  if (!start || !start->repository_path)
+  const char *root = !start                                             ? NULL
+                     : origin_is(start->origin, ORIGIN_VARIABLE, "PWD") ? setting->script_folder
+                                                                        : start->repository_path;
+  if (!root)
     return false;
   Buffer text = {.arena = arena};
-  buffer_add_text(&text, start->repository_path);
+  buffer_add_text(&text, root);
   for (size_t i = 1; i < word.count; i++) {
     if (word.pieces[i].hole)
       return false;
@@ -69,9 +73,9 @@ static const Source *find_script(Lint *lint, const Command *command, Word path,
       !str_in(command->words.count ? command->words.items[0].prefix : STR(""), "source ."))
     return NULL;
   Str resolved = str_from(command->setting->script_folder);
-  if (command->folder && !resolve(lint->arena, *command->folder, &resolved))
+  if (command->folder && !resolve(lint->arena, command->setting, *command->folder, &resolved))
     resolved = STR("");
-  if (!resolve(lint->arena, path, &resolved))
+  if (!resolve(lint->arena, command->setting, path, &resolved))
     return NULL;
   const Source *source = lint_open(lint, resolved, command->span);
   for (Str rest = str_from(endings), ending; !source && str_next(&rest, ' ', &ending);)
@@ -175,7 +179,7 @@ static bool run_script(Lint *lint, const Command *command, const Script *script,
   if (script->place == SCRIPT_INLINE) {
     // A value in another language's program text is arg-injection/002's to report.
     *output = code_is_shell(&code) ? call_text(lint, &code) : read_code(lint, &code);
-    return code_is_shell(&code);
+    return code_is_shell(&code) || (code.language && output->count);
   }
   if (script->place == SCRIPT_INPUT) {
     if (!command->input)
@@ -217,6 +221,26 @@ static const Source *find_program(Lint *lint, const Walk *walk) {
              : NULL;
 }
 
+// For a program that an earlier command has written. One with no `#!` is given to the shell.
+static bool run_written_program(Lint *lint, const Command *command, Word *output) {
+  Word text = {0};
+  if (!command->words.count || !word_contains(lint->arena, command->words.items[0], "/") ||
+      !command_read_file(command, command->words.items[0], &text) ||
+      word_marks(text) & (MARK_ARTIFACT | MARK_CHECKED_OUT) ||
+      (!text.prefix.len && word_trust(text) <= TRUST_UNKNOWN))
+    return false;
+  const Language *language =
+      language_of_file(word_outline(lint->arena, command->words.items[0]), text.prefix);
+  language = language || str_starts_with(text.prefix, "#!") ? language : &language_shell;
+  return run_script(lint, command,
+                    &(Script){.place = SCRIPT_FILE,
+                              .word = command->words.items[0],
+                              .language = language,
+                              .parser = language ? language->name : "the program of its `#!` line",
+                              .arguments = list_skip(command->words, 1)},
+                    output);
+}
+
 // For a program that is a file of the repository, and is a script by its name or its first line.
 static bool run_program_file(Lint *lint, const Walk *walk, Word *output) {
   const Command *command = walk->command;
@@ -249,8 +273,25 @@ static void run_package_script(Lint *lint, const Walk *walk) {
   if (!name.len || command->setting->hostile_checkout ||
       layer_is_untrusted(disk_find(command, invocation_folder(lint->arena, walk))))
     return;
-  const Source *file = find_script(
-      lint, command, word_literal(lint->arena, STR("package.json"), command->span), NULL);
+  Command moved = *command;
+  const Word *folder = invocation_value(lint->arena, walk, "--prefix -C --dir --cwd");
+  moved.folder = folder ? folder : command->folder;
+  code.command = ARENA_CLONE(lint->arena, moved);
+  const Source *file =
+      folder && command->folder
+          ? NULL
+          : find_script(lint, &moved, word_literal(lint->arena, STR("package.json"), command->span),
+                        NULL);
+  // With no such script, these start the installed program of that name.
+  if (str_in(walk->program, "pnpm yarn") && catalog_program(name) && !walk->nested.count &&
+      !(file && package_script_text(lint, file, name, (Words){0}).count) &&
+      lint_enter(lint, command->span)) {
+    moved.words = list_skip(command->words, command->words.count - code.arguments.count - 1);
+    moved.wrapper = walk;
+    lint_command(lint, &moved, NULL);
+    lint_leave(lint);
+    return;
+  }
   if (!file)
     return;
   Words arguments = passed_arguments(lint->arena, code.arguments, file);
@@ -295,7 +336,7 @@ const Walk *lint_command(Lint *lint, const Command *command, Word *output) {
     seen =
         run_script(lint, script->surroundings ? script->surroundings : command, script, &printed);
   if (!walk->nested.count && !walk->scripts.count)
-    seen = run_program_file(lint, walk, &printed);
+    seen = run_written_program(lint, command, &printed) || run_program_file(lint, walk, &printed);
   run_package_script(lint, walk);
   run_awk_commands(lint, walk);
   if (output)

@@ -375,8 +375,7 @@ static void run_with(Interp *interp, const Node *node) {
                     &(Call){.span = interp_span(interp, node->children), .missing = heap_opaque()});
 }
 
-static void run_throw(Interp *interp, const Node *node) {
-  const Value *value = interp_evaluate(interp, node->children);
+void interp_throw(Interp *interp, const Value *value) {
   interp->thrown = interp->raised ? heap_join(&interp->heap, interp->thrown, value) : NULL;
   join_jump(&interp->heap, interp->raised);
 }
@@ -411,7 +410,7 @@ static const Value *evaluate_by_kind(Interp *interp, const Node *node) {
     function_return(interp, interp_evaluate(interp, node->children));
     break;
   case NODE_THROW:
-    run_throw(interp, node);
+    interp_throw(interp, interp_evaluate(interp, node->children));
     break;
   case NODE_BREAK:
   case NODE_CONTINUE:

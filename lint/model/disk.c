@@ -18,6 +18,9 @@ static bool is_variable(const Hole *hole, const char *names) {
 static void add_root(Buffer *key, const Hole *hole) {
   if (hole->marks & MARK_FRESH_FOLDER)
     buffer_format(key, "/{%p}", (const void *)hole);
+  else if (hole->origin.kind == ORIGIN_PATH &&
+           (hole->trust == TRUST_TRUSTED || hole->may & MAY_SLASH))
+    buffer_add_text(key, hole->origin.name);
   else if (origin_is(hole->origin, ORIGIN_OTHER, "<(...)"))
     buffer_add_text(key, "/dev/fd");
   else if (is_variable(hole, "GITHUB_WORKSPACE PWD"))
@@ -49,6 +52,16 @@ Str disk_path(Arena *arena, Str folder, const Word *path) {
 
 Str disk_path_for(Arena *arena, const Command *command, const Word *path) {
   return disk_path(arena, disk_path(arena, STR("."), command->folder), path);
+}
+
+const Hole *disk_hole(Arena *arena, const Setting *setting, Str path) {
+  bool is_known = !str_contains(path, "{");
+  Hole hole = {.origin = {ORIGIN_PATH, str_terminated(arena, path),
+                          is_known ? str_excerpt(arena, path) : "a path"}};
+  if (setting->script_folder && is_known && str_at(path, 0) != '/')
+    hole.repository_path =
+        str_terminated(arena, path_join(arena, str_from(setting->script_folder), path));
+  return ARENA_CLONE(arena, hole);
 }
 
 static unsigned triggers_of(const Setting *setting) {
@@ -117,6 +130,13 @@ void disk_write(Lint *lint, const Command *command, Word path, Word contents, Sp
   // Opaque text is one hole for every use, so it names no file in particular.
   if (path.count && !str_in(key, "{} .") && !str_starts_with(key, "/dev/"))
     disk_add(lint, command->setting, key, layer);
+}
+
+const Source *disk_open(Lint *lint, const Command *command, Str path) {
+  const char *root = command->setting->script_folder;
+  if (!root || char_in(str_at(path, 0), "/{"))
+    return NULL;
+  return lint_open(lint, path_join(lint->arena, str_from(root), path), command->span);
 }
 
 bool disk_read(Arena *arena, const Command *command, Word path, Word *contents) {

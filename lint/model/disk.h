@@ -66,6 +66,8 @@ const Layer *disk_top(const Setting *setting);
 Str disk_path(Arena *arena, Str folder, const Word *path);
 // The same, from the command's working folder.
 Str disk_path_for(Arena *arena, const Command *command, const Word *path);
+// The absolute name of the file that has this spelling, as `realpath` prints it.
+const Hole *disk_hole(Arena *arena, const Setting *setting, Str path);
 
 // The layer that holds `path` for this command, or null. What begins with a hole is looked for in
 // the folder where the script began, too.
@@ -77,6 +79,8 @@ const Layer *disk_find_mixed(const Command *command, const Layer *layer, Str pat
 void disk_add(Lint *lint, const Setting *setting, Str path, Layer layer);
 // A command stores `contents` in the file at `path`.
 void disk_write(Lint *lint, const Command *command, Word path, Word contents, Span span);
+// The repository's own file of that spelling, or null.
+const Source *disk_open(Lint *lint, const Command *command, Str path);
 // What the file at `path` holds, if it is an outsider's.
 bool disk_read(Arena *arena, const Command *command, Word path, Word *contents);
 

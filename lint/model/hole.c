@@ -214,7 +214,7 @@ void hole_add_key(Buffer *key, const Hole *hole) {
 }
 
 const char *origin_text(Arena *arena, Origin origin) {
-  return origin.kind == ORIGIN_OUTPUT
+  return origin.kind == ORIGIN_OUTPUT || origin.kind == ORIGIN_PATH
              ? origin.label
              : arena_format(arena, "`%s`", str_excerpt(arena, str_from(origin.label)));
 }

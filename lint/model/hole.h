@@ -43,6 +43,7 @@ enum {
   MARK_CHECKED_OUT = 1 << 11,      // it was read from a pull request's code
   MARK_KEPT_WHOLE = 1 << 12,       // quoted, and quotes around it do not undo that: Bun's `$`
   MARK_TOP_FOLDER = 1 << 13,       // an archive that keeps its files in one folder, as GitHub's do
+  MARK_HAD_TO_EXIST = 1 << 14,     // a caller's value that had to name a file or a commit
 };
 
 // One step on the way from a source. The source has no `previous`.
@@ -66,6 +67,7 @@ typedef enum {
   ORIGIN_PLACEHOLDER, // a gap in an instruction, which the model fills in
   ORIGIN_OUTPUT,      // what the program `name` gives; `label` says what that is, in plain words
   ORIGIN_FILE,        // a file that is read; `name` is its path on the disk
+  ORIGIN_PATH, // the name of a file; `name` is its path on the disk, with `*` for what is not known
 } OriginKind;
 
 // Where a value comes from. Decisions look at `kind` and `name`; `label` is only ever shown.
@@ -108,6 +110,10 @@ const Hole *hole_new(Arena *arena, Trust trust, unsigned may, const char *name, 
 // A trusted variable that holds `path` of this repository: `$0`, `github.action_path`. It may be
 // null.
 const Hole *hole_for_path(Arena *arena, const char *variable, const char *path);
+// Whether it is the absolute name of one known file. False for null.
+static inline bool hole_is_exact_path(const Hole *hole) {
+  return hole && hole->origin.kind == ORIGIN_PATH && hole->trust == TRUST_TRUSTED;
+}
 // Trusted text that is not known.
 extern const Hole opaque_hole;
 static inline const Hole *hole_opaque(void) {

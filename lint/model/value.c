@@ -25,8 +25,10 @@ const Hole *value_summary(Arena *arena, Word value) {
   }
   if (!summary)
     return hole_opaque();
-  if (summary->has_value || summary->repository_path || summary->usual.len) {
+  bool is_exact_path = hole_is_exact_path(summary);
+  if (summary->has_value || summary->repository_path || summary->usual.len || is_exact_path) {
     Hole vague = *summary;
+    vague.origin = is_exact_path ? opaque_hole.origin : vague.origin;
     vague.has_value = false;
     vague.repository_path = NULL;
     vague.usual = STR("");

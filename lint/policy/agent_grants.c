@@ -158,9 +158,10 @@ static void add_row(Launch *launch, const AgentGrantsRow *row) {
   switch (row->gives) {
   case AGENT_GRANTS_GIVES_ALL:
     launch->approves_all =
-        use ? arena_format(arena, "`%.*s%s%s` skips approval", STR_ARG(use->written),
+        use             ? arena_format(arena, "`%.*s%s%s` skips approval", STR_ARG(use->written),
                            *row->value ? " " : "", row->value)
-            : "it approves commands by default";
+        : *row->options ? arena_format(arena, "`%s` skips approval", row->options + 1)
+                        : "it approves commands by default";
     break;
   case AGENT_GRANTS_GIVES_ASKING:
     launch->approves_all = NULL;

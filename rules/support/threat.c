@@ -223,6 +223,9 @@ Finding threat_finding(Threat threat, Word word, Span fallback) {
 const char *threat_subject(Arena *arena, Threat threat) {
   const char *origin = origin_text(arena, threat.hole->origin);
   if (threat.hole->trust == TRUST_UNKNOWN)
-    return arena_format(arena, "%s, whose source is not known,", origin);
+    return arena_format(arena, "%s, %s,", origin,
+                        threat.hole->marks & MARK_HAD_TO_EXIST
+                            ? "which had to name an existing file or commit"
+                            : "whose source is not known");
   return arena_format(arena, "%s, which %s controls,", origin, trust_chooser(threat.hole->trust));
 }

@@ -64,6 +64,13 @@ TEST(a_hooks_input_is_trusted_field_by_field) {
       {"eval $(jq -r .new_field)", "shell-injection/001 note $(jq"},
       {"git log \\^$(jq -r .tool_input.command)\\^", "arg-injection/001 warning \\^$(jq"},
       {"git log \\^$(jq -r .tool_input.file_path)\\^", ""},
+      {"jq -r .tool_input.file_path | { read -r f; git log \\^$f\\^; }", ""},
+      {"git log \\^$(jq -r '.tool_response.filePath // .tool_input.notebook_path')\\^", ""},
+      {"eval $(python3 -c 'import json, sys; print(json.load(sys.stdin)[\\^prompt\\^])')",
+       "shell-injection/001 warning $(python3"},
+      {"eval $(cat | python3 -c 'import json, sys; print(json.load(sys.stdin)[\\^cwd\\^])')", ""},
+      {"eval $(node -e 'console.log(JSON.parse(require(`fs`).readFileSync(0)).prompt)')",
+       "shell-injection/001 warning $(node"},
       {"git log $(jq -r .tool_input.file_path)", "arg-injection/001 warning $(jq"},
       {"python3 -c 'import json, os, sys; os.system(json.load(sys.stdin)[\\^cwd\\^])'", ""},
       {"python3 -c 'import json, os, sys; os.system(json.load(sys.stdin)[\\^prompt\\^])'",
@@ -85,7 +92,7 @@ TEST(a_hook_with_args_has_no_shell) {
       {"{^command^: ^bash^, ^args^: [^-c^, ^p=$(jq -r .prompt); eval ${p}^]}",
        "shell-injection/001 warning ${p}"},
       {"{^command^: ^" EVAL_PROMPT "^, ^args^: []}", INJECTED},
-      {"{^command^: ^bash^, ^args^: ^-c a^}", "syntax/001 warning ^-c a"},
+      {"{^command^: ^grep^, ^args^: ^-c a^}", "syntax/001 warning ^-c a"},
       {"{^command^: [^a^]}", "syntax/001 warning [^a"},
       {"{^type^: ^mcp_tool^, ^input^: {^command^: ^" EVAL_PROMPT "^}}", ""},
       {"{^shell^: ^powershell^, ^command^: ^$e = $input | ConvertFrom-Json; iex $e.prompt^}",
@@ -105,13 +112,19 @@ TEST(hooks_are_followed_into_scripts) {
       {"p/.gemini/settings.json", "{^command^: ^$GEMINI_PROJECT_DIR/s/a.sh^}"},
       {"p/.codex/hooks.json", "{^command^: ^sh \\^$(git rev-parse --show-toplevel)/s/a.sh\\^^}"},
       {"p/.cursor/hooks.json", "{^command^: ^s/a.sh^}"},
+      {"p/" SETTINGS, "{^command^: ^$PWD/s/a.sh^}"},
+      {"p/" SETTINGS, "{^command^: ^$(realpath s)/a.sh^}"},
+      {"p/" SETTINGS, "{^command^: ^pnpm bash s/a.sh^}"},
+      {"p/" SETTINGS, "{^command^: ^npm --prefix s start^}"},
+      {"p/" SETTINGS, "{^command^: ^pwsh -Command '& bash s/a.sh'^}"},
       {"p/.github/hooks/a.json", "{^bash^: ^./a.sh^, ^cwd^: ^s^}"},
   };
   for (size_t i = 0; i < COUNT_OF(hooks); i++) {
     Example files[] = {
         {hooks[i][0], json(arena_format(test_arena(), "{" HOOKS("%s") "}", hooks[i][1]))},
         {"p/s/a.sh", "event=$(cat)\neval $(jq -r .cwd <<<\"$event\")\n"
-                     "eval $(jq -r .prompt <<<\"$event\")\n"}};
+                     "eval $(jq -r .prompt <<<\"$event\")\n"},
+        {"p/s/package.json", json("{^scripts^: {^start^: ^./a.sh^}}")}};
     assert_files(files, COUNT_OF(files), "shell-injection/001 warning $(jq -r .prompt");
   }
 }

@@ -8,6 +8,7 @@
 #define BESIDE STEPS_ON("pull_request_target") CHECKOUT("v4.1.1", ", path: theirs")
 #define SCRIPT(code)                                                                               \
   "  - uses: actions/github-script@v7\n    with:\n      script: |\n        " code "\n"
+#define IN(shell, code) "  - shell: " shell "\n    run: |\n      " code "\n"
 #define RUN_ID "${{ github.event.workflow_run.id }}"
 
 // Each line is a `run` step after `before`. With a `finding`, it gives that where it starts.
@@ -467,6 +468,61 @@ TEST(their_script_is_one_error) {
   assert_files(files, COUNT_OF(files), "S10 error sh a.sh\nshell-injection/001 error \"$T");
 }
 
+TEST(a_computed_path_keeps_its_author) {
+  static const Case cases[] = {
+      {"  - run: cd \"$(realpath theirs)\"; make", "S10 error make"},
+      {"  - run: cd \"$(realpath ours)\"; make", ""},
+      {"  - run: d=$(cd theirs && pwd); make -C \"$d\"", "S10 error make"},
+      {"  - run: cd theirs; d=$PWD; cd ..; make; make -C \"$d\"", "S10 error make -C"},
+      {"  - run: d=$(realpath theirs/a); make -C \"$(dirname \"$d\")\"", "S10 error make"},
+      {"  - run: d=$(realpath theirs); make -C \"$(dirname \"$d\")\"", ""},
+      {"  - run: cd theirs/a; cd \"$(git rev-parse --show-toplevel)\"; make", "S10 error make"},
+      {"  - run: for f in $(find theirs); do cd \"$(dirname \"$f\")\"; make; done",
+       "S10 error make"},
+      {"  - run: find theirs -execdir make ';'", "S10 error make"},
+      {"  - run: find theirs -exec make ';'", ""},
+      {"  - run: find theirs -exec bash {} ';'", "S10 error bash"},
+      {"  - run: tar -C theirs -cf - . | tar -xf -; make", "S10 error make"},
+      {"  - run: tar -C ours -cf - . | tar -xf -; make", ""},
+      {"  - run: gunzip -c theirs/a.gz > a; ./a", "S10 error ./a"},
+      {"  - run: jest --rootDir theirs", "S10 error jest"},
+      {"  - run: docker compose --project-directory theirs up", "S10 error docker"},
+  };
+  assert_cases(WORKFLOW_PATH, BESIDE, cases);
+  static const Case downloaded[] = {
+      {"  - run: bash ${{ steps.d.outputs.download-path }}/a.sh", "S10 error bash"}};
+  assert_cases(
+      WORKFLOW_PATH,
+      STEPS_ON(
+          "workflow_run") "  - {id: d, uses: actions/download-artifact@v4, with: {run-id: \"" RUN_ID
+                          "\", path: /tmp/a}}\n",
+      downloaded);
+}
+
+TEST(libraries_copy_and_load_files) {
+  static const Case cases[] = {
+      {IN("pwsh", "Copy-Item theirs/* . -Recurse") "  - run: make", "S10 error make"},
+      {IN("pwsh", "Copy-Item theirs/a.md docs") "  - run: make", ""},
+      {IN("pwsh", "Expand-Archive theirs/a.zip -DestinationPath a") "  - run: make; a/b",
+       "S10 error a/b"},
+      {IN("python", "import shutil; shutil.copytree('theirs', 'a')") "  - run: a/b",
+       "S10 error a/b"},
+      {IN("python",
+          "import zipfile; zipfile.ZipFile('theirs/a').extractall(path='a')") "  - run: make; a/b",
+       "S10 error a/b"},
+      {IN("python", "import tarfile; tarfile.open('theirs/a').extractall()") "  - run: make",
+       "S10 error make"},
+      {SCRIPT("require('fs').cpSync('theirs', '.')") "  - run: make", "S10 error make"},
+      {IN("python", "import runpy; runpy.run_path('theirs/a.py')"), "S10 error runpy.run"},
+      {IN("python", "import runpy; runpy.run_path('a.py')"), ""},
+      {IN("python", "import sys; sys.path.insert(0, 'theirs')"), "S10 error sys.path"},
+      {SCRIPT("require(require('path').resolve('theirs/a.js'))"), "S10 error require(req"},
+      {SCRIPT("core.info(require('./theirs/a.json').name)"), ""},
+      {SCRIPT("eval(require('./theirs/a.json').name)"), "shell-injection/001 error require"},
+  };
+  assert_cases(WORKFLOW_PATH, BESIDE, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_pull_requests_files_are_run),
@@ -496,6 +552,8 @@ int main(void) {
       cmocka_unit_test(a_skills_own_script_is_no_strangers),
       cmocka_unit_test(too_many_copies_are_refused),
       cmocka_unit_test(their_script_is_one_error),
+      cmocka_unit_test(a_computed_path_keeps_its_author),
+      cmocka_unit_test(libraries_copy_and_load_files),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

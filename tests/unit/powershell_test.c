@@ -134,6 +134,36 @@ TEST(a_script_binds_its_parameters) {
   arena_delete(arena);
 }
 
+TEST(an_error_ends_a_step_unless_it_is_told_not_to) {
+  static const Case cases[] = {
+      {"if ($env:B -notmatch '^\\w+$') { Write-Error no }", ""},
+      {"if ($env:B -notmatch '^\\w+$') { Write-Error no -EA Continue }",
+       "shell-injection/001 error $env:B"},
+      {"$ErrorActionPreference = 'Continue'; if ($env:B -notmatch '^\\w+$') { Write-Error no }",
+       "shell-injection/001 error $env:B"},
+  };
+  assert_cases_between(WORKFLOW_PATH,
+                       STEPS_ON("issues") "  - shell: pwsh\n    env: {B: \"" BODY
+                                          "\"}\n    run: |\n      ",
+                       "; iex $env:B", cases, COUNT_OF(cases));
+  static const Case script[] = {
+      {"if ($Ref -notmatch '^\\w+$') { Write-Error no }; iex $Ref", CODE("$Ref")}};
+  assert_cases(SCRIPT, script);
+}
+
+TEST(a_script_finds_its_own_folder) {
+  static const char *const folders[] = {"$PSCommandPath", "-Parent $MyInvocation.MyCommand.Path",
+                                        "-Path $MyInvocation.MyCommand.Definition -Parent"};
+  for (size_t i = 0; i < COUNT_OF(folders); i++) {
+    const Example files[] = {
+        {"s/x.ps1",
+         arena_format(test_arena(), "param($Ref)\n$d = Split-Path %s\n. \"$d/l.ps1\"\nShow $Ref\n",
+                      folders[i])},
+        {"s/l.ps1", "function Show($X) { git log $X }\n"}};
+    assert_files(files, COUNT_OF(files), OPTION("$X }"));
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_way_to_run_something),
@@ -144,6 +174,8 @@ int main(void) {
       cmocka_unit_test(a_step_writes_the_runners_files),
       cmocka_unit_test(more_ways_to_run_and_to_check),
       cmocka_unit_test(a_script_binds_its_parameters),
+      cmocka_unit_test(an_error_ends_a_step_unless_it_is_told_not_to),
+      cmocka_unit_test(a_script_finds_its_own_folder),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,6 +25,12 @@ TEST(the_text_is_followed_into_the_prompt) {
       {RUN("echo \"$ISSUE_BODY\" >> QWEN.md; crush run go"), ""},
       {RUN("echo \"$ISSUE_BODY\" >> GEMINI.md\n  - run: gemini -y go"), ERROR "gemini"},
       {RUN("echo \"$ISSUE_BODY\" >> GEMINI.md; " SKIP " go"), ""},
+      {RUN("unbuffer " SKIP ASK), ERROR "$ISSUE"},
+      {RUN("script -qc '" SKIP ASK "' /dev/null"), ERROR "$ISSUE"},
+      {RUN("COPILOT_ALLOW_ALL=true copilot -p" ASK), ERROR "$ISSUE"},
+      {"  - uses: openai/codex-action@v1\n    with:\n      prompt: " BODY
+       "\n      codex-args: '[\"-s\",\"danger-full-access\"]'",
+       WARNING "${{"},
       {RUN(SKIP " 'Update README.md'"), ""},
       {RUN(SKIP " 'Greet ${{ github.actor }}'"), ""},
       {RUN(SKIP " 'Sort ${{ github.event.issue.number }}'"), "prompt-injection/001 note ${{"},
@@ -93,6 +99,8 @@ TEST(a_run_that_needs_write_access_is_a_warning) {
   static const Case cases[] = {
       {JOB("workflow_dispatch", "true"), WARNING "$ISSUE"},
       {JOB("{issues: {types: [labeled]}}", "true"), WARNING "$ISSUE"},
+      {JOB("issues", "contains(fromJSON(vars.ADMINS), github.actor)"), WARNING "$ISSUE"},
+      {JOB("issues", "contains(vars.ADMINS, github.actor)"), ERROR "$ISSUE"},
       {JOB("{issues: {types: [labeled, opened]}}", "true"), ERROR "$ISSUE"},
       {JOB("issue_comment", "github.event.comment.author_association == 'OWNER'"),
        WARNING "$ISSUE"},
@@ -166,14 +174,24 @@ TEST(files_of_settings_and_templates_count) {
       {STEPS_ON("issues") RUN("envsubst < t.md | " SKIP), ERROR "envsubst"},
       {STEPS_ON("issues") RUN("cat \"$GITHUB_WORKSPACE/t.md\" | envsubst '$ISSUE_BODY' | " SKIP),
        ERROR "envsubst"},
-      {STEPS_ON("issues") RUN("envsubst '$A' < t.md | " SKIP), ""},
+      {STEPS_ON("issues") RUN("envsubst '$A' < t.md | ISSUE_BODY= " SKIP), ""},
       {STEPS_ON("issues") RUN("envsubst < plain.md | " SKIP), ""},
+      {STEPS_ON("issues") RUN("echo \"$ISSUE_BODY\" > a.md; " SKIP " < read.md"), ERROR "read.md"},
+      {STEPS_ON("issues") RUN("echo \"$ISSUE_BODY\" > b.md; " SKIP " < read.md"), ""},
+      {STEPS_ON("issues") RUN(
+           "echo \"$ISSUE_BODY\" > a.md\n") "  - uses: anthropics/claude-code-base-action@beta\n"
+                                            "    with: {prompt_file: read.md, allowed_tools: Bash}",
+       ERROR "read.md"},
+      {STEPS_ON("issues") RUN(SKIP " '/sort now'"), ERROR "/sort"},
+      {STEPS_ON("issues") RUN(SKIP " /other"), ""},
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
     const Example files[] = {{WORKFLOW_PATH, cases[i].text},
                              {".claude/settings.json", ALLOW},
                              {"t.md", "For $5, sort ${ISSUE_BODY}\n"},
-                             {"plain.md", "ISSUE_BODY is not $HERE\n"}};
+                             {"plain.md", "BODY is not $HERE\n"},
+                             {"read.md", "Read a.md.\n"},
+                             {".claude/commands/sort.md", "Sort $ISSUE_BODY\n"}};
     assert_files(files, COUNT_OF(files), cases[i].expected);
   }
 }

@@ -146,8 +146,10 @@ const Data *github_note_artifacts(const Scope *scope, const YamlNode *step, Str 
     return NULL;
   Setting setting = {.disk = &scope->machine->disk, .step = &forks};
   Layer layer = layer_artifact(arena, &setting, yaml_get(step, "uses")->span);
-  disk_add(scope->reader->lint, &setting, folder_of(scope, yaml_get(step, "with"), row->folder),
-           layer);
+  Str folder = folder_of(scope, yaml_get(step, "with"), row->folder);
+  disk_add(scope->reader->lint, &setting, folder, layer);
+  if (row->outputs == ACTION_ARTIFACTS_OUTPUTS_FOLDER)
+    return data_opaque(arena, disk_hole(arena, &setting, folder));
   return row->outputs == ACTION_ARTIFACTS_OUTPUTS_FILES
              ? data_opaque(arena, layer_contents(arena, &layer, NULL))
              : NULL;

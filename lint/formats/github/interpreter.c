@@ -3,8 +3,10 @@
 #include "lint/formats/github/script.h"
 
 static Interpreter powershell(bool certainly) {
-  return (Interpreter){
-      .language = &language_powershell, .parser = "PowerShell", .is_plain_shell = certainly};
+  return (Interpreter){.language = &language_powershell,
+                       .parser = "PowerShell",
+                       .stops_on_error = certainly,
+                       .is_plain_shell = certainly};
 }
 
 static Str program_name(Arena *arena, Str word) {

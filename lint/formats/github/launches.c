@@ -26,9 +26,11 @@ static void end_word(Launch *launch, WordBuilder *word) {
     VEC_PUSH(launch->arena, launch->command.words, word_finish(word, word->pieces.items[0].span));
 }
 
-// Splits at white space outside quotes, and leaves out comments. No shell sees the text.
+// Splits at white space outside quotes, and leaves out comments. No shell sees the text. It may
+// also be a JSON array.
 static void add_arguments(Launch *launch, Word text) {
   WordBuilder word = {.arena = launch->arena};
+  const char *separators = str_starts_with(str_trim(text.prefix), "[") ? " \t\r\n[]," : " \t\r\n";
   char closer = 0; // of the quotes or the comment that is open
   for (size_t i = 0; i < text.count; i++) {
     Piece piece = text.pieces[i];
@@ -37,12 +39,12 @@ static void add_arguments(Launch *launch, Word text) {
     for (size_t start = 0, at = 0; !piece.hole && at <= piece.text.len; at++) {
       char c = str_at(piece.text, at);
       bool opens = char_in(c, "'\"") || (c == '#' && at == start && !word.pieces.count);
-      if (at < piece.text.len && (closer ? c != closer : !opens && !char_is_space(c)))
+      if (at < piece.text.len && (closer ? c != closer : !opens && !char_in(c, separators)))
         continue;
       if (closer != '\n' && at > start)
         word_add_literal(&word, str_slice(piece.text, start, at), piece.span);
       start = at + 1;
-      if (char_is_space(c))
+      if (char_in(c, separators))
         end_word(launch, &word);
       if (at < piece.text.len)
         closer = (char)(closer || !opens ? 0 : c == '#' ? '\n' : c);

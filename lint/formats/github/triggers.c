@@ -155,6 +155,14 @@ static Truth call(const Assumption *assumed, const Expression *expression) {
       whole->operands.items[0]->kind == EXPRESSION_STRING &&
       str_contains(whole->operands.items[0]->text, "\""))
     return is_listed(assumed, subject_path(assumed->arena, part), whole->operands.items[0]->text);
+  // A list of people that the maintainers keep in a variable or a secret.
+  Str list = expression_calls(whole, "fromJSON") && whole->operands.count == 1
+                 ? expression_path(assumed->arena, whole->operands.items[0])
+                 : STR("");
+  Str person = expression_path(assumed->arena, part);
+  if (contains && (str_starts_with(list, "vars.") || str_starts_with(list, "secrets.")) &&
+      is_person(person) && excludes_starter(assumed, person))
+    return TRUTH_FALSE;
   if (part->kind != EXPRESSION_STRING ||
       !str_is(expression_path(assumed->arena, whole), "github.event_name"))
     return TRUTH_EITHER;

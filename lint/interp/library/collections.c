@@ -371,6 +371,9 @@ const Value *collection_effects(Interp *interp, const LibraryRow *row, const Cal
   case LIBRARY_EFFECT_SLICE:
     return slice_read(interp, first, second, call->arguments.count > 2, call->span);
   case LIBRARY_EFFECT_CONCAT:
+    // A tag that hands on its fixed parts and its values.
+    if (has_detail(row, "tag") && heap_is_list(first))
+      return call_derived(interp, call);
     for (size_t i = 1; !heap_is_list(call_at(interp, call, 0)) && i < call->arguments.count; i++)
       first = string_concat(interp, first, STR(""), call->arguments.items[i], call->span);
     return heap_is_list(first) ? flattened(interp, call->arguments) : first;

@@ -1,5 +1,6 @@
 // What functions make of paths.
 #include "lint/interp/library/library.h"
+#include "lint/programs/launches/transfers.h"
 #include "lint/programs/output/filters.h"
 
 static const Value *join_path(Interp *interp, const Call *call) {
@@ -30,6 +31,29 @@ static const Value *folders_above(Interp *interp, Word path, Span span) {
   return heap_words(&interp->heap, folders);
 }
 
+// Only the disk sees the command. An argument that is not given is the working folder.
+static void transfer(Interp *interp, const LibraryRow *row, const Call *call) {
+  Arena *arena = interp->arena;
+  Command command = files_as_command(interp);
+  command.span = call->span;
+  for (Str rest = str_from(row->detail), part; command.layers && str_next(&rest, ' ', &part);) {
+    WordBuilder word = {.arena = arena};
+    if (char_is_digit(part.data[0])) {
+      const Value *path = call_at(interp, call, (size_t)(part.data[0] - '0'));
+      if (path->kind == VALUE_NONE && part.data[0] == '1' && call->keywords.count)
+        path = call->keywords.items[0].value;
+      word_add_word(&word, path->kind == VALUE_NONE ? word_literal(arena, STR("."), call->span)
+                                                    : heap_text_of(&interp->heap, path));
+      part = str_skip(part, 1);
+    }
+    word_add_literal(&word, part, call->span);
+    VEC_PUSH(arena, command.words, word_finish(&word, call->span));
+  }
+  interp->file_uses++;
+  if (command.words.count)
+    transfers_update_disk(interp->lint, walk_command(arena, command_copy(arena, &command)));
+}
+
 const Value *path_effects(Interp *interp, const LibraryRow *row, const Call *call) {
   Heap *heap = &interp->heap;
   const Value *first = call_at(interp, call, 0);
@@ -37,19 +61,12 @@ const Value *path_effects(Interp *interp, const LibraryRow *row, const Call *cal
   case LIBRARY_EFFECT_PATH:
     return has_detail(row, "tidies") ? library_tidied_path(interp, join_path(interp, call))
                                      : join_path(interp, call);
-  case LIBRARY_EFFECT_ABSOLUTE:
-    // The working folder is the repository's for a script that is written in a workflow.
-    if (word_is_known(first->text) && first->text.prefix.len && first->text.prefix.data[0] != '/' &&
-        call->arguments.count == 1 && interp->code->setting->step && !files_folder(interp) &&
-        interp->code->setting->script_folder)
-      return string_concat(
-          interp,
-          heap_hole(heap, hole_for_path(interp->arena, "PWD", interp->code->setting->script_folder),
-                    call->span),
-          STR("/"), first, call->span);
-    return heap_text(heap,
-                     filter_absolute_path(interp->arena,
-                                          heap_text_of(heap, join_path(interp, call)), call->span));
+  case LIBRARY_EFFECT_ABSOLUTE: {
+    Command script = files_as_command(interp);
+    Word path = call->arguments.count ? heap_text_of(heap, join_path(interp, call))
+                                      : word_literal(interp->arena, STR("."), call->span);
+    return heap_text(heap, filter_absolute_path(interp->arena, &script, path, call->span));
+  }
   case LIBRARY_EFFECT_FOLDER:
     return heap_text(heap, filter_folder_of(interp->arena, heap_text_of(heap, first), call->span));
   case LIBRARY_EFFECT_BELOW: {
@@ -66,6 +83,9 @@ const Value *path_effects(Interp *interp, const LibraryRow *row, const Call *cal
     if (first->text.count == 1 && first->text.open && first->text.pieces[0].hole->repository_path)
       return folders_above(interp, first->text, call->span);
     return heap_hole(heap, value_summary(interp->arena, heap_text_of(heap, first)), call->span);
+  case LIBRARY_EFFECT_TRANSFER:
+    transfer(interp, row, call);
+    return call_unknown(interp, call);
   case LIBRARY_EFFECT_FRESH:
     return heap_hole(
         heap,

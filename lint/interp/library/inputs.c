@@ -210,6 +210,27 @@ static void write_lines(Interp *interp, const Value *file, const Value *lines, S
   write_file(interp, file, word_finish(&text, span), span);
 }
 
+static void print(Interp *interp, const Call *call) {
+  Heap *heap = &interp->heap;
+  const Value *file = call_argument(interp, call, SIZE_MAX, "file");
+  bool has_file = file && (library_is_handle(file, "<file>") || heap_is_list(file));
+  if (!has_file && !interp->code->is_inline)
+    return;
+  Word line = filter_echo(interp->arena, heap_item_words(heap, heap_list(heap, call->arguments)),
+                          call->span);
+  if (has_file) {
+    write_file(interp, file, line, call->span);
+    return;
+  }
+  if (interp->printed.count || interp->loops || interp->frame->call->function) {
+    const Hole *lines = hole_join(interp->arena, value_summary(interp->arena, interp->printed),
+                                  value_summary(interp->arena, line));
+    line = word_from_hole(
+        interp->arena, hole_widen(interp->arena, lines, lines->may ? MAY_NEWLINE : 0), call->span);
+  }
+  interp->printed = line;
+}
+
 static const Value *own_path(Interp *interp, const LibraryRow *row, Span span) {
   const Source *source = span.source;
   if (!source || !language_of_file(str_from(source->path), source->text))
@@ -283,12 +304,7 @@ const Value *input_effects(Interp *interp, const LibraryRow *row, const Call *ca
     file = file ? library_feed(interp, first, file, call->span) : NULL;
     return heap_many(heap, heap_text(heap, heap_text_of(heap, file ? file : first)));
   case LIBRARY_EFFECT_PRINT:
-    file = call_argument(interp, call, SIZE_MAX, "file");
-    if (file && (library_is_handle(file, "<file>") || heap_is_list(file)))
-      write_file(interp, file,
-                 filter_echo(interp->arena, heap_item_words(heap, heap_list(heap, call->arguments)),
-                             call->span),
-                 call->span);
+    print(interp, call);
     return heap_none();
   default:
     return NULL;

@@ -316,12 +316,14 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
                ? first
                : interp_call_with(interp, call_at(interp, call, 1), first, NULL, call->span);
   case LIBRARY_EFFECT_IMPORT:
+    if (*row->detail)
+      return module_in_file(interp, second.count ? second : heap_text_of(heap, first), call->span);
     if (names_event_file(first->text))
       return heap_text(heap,
                        files_contents(interp, word_at(interp->arena, first->text, call->span)));
     return first->kind == VALUE_TEXT ? module_at(interp, first->text, call->span) : NULL;
   case LIBRARY_EFFECT_SEARCH_PATH:
-    module_add_folder(interp, call_text(interp, call, call->arguments.count > 1, NULL));
+    module_add_folder(interp, call_text(interp, call, call->arguments.count > 1, NULL), call->span);
     return heap_none();
   case LIBRARY_EFFECT_ASSERT:
     checks_assume(heap, heap_outcome(first).success);

@@ -125,6 +125,8 @@ static void start_command(Launch *launch) {
                        .folder = option_word(launch, "cwd"),
                        .input = option_word(launch, "input")};
   command->input = command->input ? command->input : option_word(launch, "stdin");
+  command->inherits_input = !command->input && has_detail(launch->row, "inherits");
+  command->input = command->inherits_input ? interp->input : command->input;
   command->folder = command->folder ? command->folder : files_folder(interp);
   const Value *environment = call_option(interp, launch->call, "env");
   if (environment)

@@ -207,6 +207,26 @@ static Strs module_paths(Arena *arena, Str name) {
   return paths;
 }
 
+// GitHub sets the preference to `Stop` before a step's script.
+static bool errors_are_thrown(Interp *interp, const Call *call) {
+  Slot *preference = variable_find(interp, STR("erroractionpreference"));
+  const Value *action = preference ? slot_read(&interp->heap, preference) : NULL;
+  VEC_EACH (const Keyword, keyword, call->keywords)
+    action = str_is(keyword->name, "ea") || is_short_for(keyword->name, STR("erroraction"))
+                 ? keyword->value
+                 : action;
+  return action ? word_is_known(action->text) && str_equals_nocase(action->text.prefix, STR("stop"))
+                : interp->code->stops_on_error;
+}
+
+// Split-Path gives the folder unless it is asked for another part.
+static bool asks_for_other_part(const Call *call) {
+  VEC_EACH (const Keyword, keyword, call->keywords)
+    if (!str_in(keyword->name, "path literalpath parent resolve"))
+      return true;
+  return false;
+}
+
 static const Value *run_command(Interp *interp, const Node *node) {
   if (node->kind == NODE_WORDS)
     powershell_bind_parameters(interp, node);
@@ -245,7 +265,9 @@ static const Value *run_command(Interp *interp, const Node *node) {
       str_equals_nocase(str_slice(call_text(interp, &call, 0, "path").prefix, 0, 4), STR("env:")))
     return index_read(interp, library_environment(interp),
                       word_skip(interp->arena, call_text(interp, &call, 0, "path"), 4), call.span);
-  if (row && *row->function)
+  if (str_is(name, "write-error") && errors_are_thrown(interp, &call))
+    interp_throw(interp, call_derived(interp, &call));
+  if (row && *row->function && !(str_is(name, "split-path") && asks_for_other_part(&call)))
     return call_cmdlet(interp, row, &call, input);
   if (input)
     VEC_PUSH(interp->arena, call.keywords,

@@ -255,6 +255,13 @@ static Frame *enter_environment(Shell *shell, const Command *command) {
   return outer;
 }
 
+// Input that is given to a script of one command is meant for that command.
+static bool is_fed_alone(const Shell *shell, const Node *node) {
+  const Command *starter = shell->interp->code->command;
+  return starter && starter->input && !starter->inherits_input &&
+         node->end - node->start == str_trim(shell->interp->unit->script.text).len;
+}
+
 static Outcome run_words(Shell *shell, const Node *node, Values words, const Streams *streams,
                          bool is_piped) {
   Interp *interp = shell->interp;
@@ -262,7 +269,7 @@ static Outcome run_words(Shell *shell, const Node *node, Values words, const Str
                      .span = shell_span(shell, node),
                      .exports = &interp->exports,
                      .input = interp->input,
-                     .inherits_input = !streams->input && !is_piped,
+                     .inherits_input = !streams->input && !is_piped && !is_fed_alone(shell, node),
                      .piped = is_piped,
                      .in_shell = true,
                      .in_dash = shell->is_dash,

@@ -1,5 +1,6 @@
 // Variables and positional parameters.
 #include "lint/languages/shell/shell.h"
+#include "lint/programs/output/filters.h"
 
 Slot *shell_arguments(const Shell *shell) {
   return shell->interp->frame->call->arguments;
@@ -26,9 +27,8 @@ static const Value *numbered(Shell *shell, const Value *argument, Str number, Sp
   const char *name = arena_format(shell->arena, "$%.*s", STR_ARG(number));
   Value named = {.kind = VALUE_TEXT, .check = argument->check};
   Origin origin = {ORIGIN_ARGUMENT, name, name};
-  named.text = word_from_hole(
-      shell->arena, hole_from(shell->arena, hole->trust, hole->may, origin, use, "is an argument"),
-      use);
+  const Hole *own = hole_from(shell->arena, hole->trust, hole->may, origin, use, "is an argument");
+  named.text = word_from_hole(shell->arena, hole_mark(shell->arena, own, hole->marks, 0), use);
   return heap_add(shell->heap, named);
 }
 
@@ -54,8 +54,14 @@ const Value *shell_variable_if_set(Shell *shell, Str name, Span use) {
         index_read(interp, slot_read(shell->heap, shell_arguments(shell)), index, use);
     return argument->kind == VALUE_TEXT ? numbered(shell, argument, name, use) : heap_empty();
   }
+  // A profile's rules are matched against the text of the folder.
   if (str_is(name, "PWD") && files_folder(interp))
-    return heap_text(shell->heap, *files_folder(interp));
+    return heap_text(shell->heap,
+                     interp->code->setting->step
+                         ? filter_absolute_path(shell->arena,
+                                                &(Command){.setting = interp->code->setting},
+                                                *files_folder(interp), use)
+                         : *files_folder(interp));
   const Value *value = slot_read(shell->heap, shell_slot(shell, name, use));
   return value ? checks_apply(shell->heap, value) : NULL;
 }

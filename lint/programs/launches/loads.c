@@ -10,6 +10,7 @@
 #include "lint/programs/launches/checkouts.h"
 #include "lint/programs/launches/invocation.h"
 #include "lint/programs/launches/statements.h"
+#include "lint/programs/launches/transfers.h"
 
 // The name in `{repo}` or `{{repo}}`, which the shell leaves as it is; or nothing.
 static Str name_in_braces(Str text) {
@@ -64,9 +65,16 @@ static bool may_be_a_download(Lint *lint, const Command *command, const Layer *l
            lint_open(lint, path_join(lint->arena, str_from(root), inside), command->span));
 }
 
+// The path of the outsider's files that `find` starts the command for, or nothing.
+static Str found_files(Arena *arena, const Command *command) {
+  const Hole *names = command->wrapper ? untrusted_file_names(arena, command->wrapper) : NULL;
+  return names && names->origin.kind == ORIGIN_PATH ? str_from(names->origin.name) : STR("");
+}
+
 Load load_of_file(Lint *lint, const Command *command, const Word *file) {
   Arena *arena = lint->arena;
-  Str path = disk_path_for(arena, command, file);
+  Str path = word_is(*file, "{}") ? found_files(arena, command) : STR("");
+  path = path.len ? path : disk_path_for(arena, command, file);
   const Layer *layer = disk_find(command, path);
   // Where only a folder is someone else's, a file is so if it is written as one of that folder.
   if (!layer && (str_starts_with(file->prefix, "./") ||
@@ -100,7 +108,7 @@ static const ReadersRow *reader_row(Arena *arena, const Walk *walk) {
 
 static bool has_written_slash(Word word) {
   for (size_t i = 0; i < word.count; i++)
-    if (str_contains(word.pieces[i].text, "/"))
+    if (str_contains(word.pieces[i].text, "/") || hole_is_exact_path(word.pieces[i].hole))
       return true;
   return false;
 }
@@ -164,6 +172,9 @@ static Load load_of_build(Lint *lint, const Walk *walk) {
     return (Load){0};
   const Word *moved = invocation_value(arena, walk, build.row->folder);
   Str folder = moved ? disk_path_for(arena, command, moved) : invocation_folder(arena, walk);
+  Str found = found_files(arena, command);
+  if (found.len && invocation_option(arena, command->wrapper, "-execdir -okdir"))
+    folder = found;
   const Layer *layer =
       layer_of_folder(arena, command, folder, moved ? moved : invocation_named_folder(walk));
   if (!layer_is_untrusted(layer))

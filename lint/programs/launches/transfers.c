@@ -69,8 +69,27 @@ static bool requests_pull_request(Arena *arena, const Walk *walk) {
   return false;
 }
 
+// `tar -c` writes its archive to standard output unless it is given a file.
+static bool packs_outsiders_files(Arena *arena, const Walk *walk, Word *archive) {
+  if (!walk->command->layers || !str_in(walk->program, "tar bsdtar") ||
+      !invocation_option(arena, walk, "-c --create"))
+    return false;
+  const Word *file = invocation_value(arena, walk, "-f --file");
+  const Word *folder = invocation_value(arena, walk, "-C --directory");
+  Str start = disk_path_for(arena, walk->command, folder);
+  for (size_t i = 0; (!file || word_is(*file, "-")) && i < walk->operands.count; i++) {
+    const Hole *path =
+        disk_hole(arena, walk->command->setting, disk_path(arena, start, &walk->operands.items[i]));
+    if (disk_read(arena, walk->command, word_from_hole(arena, path, walk->command->span), archive))
+      return true;
+  }
+  return false;
+}
+
 bool transfer_output(Arena *arena, const Walk *walk, Word *output) {
   const Command *command = walk->command;
+  if (packs_outsiders_files(arena, walk, output))
+    return true;
   bool is_artifact = requests_artifact(arena, walk);
   if (!is_artifact && !checkout_is_printed(arena, walk) && !requests_pull_request(arena, walk))
     return false;
@@ -118,6 +137,9 @@ const Hole *untrusted_file_names(Arena *arena, const Walk *walk) {
     if (is_find && !invocation_option(arena, walk, "-printf")) {
       names.may &= ~(unsigned)(MAY_LEAD_DASH | MAY_LEAD_SIGIL);
       names.marks = MARK_FIXED_LINE_STARTS;
+      names.origin.kind = ORIGIN_PATH;
+      names.origin.name =
+          str_terminated(arena, path_join(arena, disk_path_for(arena, command, folder), STR("*")));
     }
     return ARENA_CLONE(arena, names);
   }

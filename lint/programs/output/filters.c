@@ -30,9 +30,14 @@ static bool names_repository_path(Word path) {
   return path.count && path.pieces[0].hole && path.pieces[0].hole->repository_path;
 }
 
-Word filter_absolute_path(Arena *arena, Word path, Span span) {
+Word filter_absolute_path(Arena *arena, const Command *command, Word path, Span span) {
   if (names_repository_path(path) || word_marks(path) & MARK_FRESH_FOLDER)
     return path;
+  Str on_disk = command && path.count && word_trust(path) == TRUST_TRUSTED
+                    ? disk_path_for(arena, command, &path)
+                    : STR("{");
+  if (str_at(on_disk, 0) != '{')
+    return word_from_hole(arena, disk_hole(arena, command->setting, on_disk), span);
   return word_from_hole(arena,
                         hole_confine(arena, value_summary(arena, path),
                                      ~(unsigned)(MAY_LEAD_DASH | MAY_LEAD_SIGIL | MAY_BE_EMPTY)),
@@ -43,11 +48,17 @@ Word filter_folder_of(Arena *arena, Word path, Span span) {
   if (word_is_known(path))
     return word_literal(arena, path_dirname(path.prefix), span);
   const Hole *hole = value_summary(arena, path);
-  if (path.count == 1 && names_repository_path(path)) {
-    Str folder = path_dirname(str_from(path.pieces[0].hole->repository_path));
-    hole = hole_for_path(arena, hole->origin.name, str_terminated(arena, folder));
-  }
-  return word_from_hole(arena, hole, span);
+  const Hole *whole = path.count == 1 ? path.pieces[0].hole : hole;
+  bool is_exact = hole_is_exact_path(whole);
+  if (!is_exact && !whole->repository_path)
+    return word_from_hole(arena, hole, span);
+  Hole folder = {.origin = whole->origin};
+  if (is_exact)
+    folder.origin.name =
+        str_terminated(arena, path_join(arena, str_from(whole->origin.name), STR("..")));
+  if (whole->repository_path)
+    folder.repository_path = str_terminated(arena, path_dirname(str_from(whole->repository_path)));
+  return word_from_hole(arena, ARENA_CLONE(arena, folder), span);
 }
 
 Word filter_replace(Arena *arena, Word text, unsigned left, Word replacement, Span span) {

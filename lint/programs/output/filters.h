@@ -8,7 +8,8 @@
 Word filter_unseen_file(Arena *arena, const Command *command, Word path);
 Word filter_unknown_input(Arena *arena, Span span);
 
-Word filter_absolute_path(Arena *arena, Word path, Span span);
+// A relative `path` starts in the working folder of `command`, or is not known if that is null.
+Word filter_absolute_path(Arena *arena, const Command *command, Word path, Span span);
 Word filter_folder_of(Arena *arena, Word path, Span span);
 // `text` once `replacement` stands for parts of it, which leaves only the dangers in `left`.
 Word filter_replace(Arena *arena, Word text, unsigned left, Word replacement, Span span);

@@ -3,7 +3,9 @@
 #include "lint/programs/output/git_output.h"
 
 #include "catalog/tables/git_placeholders.h"
+#include "lint/model/disk.h"
 #include "lint/model/value.h"
+#include "lint/programs/launches/invocation.h"
 
 typedef struct {
   Arena *arena;
@@ -217,6 +219,11 @@ const Hole *git_output(Arena *arena, const Walk *walk) {
     return history(&git);
   // This is how a hook or a step finds its project's scripts.
   const Setting *setting = walk->command->setting;
+  const Layer *checkout = has_word(walk, "--show-toplevel") && setting->step
+                              ? disk_find(walk->command, invocation_folder(arena, walk))
+                              : NULL;
+  if (layer_is_untrusted(checkout) && !checkout->is_copy && str_at(checkout->path, 0) != '{')
+    return disk_hole(arena, setting, checkout->path);
   Word project = {0};
   if (has_word(walk, "--show-toplevel") && walk->command->words.count == 3 && setting->variable &&
       setting->variable(setting,

@@ -198,13 +198,14 @@ static Word known_output(Arena *arena, const Walk *walk, const OutputsRow *row) 
   case OUTPUTS_PRINTS_PRINTF:
     return filter_printf(arena, list_skip(command->words, 1), span);
   case OUTPUTS_PRINTS_ABSOLUTE:
-    return filter_absolute_path(arena, any_operand(arena, walk), span);
+    return filter_absolute_path(arena, command, any_operand(arena, walk), span);
   case OUTPUTS_PRINTS_LOCATION:
-    return value_usually(arena, filter_absolute_path(arena, VEC_LAST(command->words), span),
+    return value_usually(arena, filter_absolute_path(arena, NULL, VEC_LAST(command->words), span),
                          value_usual(VEC_LAST(command->words)));
   case OUTPUTS_PRINTS_PWD:
     if (command->folder)
-      return filter_absolute_path(arena, *command->folder, span);
+      return filter_absolute_path(arena, &(Command){.setting = command->setting}, *command->folder,
+                                  span);
     return word_from_hole(
         arena,
         hole_from(arena, TRUST_TRUSTED, 0, (Origin){ORIGIN_VARIABLE, "PWD", "$PWD"}, span, NULL),

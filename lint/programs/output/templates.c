@@ -1,6 +1,6 @@
 #include "lint/programs/output/templates.h"
 
-#include "base/path.h"
+#include "lint/model/disk.h"
 #include "lint/model/value.h"
 
 // The next `$NAME` or `${NAME}` in `*text`. Empty at its end.
@@ -26,11 +26,9 @@ static bool is_filled(const Walk *envsubst, Str name) {
 }
 
 static const Source *open_template(Lint *lint, const Command *command, const Hole *hole) {
-  const char *root = command->setting->script_folder;
-  if (!root || !hole || hole->origin.kind != ORIGIN_FILE || char_in(*hole->origin.name, "/{"))
-    return NULL;
-  return lint_open(lint, path_join(lint->arena, str_from(root), str_from(hole->origin.name)),
-                   command->span);
+  return hole && hole->origin.kind == ORIGIN_FILE
+             ? disk_open(lint, command, str_from(hole->origin.name))
+             : NULL;
 }
 
 Word template_filled(Lint *lint, const Walk *envsubst, Word output) {
