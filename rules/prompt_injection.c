@@ -59,7 +59,8 @@ static void check_whole(Prompt *prompt, Word value, Span span) {
     }
 }
 
-static void check_mentions(Prompt *prompt, const Piece *before, const Piece *piece);
+static void check_mentions(Prompt *prompt, const Piece *before, char first_sigil,
+                           const Piece *piece);
 
 // A prompt that is kept in the repository. Its findings stand where the workflow names it.
 static void check_kept_prompt(Prompt *prompt, Str path, Span span) {
@@ -69,7 +70,7 @@ static void check_kept_prompt(Prompt *prompt, Str path, Span span) {
   if (!source)
     return;
   prompt->is_in_file = true;
-  check_mentions(prompt, NULL, &(Piece){.text = source->text, .span = span});
+  check_mentions(prompt, NULL, 0, &(Piece){.text = source->text, .span = span});
   prompt->is_in_file = false;
 }
 
@@ -79,7 +80,7 @@ static void check_file(Prompt *prompt, Word path, bool is_attached) {
   if (command_read_file(prompt->walk->command, path, &contents) ||
       (is_attached && disk_read(prompt->sink->arena, prompt->walk->command, path, &contents)))
     check_whole(prompt, contents, path.span);
-  else if (is_attached)
+  else if (is_attached || str_ends_with(path.prefix, ".md"))
     check_kept_prompt(prompt, disk_path_for(prompt->sink->arena, prompt->walk->command, &path),
                       path.span);
 }
@@ -91,8 +92,10 @@ static bool is_variable_name(Str text) {
   return str_is_name(text);
 }
 
-// A prompt may send the agent to a variable or a file. `before` is the piece that the text follows.
-static void check_mentions(Prompt *prompt, const Piece *before, const Piece *piece) {
+// A prompt may send the agent to a variable or a file. `before` is the hole that the text follows,
+// and `first_sigil` the character in front of both.
+static void check_mentions(Prompt *prompt, const Piece *before, char first_sigil,
+                           const Piece *piece) {
   Arena *arena = prompt->sink->arena;
   Str text = piece->text;
   for (size_t start = 0, end = 0; start < text.len; start = end + 1) {
@@ -100,8 +103,7 @@ static void check_mentions(Prompt *prompt, const Piece *before, const Piece *pie
       end++;
     Str name = str_slice(text, start, end - (end > start && text.data[end - 1] == '.'));
     Span span = piece->home ? text_span_of(piece->home, name) : piece->span;
-    char sigil =
-        start || !before ? str_at(text, start - 1) : str_at(before->text, before->text.len - 1);
+    char sigil = start ? text.data[start - 1] : first_sigil;
     Word value = {0};
     if (is_variable_name(name) && (char_in(sigil, "${") || str_contains(name, "_")) &&
         command_variable(prompt->walk->command, name, span, &value))
@@ -109,8 +111,13 @@ static void check_mentions(Prompt *prompt, const Piece *before, const Piece *pie
     if (!name.len || (sigil != '@' && !str_contains_any(name, "./")))
       continue;
     WordBuilder path = {.arena = arena};
-    if (!start && before && before->hole)
+    Str variable = str_slice(name, 0, str_find_char(name, '/'));
+    if (!start && before) {
       word_add_piece(&path, *before);
+    } else if (sigil == '$' && command_variable(prompt->walk->command, variable, span, &value)) {
+      word_add_word(&path, value);
+      name = str_skip(name, variable.len);
+    }
     word_add_literal(&path, name, span);
     check_file(prompt, word_finish(&path, span), sigil == '@');
   }
@@ -140,8 +147,10 @@ static void check_text(Prompt *prompt, Word text) {
   check_slash_command(prompt, text);
   for (size_t i = 0; i < text.count; i++) {
     const Piece *piece = &text.pieces[i];
+    const Piece *before = i && piece[-1].hole ? piece - 1 : NULL;
+    Str earlier = i > (before ? 1U : 0U) ? piece[before ? -2 : -1].text : STR("");
     if (!piece->hole)
-      check_mentions(prompt, i ? piece - 1 : NULL, piece);
+      check_mentions(prompt, before, str_at(earlier, earlier.len - 1), piece);
     else if (instruction_in(piece->hole))
       report(prompt, piece->hole, piece->span);
     else if (piece->hole->origin.kind == ORIGIN_FILE)

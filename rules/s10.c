@@ -10,9 +10,10 @@
 #define WORKFLOW_LABEL "runs an outsider's code with the job's secrets"
 
 static const char *as_written(Arena *arena, Word word) {
-  if (word.notation != NOTATION_SHELL && word.count == 1 &&
-      hole_is_exact_path(word.pieces[0].hole) && word.pieces[0].hole->repository_path)
-    return word.pieces[0].hole->origin.label;
+  const Hole *path = word.count == 1 ? word.pieces[0].hole : NULL;
+  if (word.notation != NOTATION_SHELL && path && path->origin.kind == ORIGIN_PATH &&
+      !strchr(path->origin.name, '{'))
+    return str_excerpt(arena, str_from(path->origin.name));
   return word.notation == NOTATION_SHELL ? str_excerpt(arena, span_text(word.span))
                                          : word_excerpt(arena, word);
 }

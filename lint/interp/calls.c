@@ -134,11 +134,7 @@ const Value *call_unknown(Interp *interp, const Call *call) {
          library_knows(interp, value)))
       result = heap_join(&interp->heap, result, call_handed(interp, value, call, i));
   }
-  const Value *derived = call_derived(interp, call);
-  if (interp->code->is_inline && word_trust(derived->text) != TRUST_TRUSTED)
-    interp->handed_on =
-        hole_join(interp->arena, interp->handed_on, value_summary(interp->arena, derived->text));
-  return heap_join(&interp->heap, result, derived);
+  return heap_join(&interp->heap, result, call_derived(interp, call));
 }
 
 Call call_with_partial(Interp *interp, const Call *partial, const Call *call) {

@@ -103,6 +103,12 @@ const Word *files_folder(Interp *interp) {
   return folder ? &folder->text : NULL;
 }
 
+void files_leave_folder(Interp *interp) {
+  const Command *outer = interp->code->command;
+  slot_write(&interp->heap, interp->folder,
+             outer && outer->folder ? heap_text(&interp->heap, *outer->folder) : NULL);
+}
+
 void files_change_folder(Interp *interp, Word target, Span span) {
   WordBuilder folder = {.arena = interp->arena};
   if (files_folder(interp) && target.prefix.len && !char_in(target.prefix.data[0], "/~")) {

@@ -186,23 +186,19 @@ const Value *interp_run(Interp *interp, const Unit *unit) {
 Word interp_read(Lint *lint, const Dialect *dialect, const Code *code) {
   if (code->is_sample && word_trust(code->text) <= TRUST_UNKNOWN &&
       !library_may_launch(dialect->language, code->text))
-    return value_opaque(lint->arena, code->text.span);
+    return (Word){0};
   Interp *interp = interp_new(lint, dialect, code);
   const Unit *unit = interp_load(interp, code->text);
+  const Value *result = heap_none();
   if (unit) {
-    interp_run(interp, unit);
+    printing_begin(interp);
+    result = interp_run(interp, unit);
     functions_run_uncalled(interp);
     calls_run_later(interp);
   }
-  // A process that it starts may print, too.
-  Word printed = unit && !unit->tree.unparsed && !interp->effects && interp_has_time(interp)
-                     ? interp->printed
-                     : (Word){0};
-  if (printed.count && interp->handed_on)
-    printed = value_join(lint->arena, printed,
-                         word_from_hole(lint->arena, interp->handed_on, code->text.span));
+  Word printed = printing_end(interp, unit, result);
   interp_delete(interp);
-  return code->is_inline ? printed : value_opaque(lint->arena, code->text.span);
+  return printed;
 }
 
 bool interp_access(Interp *interp, struct ScriptAccess *access) {

@@ -27,12 +27,13 @@ enum {
   TRAIT_PARSED_FIRST = 1 << 4,   // a file with a syntax error does not start
   TRAIT_EARLY_DEFAULTS = 1 << 5, // a parameter's default is worked out where it is defined
   TRAIT_LIST_OPERATORS = 1 << 6, // `+` joins two lists, `*` repeats, and `+=` changes in place
-  TRAIT_NULL_IS_NEUTRAL = 1 << 7,   // what is added to nothing is the result
-  TRAIT_NAMES_BIND_FIRST = 1 << 8,  // a parameter that is given by name takes no position
-  TRAIT_OPTION_RECORDS = 1 << 9,    // a record stands for arguments that are given by name
-  TRAIT_CHAINED_CALLS = 1 << 10,    // a call gives a promise, with `.catch` and further methods
-  TRAIT_ITERATES_ENTRIES = 1 << 11, // a loop over a table gives pairs
-  TRAIT_EVAL_AT_CALL = 1 << 12,     // baselines name a finding in `eval` by the call's first line
+  TRAIT_NULL_IS_NEUTRAL = 1 << 7,     // what is added to nothing is the result
+  TRAIT_NAMES_BIND_FIRST = 1 << 8,    // a parameter that is given by name takes no position
+  TRAIT_OPTION_RECORDS = 1 << 9,      // a record stands for arguments that are given by name
+  TRAIT_CHAINED_CALLS = 1 << 10,      // a call gives a promise, with `.catch` and further methods
+  TRAIT_ITERATES_ENTRIES = 1 << 11,   // a loop over a table gives pairs
+  TRAIT_EVAL_AT_CALL = 1 << 12,       // baselines name a finding in `eval` by the call's first line
+  TRAIT_MISSING_KEYS_RAISE = 1 << 13, // so a look-up in a table is a check of the key
 };
 
 typedef struct {
@@ -170,11 +171,12 @@ struct Interp {
   Exports exports;
   Slot *folder;
   const Word *input;
-  Word printed;          // by an inline script
-  const Hole *handed_on; // what it has given to unknown functions, which may print it
-  Map files;             // what the script has written, by path
-  Map inherited;         // variables from outside, as first read
-  Map tainted;           // names that have held a caller's or an outsider's value, to one such hole
+  WordBuilder printed;
+  Slot *has_printed; // null if nothing uses what it prints
+  bool starts_processes;
+  Map files;     // what the script has written, by path
+  Map inherited; // variables from outside, as first read
+  Map tainted;   // names that have held a caller's or an outsider's value, to one such hole
   Map modules;
   Strs module_folders;
   Strs star_imports;
@@ -261,6 +263,8 @@ void files_write(Interp *interp, Word path, Word contents, bool appends, Span sp
 // A path from which `contents` can be read, as `<(...)` gives.
 Word files_pipe(Interp *interp, Word contents, Span span);
 // Null while it is the one that the enclosing file starts in.
+// Back to the folder in which the script began.
+void files_leave_folder(Interp *interp);
 // The script itself, as the disk sees a command.
 Command files_as_command(Interp *interp);
 const Word *files_folder(Interp *interp);
@@ -380,3 +384,9 @@ void module_add_folder(Interp *interp, Word path, Span span);
 // relative.
 const Value *module_in_file(Interp *interp, Word path, Span span);
 const Value *module_import(Interp *interp, const Node *node);
+
+// printing.c
+void printing_begin(Interp *interp);
+void printing_add(Interp *interp, Word text);
+// Empty if nothing was seen to be printed. `result` is the script's value, and `unit` may be null.
+Word printing_end(Interp *interp, const Unit *unit, const Value *result);

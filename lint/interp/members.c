@@ -186,9 +186,16 @@ const Value *index_look_up(Interp *interp, const Value *container, const Value *
                 heap_join(&interp->heap, container->object->keys->value, key));
   bool is_table = container->kind == VALUE_OBJECT && !container->object->source &&
                   !container->object->bases.count && !container->object->others->value;
-  return is_table && key->check
-             ? heap_with_outcome(&interp->heap, item, interp_contains(interp, container, key))
-             : item;
+  if (!is_table || !key->check)
+    return item;
+  Outcome is_there = interp_contains(interp, container, key);
+  if (interp_has_trait(interp, TRAIT_MISSING_KEYS_RAISE) && !container->object->adds_keys &&
+      container->object->members.entries.count) {
+    if (interp->raised)
+      join_arrive(&interp->heap, interp->raised);
+    checks_assume(&interp->heap, is_there.success);
+  }
+  return heap_with_outcome(&interp->heap, item, is_there);
 }
 
 const Value *slice_read(Interp *interp, const Value *container, const Value *start, bool has_end,

@@ -23,8 +23,12 @@ Str package_script_name(Arena *arena, const Walk *walk, Words *arguments) {
     return STR("");
   if (at >= words.count || !word_is_known(words.items[at]))
     return STR("");
-  *arguments =
-      list_skip(words, at + 1 + (at + 1 < words.count && word_is(words.items[at + 1], "--")));
+  // npm keeps the options before `--` for itself.
+  size_t first = at + 1;
+  while (str_is(walk->program, "npm") && first < words.count && !word_is(words.items[first], "--"))
+    first++;
+  first = first < words.count && word_is(words.items[first], "--") ? first + 1 : at + 1;
+  *arguments = list_skip(words, first);
   return words.items[at].prefix;
 }
 

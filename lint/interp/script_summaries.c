@@ -92,6 +92,7 @@ static bool is_same_call(Arena *arena, const ScriptSummary *summary, const Code 
   const Command *now = code->command ? code->command : &none;
   bool is_same = earlier->language == code->language && earlier->standalone == code->standalone &&
                  earlier->stops_on_error == code->stops_on_error &&
+                 (code_is_shell(code) || earlier->is_captured || !code->is_captured) &&
                  !earlier->confined == !code->confined &&
                  !before->words.count == !now->words.count &&
                  setting_judges_alike(&summary->setting, code->setting) &&

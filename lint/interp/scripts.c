@@ -21,6 +21,20 @@ typedef struct {
   Word output;
 } CallRecord;
 
+// What a command's scripts print.
+typedef struct {
+  bool is_used;
+  Word text;
+} Printed;
+
+// False if the text says nothing of what the script prints.
+static bool take_output(Printed *output, const Code *code, Word text) {
+  output->text = text;
+  // Of a file's unknown text, the command that prints it is the better name.
+  bool is_vague = word_trust(text) == TRUST_UNKNOWN && !code->is_inline;
+  return code_is_shell(code) || (code->language && text.count && !is_vague);
+}
+
 static Word read_code(Lint *lint, const Code *code) {
   Word output = value_part(lint->arena, code->text, code->text.span);
   if (!code->language || !code->text.count || !lint_enter(lint, code->text.pieces[0].span))
@@ -167,7 +181,7 @@ static Word call_text(Lint *lint, const Code *code) {
 }
 
 // False if the script is not one that can be seen.
-static bool run_script(Lint *lint, const Command *command, const Script *script, Word *output) {
+static bool run_script(Lint *lint, const Command *command, const Script *script, Printed *output) {
   Code code = {.setting = command->setting,
                .text = script->word,
                .language = script->language,
@@ -175,11 +189,12 @@ static bool run_script(Lint *lint, const Command *command, const Script *script,
                .command = command,
                .arguments = script->arguments,
                .name = script->name,
+               .is_captured = output->is_used,
                .is_inline = script->place == SCRIPT_INLINE};
   if (script->place == SCRIPT_INLINE) {
     // A value in another language's program text is arg-injection/002's to report.
-    *output = code_is_shell(&code) ? call_text(lint, &code) : read_code(lint, &code);
-    return code_is_shell(&code) || (code.language && output->count);
+    return take_output(output, &code,
+                       code_is_shell(&code) ? call_text(lint, &code) : read_code(lint, &code));
   }
   if (script->place == SCRIPT_INPUT) {
     if (!command->input)
@@ -188,21 +203,18 @@ static bool run_script(Lint *lint, const Command *command, const Script *script,
     reader.input = NULL;
     code.command = &reader;
     code.text = *command->input;
-    *output = call_text(lint, &code);
-    return code_is_shell(&code);
+    return take_output(output, &code, call_text(lint, &code));
   }
   if (command_read_file(command, script->word, &code.text)) {
     code.text = word_at(lint->arena, code.text, script->word.span);
-    *output = call_text(lint, &code);
-    return code_is_shell(&code);
+    return take_output(output, &code, call_text(lint, &code));
   }
   const Source *source = find_script(lint, command, script->word,
                                      code.language ? code.language->script_endings : NULL);
   if (source && !code.language)
     lint_leave_unread(lint, source, "script");
-  else if (source)
-    *output = call_file(lint, source, &script->word, code);
-  return source && code_is_shell(&code);
+  return source && code.language &&
+         take_output(output, &code, call_file(lint, source, &script->word, code));
 }
 
 static const Source *find_program(Lint *lint, const Walk *walk) {
@@ -222,7 +234,7 @@ static const Source *find_program(Lint *lint, const Walk *walk) {
 }
 
 // For a program that an earlier command has written. One with no `#!` is given to the shell.
-static bool run_written_program(Lint *lint, const Command *command, Word *output) {
+static bool run_written_program(Lint *lint, const Command *command, Printed *output) {
   Word text = {0};
   if (!command->words.count || !word_contains(lint->arena, command->words.items[0], "/") ||
       !command_read_file(command, command->words.items[0], &text) ||
@@ -242,7 +254,7 @@ static bool run_written_program(Lint *lint, const Command *command, Word *output
 }
 
 // For a program that is a file of the repository, and is a script by its name or its first line.
-static bool run_program_file(Lint *lint, const Walk *walk, Word *output) {
+static bool run_program_file(Lint *lint, const Walk *walk, Printed *output) {
   const Command *command = walk->command;
   if (!command->words.count || !command->setting->script_folder)
     return false;
@@ -253,13 +265,13 @@ static bool run_program_file(Lint *lint, const Walk *walk, Word *output) {
   if (!language || language->whole_files)
     return false;
   Words arguments = {command->words.items + 1, command->words.count - 1, 0};
-  *output = call_file(lint, source, command->words.items,
-                      (Code){.setting = command->setting,
-                             .language = language,
-                             .parser = language->name,
-                             .command = command,
-                             .arguments = arguments});
-  return language->is_shell;
+  Code code = {.setting = command->setting,
+               .language = language,
+               .parser = language->name,
+               .command = command,
+               .arguments = arguments,
+               .is_captured = output->is_used};
+  return take_output(output, &code, call_file(lint, source, command->words.items, code));
 }
 
 static void run_package_script(Lint *lint, const Walk *walk) {
@@ -323,12 +335,12 @@ const Walk *lint_command(Lint *lint, const Command *command, Word *output) {
   lint_walk(lint, walk);
   transfers_update_disk(lint, walk);
 
-  Word printed = {0};
+  Printed printed = {.is_used = output};
   bool seen = false;
   VEC_EACH (const Command, nested, walk->nested) {
     if (!lint_enter(lint, nested->span))
       break;
-    lint_command(lint, nested, output ? &printed : NULL);
+    lint_command(lint, nested, output ? &printed.text : NULL);
     lint_leave(lint);
     seen = true;
   }
@@ -340,6 +352,6 @@ const Walk *lint_command(Lint *lint, const Command *command, Word *output) {
   run_package_script(lint, walk);
   run_awk_commands(lint, walk);
   if (output)
-    *output = seen ? printed : command_output(lint, walk);
+    *output = seen ? printed.text : command_output(lint, walk);
   return walk;
 }

@@ -1,5 +1,6 @@
 // Branches, loops and exceptions. Every path is run, with what its condition has ruled out.
 #include "lint/interp/library/library.h"
+#include "lint/model/disk.h"
 
 enum { MOST_ROUNDS = 4, LONGEST_UNROLLED_LOOP = 16, MOST_VISITS = 200000000 };
 
@@ -31,7 +32,9 @@ static const Value *run_block(Interp *interp, const Node *node) {
   }
   if (node->flags & NODE_DECLARES)
     frame_leave(interp, outer);
-  return interp_has_trait(interp, TRAIT_BLOCK_VALUES) ? value : heap_none();
+  return interp_has_trait(interp, TRAIT_BLOCK_VALUES) || node == interp->unit->tree.root
+             ? value
+             : heap_none();
 }
 
 static const Value *run_if(Interp *interp, const Node *node) {
@@ -280,7 +283,7 @@ static void run_over(Interp *interp, const Node *node, const Value *over) {
   Unrolled loop = {node, over->kind == VALUE_LIST ? over->items : (Values){0}};
   // No one item could stand for several commands, or for words that a loop puts together as one.
   bool unrolls = loop.items.count <= LONGEST_UNROLLED_LOOP && interp_has_time(interp);
-  bool has_reason = false;
+  bool has_reason = disk_top(interp->code->setting); // the items may name files
   for (size_t i = 0; unrolls && i < loop.items.count; i++) {
     const Value *item = loop.items.items[i];
     unrolls = !item->text.repeats;

@@ -1,5 +1,6 @@
 #include "lint/model/disk.h"
 
+#include "base/glob.h"
 #include "base/path.h"
 #include "lint/model/lint.h"
 #include "lint/model/value.h"
@@ -47,7 +48,10 @@ Str disk_path(Arena *arena, Str folder, const Word *path) {
       buffer_add(&key, piece.text);
   }
   bool has_root = path->pieces[0].hole || str_at(buffer_str(&key), 0) == '{';
-  return path_join(arena, has_root ? STR("") : folder, buffer_str(&key));
+  // Windows takes either slash.
+  Str text = buffer_str(&key);
+  text.data = str_contains(text, "\\") ? str_translated(arena, text, '\\', '/') : text.data;
+  return path_join(arena, has_root ? STR("") : folder, text);
 }
 
 Str disk_path_for(Arena *arena, const Command *command, const Word *path) {
@@ -68,10 +72,19 @@ static unsigned triggers_of(const Setting *setting) {
   return setting->step ? setting->step->triggers : ~0U;
 }
 
+static bool covers(const Layer *layer, Str path) {
+  if (!layer->is_pattern)
+    return path_is_within(path, layer->path);
+  // What matches may be a folder.
+  Str folder = path_dirname(layer->path);
+  size_t start = str_is(folder, ".") ? 0 : folder.len + 1;
+  return path_is_within(path, folder) &&
+         glob_match_path(layer->path, str_slice(path, 0, str_find(path, STR("/"), start)));
+}
+
 static const Layer *find(const Layer *layer, const Setting *setting, Str path) {
   for (unsigned triggers = triggers_of(setting); layer && triggers; layer = layer->below) {
-    if (layer->kind == LAYER_MIXED || !(layer->triggers & triggers) ||
-        !path_is_within(path, layer->path))
+    if (layer->kind == LAYER_MIXED || !(layer->triggers & triggers) || !covers(layer, path))
       continue;
     // The author's files hide what is below only under the triggers that put them there.
     triggers &= ~layer->triggers;

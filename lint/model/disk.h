@@ -27,6 +27,7 @@ struct Layer {
   bool is_doubtful;      // the files may well be the author's own
   bool has_fixed_source; // a clone of a repository whose address is written out
   bool is_copy;          // single files or folders, put among others
+  bool is_pattern;       // its path ends in one, such as `*.xml`
   bool has_top_folder;   // an archive, as MARK_TOP_FOLDER says
   // disk_add sets these.
   const Layer *below;

@@ -481,6 +481,8 @@ TEST(a_computed_path_keeps_its_author) {
        "S10 error make"},
       {"  - run: find theirs -execdir make ';'", "S10 error make"},
       {"  - run: find theirs -exec make ';'", ""},
+      {"  - run: find theirs -exec sh -c 'wc {}' ';'", "shell-injection/001 error 'wc"},
+      {"  - run: find ours -exec sh -c 'wc {}' ';'", ""},
       {"  - run: find theirs -exec bash {} ';'", "S10 error bash"},
       {"  - run: tar -C theirs -cf - . | tar -xf -; make", "S10 error make"},
       {"  - run: tar -C ours -cf - . | tar -xf -; make", ""},
@@ -502,6 +504,19 @@ TEST(a_computed_path_keeps_its_author) {
 TEST(libraries_copy_and_load_files) {
   static const Case cases[] = {
       {IN("pwsh", "Copy-Item theirs/* . -Recurse") "  - run: make", "S10 error make"},
+      {IN("pwsh", "Copy-Item theirs\\a.md, theirs\\Makefile .") "  - run: make", "S10 error make"},
+      {IN("pwsh", "Push-Location .\\theirs; make a; Pop-Location; make b"), "S10 error make a"},
+      {IN("pwsh", "Get-ChildItem theirs | % { & $_.FullName }"), "arg-injection/003 error $_"},
+      {IN("python", "import shutil\n      for n in 'a', 'Makefile': shutil.copy(dst=n, "
+                    "src='theirs/' + n)") "  - run: make",
+       "S10 error make"},
+      {IN("python", "import os\n      for n in os.listdir('theirs'): os.system(n)"),
+       "shell-injection/001 error n)"},
+      {IN("python", "import pathlib, subprocess\n      for p in pathlib.Path('theirs').rglob('*'): "
+                    "subprocess.run(['bash', p])"),
+       "S10 error 'bash"},
+      {"  - run: cd theirs; echo \"A=$(node -p \"require('./a.json').b\")\" >>$GITHUB_ENV",
+       "env-injection/001 error $(node\nS10 note node"},
       {IN("pwsh", "Copy-Item theirs/a.md docs") "  - run: make", ""},
       {IN("pwsh", "Expand-Archive theirs/a.zip -DestinationPath a") "  - run: make; a/b",
        "S10 error a/b"},
@@ -519,6 +534,22 @@ TEST(libraries_copy_and_load_files) {
       {SCRIPT("require(require('path').resolve('theirs/a.js'))"), "S10 error require(req"},
       {SCRIPT("core.info(require('./theirs/a.json').name)"), ""},
       {SCRIPT("eval(require('./theirs/a.json').name)"), "shell-injection/001 error require"},
+  };
+  assert_cases(WORKFLOW_PATH, BESIDE, cases);
+}
+
+TEST(a_narrow_copy_leaves_the_other_files) {
+  static const Case cases[] = {
+      {"  - run: cp theirs/*.md .; make; bash a.sh", ""},
+      {"  - run: cp theirs/*.sh .; bash ci/a.sh; bash a.sh", "S10 error bash a.sh"},
+      {"  - run: cp -r theirs/*.d .; bash a.d/b", "S10 error bash"},
+      {"  - run: cp theirs/*.json .; npm ci", "S10 error npm"},
+      {"  - run: cp theirs/*.js .; eslint", "S10 error eslint"},
+      {"  - run: cp theirs/* .; bash ci/a.sh", "S10 error bash"},
+      {"  - run: unzip theirs/a.zip a.sh; bash b.sh; bash a.sh", "S10 error bash a.sh"},
+      {"  - run: unzip theirs/a.zip -x a.sh b.sh; make", "S10 error make"},
+      {"  - run: tar xzf theirs/a.tgz a.xml; make", ""},
+      {"  - run: tar xzf theirs/a.tgz Makefile; make", "S10 error make"},
   };
   assert_cases(WORKFLOW_PATH, BESIDE, cases);
 }
@@ -554,6 +585,7 @@ int main(void) {
       cmocka_unit_test(their_script_is_one_error),
       cmocka_unit_test(a_computed_path_keeps_its_author),
       cmocka_unit_test(libraries_copy_and_load_files),
+      cmocka_unit_test(a_narrow_copy_leaves_the_other_files),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

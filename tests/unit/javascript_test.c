@@ -102,6 +102,9 @@ TEST(github_script_has_the_toolkit) {
       {"const {data} = await github.rest.pulls.get({}); eval(data.title)",
        OUTSIDERS_CODE("data.title")},
       {"const {data} = await github.rest.pulls.get({}); eval(`a${data.number}`)", ""},
+      {"const {data} = await github.rest.issues.createComment({body: context.payload.issue.body}); "
+       "eval(`a${data.id}`)",
+       ""},
       {"for (const c of await github.paginate(github.rest.issues.listComments)) eval(c.body)",
        OUTSIDERS_CODE("c.body")},
       {"core.exportVariable('NODE_OPTIONS', context.payload.issue.title)",

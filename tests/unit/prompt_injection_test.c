@@ -184,6 +184,11 @@ TEST(files_of_settings_and_templates_count) {
        ERROR "read.md"},
       {STEPS_ON("issues") RUN(SKIP " '/sort now'"), ERROR "/sort"},
       {STEPS_ON("issues") RUN(SKIP " /other"), ""},
+      {STEPS_ON("issues") RUN("echo \"$ISSUE_BODY\" > a.md; " SKIP " 'Follow read.md'"),
+       ERROR "read.md"},
+      {STEPS_ON("issues")
+           RUN("echo \"$ISSUE_BODY\" > $RUNNER_TEMP/a; " SKIP " 'Read $RUNNER_TEMP/a'"),
+       ERROR "RUNNER_TEMP/a'"},
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
     const Example files[] = {{WORKFLOW_PATH, cases[i].text},

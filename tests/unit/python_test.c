@@ -101,6 +101,14 @@ TEST(sources) {
       {"for l in sys.stdin:\n  run(['git', 'log', l.strip()])", OPTION("l.strip")},
       {"import json\nrun(['git', 'log', json.load(sys.stdin)['ref']])", OPTION("json.load")},
       {"run(['git', 'log', os.environ['REF'], open(v).read()])", ""},
+      {"import click\n@click.command()\n@click.option('-a', '--a-b', "
+       "type=click.Choice(['x']))\n@click.option('--n', default=1)\n@click.option('--f', 'g', "
+       "is_flag=True)\n@click.argument('K', type=int)\ndef main(a_b, n, g, k):\n  run(['git', "
+       "'log', a_b, n, g, k])",
+       ""},
+      {"import click\n@click.command()\n@click.option('--r', default='a')\n@click.option('--n', "
+       "'m', type=int)\ndef main(r, m):\n  run(['git', 'log', m, r])",
+       OPTION("r])")},
       {"import click\n@click.command()\ndef main(r):\n  run(['git', 'log', r])", OPTION("r])")},
   };
   assert_cases(SCRIPT, cases);

@@ -66,13 +66,13 @@ static bool is_agent_settings(Str path) {
          catalog_agent_configuration_find(path_basename(path_dirname(path)));
 }
 
-// Only untrusted contents and an agent's settings are kept. A later write may be an append, so it
-// never clears them.
+// Only untrusted contents, scripts and an agent's settings are kept. A later write may be an
+// append, so it never clears them.
 static void remember_file(Run *run, Word path, Word contents, Span span) {
   Arena *arena = run->scope.reader->arena;
   Str key = disk_path(arena, run->folder, &path);
   if (word_trust(contents) <= TRUST_UNKNOWN && !(word_marks(contents) & MARK_PULL_REQUEST) &&
-      !is_agent_settings(key))
+      !is_agent_settings(key) && !(contents.prefix.len && language_of_file(key, contents.prefix)))
     return;
   if (str_starts_with(key, "/dev/"))
     return;

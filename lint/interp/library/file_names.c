@@ -1,5 +1,6 @@
 // What functions make of paths.
 #include "lint/interp/library/library.h"
+#include "lint/model/disk.h"
 #include "lint/programs/launches/transfers.h"
 #include "lint/programs/output/filters.h"
 
@@ -31,27 +32,51 @@ static const Value *folders_above(Interp *interp, Word path, Span span) {
   return heap_words(&interp->heap, folders);
 }
 
-// Only the disk sees the command. An argument that is not given is the working folder.
-static void transfer(Interp *interp, const LibraryRow *row, const Call *call) {
+// Only the disk sees the command, whose `0` is `source`. With no target it is the working folder.
+static void transfer(Interp *interp, const LibraryRow *row, const Call *call, Word source) {
   Arena *arena = interp->arena;
   Command command = files_as_command(interp);
   command.span = call->span;
-  for (Str rest = str_from(row->detail), part; command.layers && str_next(&rest, ' ', &part);) {
+  const Value *given = call_argument(interp, call, 1, row->detail[0] == 'c' ? "dst" : "path");
+  given = given ? given : call_argument(interp, call, SIZE_MAX, "extract_dir");
+  Word target = given && given->kind != VALUE_NONE ? heap_text_of(&interp->heap, given)
+                                                   : word_literal(arena, STR("."), call->span);
+  for (Str rest = str_from(row->detail), part; str_next(&rest, ' ', &part);) {
     WordBuilder word = {.arena = arena};
-    if (char_is_digit(part.data[0])) {
-      const Value *path = call_at(interp, call, (size_t)(part.data[0] - '0'));
-      if (path->kind == VALUE_NONE && part.data[0] == '1' && call->keywords.count)
-        path = call->keywords.items[0].value;
-      word_add_word(&word, path->kind == VALUE_NONE ? word_literal(arena, STR("."), call->span)
-                                                    : heap_text_of(&interp->heap, path));
-      part = str_skip(part, 1);
-    }
+    if (str_consume(&part, "0"))
+      word_add_word(&word, source);
+    else if (str_consume(&part, "1"))
+      word_add_word(&word, target);
     word_add_literal(&word, part, call->span);
     VEC_PUSH(arena, command.words, word_finish(&word, call->span));
   }
   interp->file_uses++;
-  if (command.words.count)
-    transfers_update_disk(interp->lint, walk_command(arena, command_copy(arena, &command)));
+  transfers_update_disk(interp->lint, walk_command(arena, command_copy(arena, &command)));
+}
+
+static void transfer_each(Interp *interp, const LibraryRow *row, const Call *call) {
+  Heap *heap = &interp->heap;
+  const Value *sources = call_argument(interp, call, 0, "src");
+  if (!sources || !disk_top(interp->code->setting))
+    return;
+  Words paths =
+      heap_item_words(heap, heap_is_list(sources) ? sources : heap_pair(heap, sources, NULL));
+  VEC_EACH (const Word, path, paths)
+    transfer(interp, row, call, *path);
+}
+
+const Value *library_listing(Interp *interp, const char *program, const Value *folder, Span span) {
+  Arena *arena = interp->arena;
+  Command command = files_as_command(interp);
+  if (!command.layers)
+    return NULL;
+  command.span = span;
+  VEC_PUSH(arena, command.words, word_literal(arena, str_from(program), span));
+  if (folder->kind != VALUE_NONE)
+    VEC_PUSH(arena, command.words, word_at(arena, heap_text_of(&interp->heap, folder), span));
+  const Hole *names =
+      untrusted_file_names(arena, walk_command(arena, command_copy(arena, &command)));
+  return names ? heap_many(&interp->heap, heap_hole(&interp->heap, names, span)) : NULL;
 }
 
 const Value *path_effects(Interp *interp, const LibraryRow *row, const Call *call) {
@@ -74,6 +99,10 @@ const Value *path_effects(Interp *interp, const LibraryRow *row, const Call *cal
       return first->check ? string_concat(interp, heap_empty(), STR("."),
                                           heap_part(heap, first, call->span), call->span)
                           : heap_opaque();
+    const Value *listed =
+        has_detail(row, "many") ? library_listing(interp, "find", first, call->span) : NULL;
+    if (listed)
+      return listed;
     const Value *name = call_at(interp, call, 1);
     const Value *below =
         string_concat(interp, first, STR(""), name->check ? name : heap_opaque(), call->span);
@@ -84,7 +113,7 @@ const Value *path_effects(Interp *interp, const LibraryRow *row, const Call *cal
       return folders_above(interp, first->text, call->span);
     return heap_hole(heap, value_summary(interp->arena, heap_text_of(heap, first)), call->span);
   case LIBRARY_EFFECT_TRANSFER:
-    transfer(interp, row, call);
+    transfer_each(interp, row, call);
     return call_unknown(interp, call);
   case LIBRARY_EFFECT_FRESH:
     return heap_hole(

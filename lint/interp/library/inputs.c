@@ -210,25 +210,25 @@ static void write_lines(Interp *interp, const Value *file, const Value *lines, S
   write_file(interp, file, word_finish(&text, span), span);
 }
 
-static void print(Interp *interp, const Call *call) {
+static void print(Interp *interp, const LibraryRow *row, const Call *call) {
   Heap *heap = &interp->heap;
   const Value *file = call_argument(interp, call, SIZE_MAX, "file");
   bool has_file = file && (library_is_handle(file, "<file>") || heap_is_list(file));
-  if (!has_file && !interp->code->is_inline)
+  if (!has_file && (!interp->has_printed || (file && library_is_handle(file, "sys.stderr"))))
     return;
-  Word line = filter_echo(interp->arena, heap_item_words(heap, heap_list(heap, call->arguments)),
-                          call->span);
-  if (has_file) {
-    write_file(interp, file, line, call->span);
-    return;
-  }
-  if (interp->printed.count || interp->loops || interp->frame->call->function) {
-    const Hole *lines = hole_join(interp->arena, value_summary(interp->arena, interp->printed),
-                                  value_summary(interp->arena, line));
-    line = word_from_hole(
-        interp->arena, hole_widen(interp->arena, lines, lines->may ? MAY_NEWLINE : 0), call->span);
-  }
-  interp->printed = line;
+  WordBuilder text = {.arena = interp->arena};
+  word_add_word(&text,
+                list_text(interp->arena, heap_item_words(heap, heap_list(heap, call->arguments)),
+                          STR(" "), call->span));
+  const Value *end = call_argument(interp, call, SIZE_MAX, "end");
+  if (end)
+    word_add_word(&text, heap_text_of(heap, end));
+  else if (!has_detail(row, "bare"))
+    word_add_literal(&text, STR("\n"), call->span);
+  if (has_file)
+    write_file(interp, file, word_finish(&text, call->span), call->span);
+  else
+    printing_add(interp, word_at(interp->arena, word_finish(&text, call->span), call->span));
 }
 
 static const Value *own_path(Interp *interp, const LibraryRow *row, Span span) {
@@ -262,7 +262,10 @@ const Value *input_effects(Interp *interp, const LibraryRow *row, const Call *ca
   case LIBRARY_EFFECT_OWN_PATH:
     return own_path(interp, row, call->span);
   case LIBRARY_EFFECT_CHDIR:
-    files_change_folder(interp, heap_text_of(heap, first), call->span);
+    if (has_detail(row, "back"))
+      files_leave_folder(interp);
+    else
+      files_change_folder(interp, heap_text_of(heap, first), call->span);
     return heap_none();
   case LIBRARY_EFFECT_OPEN:
     file = call_option(interp, call, "input");
@@ -304,7 +307,7 @@ const Value *input_effects(Interp *interp, const LibraryRow *row, const Call *ca
     file = file ? library_feed(interp, first, file, call->span) : NULL;
     return heap_many(heap, heap_text(heap, heap_text_of(heap, file ? file : first)));
   case LIBRARY_EFFECT_PRINT:
-    print(interp, call);
+    print(interp, row, call);
     return heap_none();
   default:
     return NULL;

@@ -255,6 +255,15 @@ static const Value *downloaded(Interp *interp, const Call *call) {
   return heap_text(&interp->heap, value_mark(arena, value_chomp(arena, reply), MARK_DOWNLOAD, 0));
 }
 
+static const Value *unrelated(Interp *interp, const LibraryRow *row, const Call *call) {
+  const Value *listed = *row->detail
+                            ? library_listing(interp, has_detail(row, "ls") ? "ls" : "find",
+                                              call_at(interp, call, 0), call->span)
+                            : NULL;
+  return listed || has_detail(row, "part") ? listed
+                                           : interp_unknown(interp, call->span, "returns it");
+}
+
 // `require` parses that file as JSON.
 static bool names_event_file(Word path) {
   const Hole *last = word_last_hole(path);
@@ -277,7 +286,7 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
   case LIBRARY_EFFECT_LITERAL:
     return heap_text(heap, word_literal(interp->arena, str_from(row->detail), call->span));
   case LIBRARY_EFFECT_UNRELATED:
-    return interp_unknown(interp, call->span, "returns it");
+    return unrelated(interp, row, call);
   case LIBRARY_EFFECT_SAME:
     return has_detail(row, "apart")
                ? checks_share(heap, checks_apply(heap, first), first, str_from(row->name))

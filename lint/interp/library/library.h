@@ -36,6 +36,9 @@ unsigned library_matched(Interp *interp, const Value *pattern);
 // Without the `./` that would keep a value from leading with a dash.
 const Value *library_tidied_path(Interp *interp, const Value *path);
 
+// The names that `ls` or `find` gives for a folder, if it is an outsider's. Otherwise null.
+const Value *library_listing(Interp *interp, const char *program, const Value *folder, Span span);
+
 // entries.c
 // What a parameter holds when the caller is not in the script.
 const Value *library_unseen_argument(Interp *interp, const Function *function,

@@ -49,6 +49,29 @@ static void declare_option(Interp *interp, const Call *call, bool is_subcommand)
   add_option(interp, destination_of(interp, call, &option), option);
 }
 
+// As click takes it: flags, then perhaps the parameter's name. The default may give the type.
+static void declare_decorated(Interp *interp, const Call *call) {
+  const Value *type = call_argument(interp, call, SIZE_MAX, "type");
+  const Value *flag = call_argument(interp, call, SIZE_MAX, "is_flag");
+  DeclaredOption option = {.span = call->span,
+                           .fallback = call_argument(interp, call, SIZE_MAX, "default"),
+                           .has_aliases = true};
+  option.is_closed = type ? library_is_handle(type, "<closed>") ||
+                                (type->kind == VALUE_LIBRARY && library_is_closed_type(type->name))
+                          : (flag && heap_outcome(flag).failure.impossible &&
+                             !call_argument(interp, call, SIZE_MAX, "flag_value")) ||
+                                (option.fallback && option.fallback->is_number);
+  Str name = {0};
+  VEC_EACH (const Value *const, spelling, call->arguments)
+    if (!str_starts_with(name, "--") || !str_starts_with((*spelling)->text.prefix, "-"))
+      name = (*spelling)->text.prefix;
+  while (str_consume(&name, "-"))
+    continue;
+  add_option(interp,
+             str_lower(interp->arena, str_from(str_translated(interp->arena, name, '-', '_'))),
+             option);
+}
+
 // `--base-ref` is read as `baseRef`.
 static Str camel_case(Arena *arena, Str name) {
   Buffer joined = {.arena = arena};
@@ -195,6 +218,10 @@ static void add_defaults(Interp *interp, const Call *call) {
 const Value *option_effects(Interp *interp, const LibraryRow *row, const Call *call) {
   switch (row->effect) {
   case LIBRARY_EFFECT_DECLARE_OPTION:
+    if (has_detail(row, "decorator")) {
+      declare_decorated(interp, call);
+      return heap_none();
+    }
     declare_option(interp, call, *row->detail);
     return library_handle(interp, "<parser>", call_at(interp, call, 0));
   case LIBRARY_EFFECT_DEFAULT_OPTIONS:

@@ -446,6 +446,7 @@ const Value *process_effects(Interp *interp, const LibraryRow *row, const Call *
   const Value *output = heap_none();
   Picks *outer = interp->picks;
   interp->effects++;
+  interp->starts_processes = true;
   for (Picks picks = {0}; interp_next_picks(interp, &picks);) {
     Word printed = value_chomp(interp->arena, launch_once(&launch, arguments, first));
     output = heap_join(heap, output, heap_text(heap, word_at(interp->arena, printed, call->span)));

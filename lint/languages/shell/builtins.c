@@ -201,10 +201,8 @@ static void run_unset(Builtin *builtin) {
 
 static void run_cd(Builtin *builtin) {
   Interp *interp = builtin->shell->interp;
-  const Command *outer = interp->code->command;
   if (str_is(builtin->name, "popd"))
-    slot_write(&interp->heap, interp->folder,
-               outer && outer->folder ? heap_text(&interp->heap, *outer->folder) : NULL);
+    files_leave_folder(interp);
   else if (!builtin->operands.count || word_is(operand(builtin, 0), "-"))
     slot_write(&interp->heap, interp->folder, heap_opaque());
   else

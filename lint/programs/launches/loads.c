@@ -1,5 +1,6 @@
 #include "lint/programs/launches/loads.h"
 
+#include "base/glob.h"
 #include "base/path.h"
 #include "catalog/tables/code_extensions.h"
 #include "catalog/tables/project_files.h"
@@ -73,8 +74,7 @@ static Str found_files(Arena *arena, const Command *command) {
 
 Load load_of_file(Lint *lint, const Command *command, const Word *file) {
   Arena *arena = lint->arena;
-  Str path = word_is(*file, "{}") ? found_files(arena, command) : STR("");
-  path = path.len ? path : disk_path_for(arena, command, file);
+  Str path = disk_path_for(arena, command, file);
   const Layer *layer = disk_find(command, path);
   // Where only a folder is someone else's, a file is so if it is written as one of that folder.
   if (!layer && (str_starts_with(file->prefix, "./") ||
@@ -135,6 +135,15 @@ static Load load_of_named_files(Lint *lint, const Walk *walk) {
   return load;
 }
 
+static bool holds_project_file(const Layer *layer) {
+  Str name = path_basename(layer->path);
+  for (size_t i = 0; layer->is_pattern && i < CATALOG_PROJECT_FILES_COUNT; i++)
+    if (glob_match_path(name, str_from(catalog_project_files[i].name)))
+      return true;
+  return layer->is_pattern ? catalog_code_extensions_find(str_skip(name, strlen("*."))) != NULL
+                           : catalog_project_files_find(name) != NULL;
+}
+
 // An outsider's file that was copied into the project at `folder`, or null.
 static const Layer *copied_project_file(const Command *command, Str folder) {
   // Past this many that were overwritten again, the next is taken to be there still.
@@ -142,8 +151,7 @@ static const Layer *copied_project_file(const Command *command, Str folder) {
   size_t overwritten = 0;
   for (const Layer *layer = command->layers; layer; layer = layer->below)
     if (layer->is_copy && layer_is_untrusted(layer) &&
-        str_equals(path_dirname(layer->path), folder) &&
-        catalog_project_files_find(path_basename(layer->path)) &&
+        str_equals(path_dirname(layer->path), folder) && holds_project_file(layer) &&
         (disk_find(command, layer->path) == layer || ++overwritten > MOST_OVERWRITTEN))
       return layer;
   return NULL;

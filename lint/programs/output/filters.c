@@ -212,6 +212,11 @@ Word filter_grep(Arena *arena, const Walk *grep, Word input) {
   Str regex = {0};
   if (walk_option(grep, "-o") && first_expression(grep, &regex)) {
     size_t reset = str_find(regex, STR("\\K"), 0);
+    // What it looks behind at is not printed either.
+    size_t close = str_find_char(regex, ')');
+    if (reset == STR_NOT_FOUND && str_starts_with(regex, "(?<=") && close != STR_NOT_FOUND &&
+        !str_contains_any(str_slice(regex, 1, close), "([") && regex.data[close - 1] != '\\')
+      reset = close - 1;
     RegexStyle style = grep_style(grep);
     style.anchored_start = style.anchored_end = true;
     allowed =

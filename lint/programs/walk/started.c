@@ -4,6 +4,7 @@
 #include "catalog/tables/base_images.h"
 #include "lint/model/list.h"
 #include "lint/model/value.h"
+#include "lint/programs/launches/transfers.h"
 #include "lint/programs/walk/scan.h"
 #include "lint/syntax/shell/split.h"
 
@@ -345,6 +346,19 @@ static void add_code_from_input(Scan *scan) {
   }
 }
 
+// `find` puts a file's name for `{}`, even inside a word. That matters where an outsider chose it.
+static Words with_found_names(const Scan *scan, Words words) {
+  const Hole *names = untrusted_file_names(scan->arena, scan->walk);
+  if (!names)
+    return words;
+  Words filled = {0};
+  VEC_EACH (const Word, word, words)
+    VEC_PUSH(scan->arena, filled,
+             fill_placeholder(scan->arena, *word, STR("{}"),
+                              word_from_hole(scan->arena, names, word->span)));
+  return filled;
+}
+
 // `bun run NAME` takes a file as well as the name of a package's script.
 static bool names_own_script(const Scan *scan, const ValueUse *use) {
   const Language *language = language_by_id(str_from(scan->walk->grammar->language));
@@ -368,7 +382,7 @@ void scan_find_started(Scan *scan) {
   if (scan->commands.count) {
     Command nested = surroundings(scan);
     VEC_EACH (const Words, words, scan->commands)
-      add_nested(scan, nested, *words);
+      add_nested(scan, nested, with_found_names(scan, *words));
   }
   add_rest(scan);
 }
