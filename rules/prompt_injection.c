@@ -103,7 +103,7 @@ static void check_mentions(Prompt *prompt, const Piece *before, char first_sigil
       end++;
     Str name = str_slice(text, start, end - (end > start && text.data[end - 1] == '.'));
     Span span = piece->home ? text_span_of(piece->home, name) : piece->span;
-    char sigil = start ? text.data[start - 1] : first_sigil;
+    char sigil = (char)(start ? text.data[start - 1] : first_sigil);
     Word value = {0};
     if (is_variable_name(name) && (char_in(sigil, "${") || str_contains(name, "_")) &&
         command_variable(prompt->walk->command, name, span, &value))

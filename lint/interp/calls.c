@@ -203,7 +203,8 @@ static const Value *call_each(Interp *interp, const Value *subject, const Str *m
                           : each->kind == VALUE_LIBRARY
                               ? member_read(interp, each, *method, call->span)
                               : member_find(interp, each, *method);
-    member = member ? member : member_computed(interp, each, (Word){.prefix = *method}, call->span);
+    if (method && !member)
+      member = member_computed(interp, each, (Word){.prefix = *method}, call->span);
     const Value *value = method && (!member || member->kind <= VALUE_CELL)
                              ? library_call_method(interp, each, *method, call)
                          : member->kind == VALUE_CHOICE ? call_each(interp, member, NULL, call)

@@ -4,10 +4,9 @@
 
 // A word's start decides whether it can be an option.
 static bool starts_worse(Word a, Word b) {
-  const Hole *first = a.count ? a.pieces[0].hole : NULL;
-  const Hole *other = b.count ? b.pieces[0].hole : NULL;
-  return hole_threat(first, MAY_LEAD_DASH) &&
-         !(hole_threat(other, MAY_LEAD_DASH) && other->trust >= first->trust);
+  const Hole *first = a.count ? hole_threat(a.pieces[0].hole, MAY_LEAD_DASH) : NULL;
+  const Hole *other = b.count ? hole_threat(b.pieces[0].hole, MAY_LEAD_DASH) : NULL;
+  return first && (!other || other->trust < first->trust);
 }
 
 static Word printed_so_far(const Interp *interp) {

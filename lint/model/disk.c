@@ -149,7 +149,14 @@ const Source *disk_open(Lint *lint, const Command *command, Str path) {
   const char *root = command->setting->script_folder;
   if (!root || char_in(str_at(path, 0), "/{"))
     return NULL;
-  return lint_open(lint, path_join(lint->arena, str_from(root), path), command->span);
+  const Source *source =
+      lint_open(lint, path_join(lint->arena, str_from(root), path), command->span);
+  lint->prompt_bytes += source ? source->text.len : 0;
+  if (lint->prompt_bytes >> 20 < LIMIT_PROMPT_MEBIBYTES)
+    return source;
+  lint_exhaust(lint, command->span, "%d MiB of prompts and templates that its commands read",
+               LIMIT_PROMPT_MEBIBYTES);
+  return NULL;
 }
 
 bool disk_read(Arena *arena, const Command *command, Word path, Word *contents) {

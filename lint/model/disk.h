@@ -80,7 +80,7 @@ const Layer *disk_find_mixed(const Command *command, const Layer *layer, Str pat
 void disk_add(Lint *lint, const Setting *setting, Str path, Layer layer);
 // A command stores `contents` in the file at `path`.
 void disk_write(Lint *lint, const Command *command, Word path, Word contents, Span span);
-// The repository's own file of that spelling, or null.
+// The repository's own file of that spelling, for a search of all its text; or null.
 const Source *disk_open(Lint *lint, const Command *command, Str path);
 // What the file at `path` holds, if it is an outsider's.
 bool disk_read(Arena *arena, const Command *command, Word path, Word *contents);

@@ -8,6 +8,7 @@ enum {
   LIMIT_PARSE_SECONDS = 5,       // of processor time in the shell and Python grammars, for a file
   LIMIT_CALL_DEPTH = 32,         // wrappers, inline scripts and called files, one inside another
   LIMIT_LAYERS = 512,            // checkouts, downloads and copies of them, in a job or a skill
+  LIMIT_PROMPT_MEBIBYTES = 64,   // of the repository's prompts and templates, at each use
   LIMIT_FINDINGS = 100000,       // from a file and all that it calls
   LIMIT_ANALYSIS_MEBIBYTES = 768 // for a file and all that it calls
 };

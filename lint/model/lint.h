@@ -63,6 +63,7 @@ struct Lint {
   unsigned depth;     // of wrappers, inline scripts and called files
   unsigned recursion; // of statements and expressions being evaluated, through all calls
   Arena *parser_memory; // while a tree of tree-sitter's is in use
+  size_t prompt_bytes;  // that disk_open has given
   double parse_time;    // seconds spent in tree-sitter
   bool exhausted;       // a limit was passed, and said so
 };

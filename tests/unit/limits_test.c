@@ -231,6 +231,14 @@ TEST(utf16_offsets_hold_along_a_long_line) {
     assert_int_equal(source_utf16_offset(source, 7 * i), 4 * i);
 }
 
+TEST(searches_of_prompts_are_limited) {
+  const Example files[] = {
+      {WORKFLOW_PATH, text_of((Shape){"", LIMIT_PROMPT_MEBIBYTES + 1, STEPS_ON("issues"),
+                                      "  - run: envsubst <p.md | a\n", "", "", ""})},
+      {"p.md", arena_format(test_arena(), "%*s", 1 << 20, "")}};
+  assert_names(syntax_error_in(check_files(files, COUNT_OF(files))), "64 MiB of prompts");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(nesting_is_limited_in_every_language),
@@ -247,6 +255,7 @@ int main(void) {
       cmocka_unit_test(a_threat_in_the_last_of_many_calls_is_followed),
       cmocka_unit_test(every_command_gets_its_separator),
       cmocka_unit_test(utf16_offsets_hold_along_a_long_line),
+      cmocka_unit_test(searches_of_prompts_are_limited),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

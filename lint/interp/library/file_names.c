@@ -1,6 +1,7 @@
 // What functions make of paths.
 #include "lint/interp/library/library.h"
 #include "lint/model/disk.h"
+#include "lint/programs/launches/printed_files.h"
 #include "lint/programs/launches/transfers.h"
 #include "lint/programs/output/filters.h"
 

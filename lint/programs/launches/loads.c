@@ -10,8 +10,8 @@
 #include "lint/programs/launches/agents.h"
 #include "lint/programs/launches/checkouts.h"
 #include "lint/programs/launches/invocation.h"
+#include "lint/programs/launches/printed_files.h"
 #include "lint/programs/launches/statements.h"
-#include "lint/programs/launches/transfers.h"
 
 // The name in `{repo}` or `{{repo}}`, which the shell leaves as it is; or nothing.
 static Str name_in_braces(Str text) {

@@ -5,7 +5,7 @@
 #include "lint/model/value.h"
 #include "lint/programs/launches/agents.h"
 #include "lint/programs/launches/invocation.h"
-#include "lint/programs/launches/transfers.h"
+#include "lint/programs/launches/printed_files.h"
 #include "lint/programs/output/filters.h"
 #include "lint/programs/output/measures.h"
 #include "lint/programs/output/templates.h"

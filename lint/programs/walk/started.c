@@ -4,7 +4,7 @@
 #include "catalog/tables/base_images.h"
 #include "lint/model/list.h"
 #include "lint/model/value.h"
-#include "lint/programs/launches/transfers.h"
+#include "lint/programs/launches/printed_files.h"
 #include "lint/programs/walk/scan.h"
 #include "lint/syntax/shell/split.h"
 

@@ -1,0 +1,145 @@
+#include "lint/programs/launches/printed_files.h"
+
+#include "base/path.h"
+#include "lint/model/disk.h"
+#include "lint/programs/launches/checkouts.h"
+#include "lint/programs/launches/invocation.h"
+
+bool can_get_artifacts(const Setting *setting) {
+  return setting->step && setting->step->has_pull_request;
+}
+
+// The API lists each artifact's address, so a script often fetches one that it does not spell out.
+static bool stores_unseen_archive(Arena *arena, const Walk *walk) {
+  if (!str_is(walk->subcommand, "api") || !walk->operands.count ||
+      walk->operands.items[0].prefix.len)
+    return false;
+  VEC_EACH (const Word, file, walk->command->redirections)
+    if (str_ends_with(word_outline(arena, *file), ".zip"))
+      return true;
+  return false;
+}
+
+static bool ends_in_field(Word word, const char *field) {
+  const Hole *hole = word_last_hole(word);
+  return hole && str_contains(str_from(hole->origin.name), field);
+}
+
+static bool requests_artifact(Arena *arena, const Walk *walk) {
+  if (!can_get_artifacts(walk->command->setting) || !str_in(walk->program, "gh curl wget"))
+    return false;
+  VEC_EACH (const Word, operand, walk->operands) {
+    Str address = word_outline(arena, *operand);
+    if ((str_contains(address, "/artifacts/") && str_ends_with(address, "/zip")) ||
+        ends_in_field(*operand, "archive_download_url"))
+      return true;
+  }
+  return stores_unseen_archive(arena, walk);
+}
+
+static bool is_address_of_archive(Str address) {
+  return str_contains(address, "/tarball/") || str_contains(address, "/zipball/") ||
+         str_contains(address, "/archive/") || str_contains(address, "//codeload.github.com/");
+}
+
+// Whether it is GitHub's address for a pull request's patch, or for files of its commit.
+static bool is_address_of_pull_request(Arena *arena, Word word) {
+  Str address = word_outline(arena, word);
+  if (ends_in_field(word, "pull_request.patch_url") ||
+      ends_in_field(word, "pull_request.diff_url") ||
+      str_ends_with(address, "/pull/" OUTLINED_HOLE ".patch") ||
+      str_ends_with(address, "/pull/" OUTLINED_HOLE ".diff"))
+    return true;
+  return (is_address_of_archive(address) || str_contains(address, "/raw/") ||
+          str_contains(address, "//raw.githubusercontent.com/")) &&
+         (word_names_pull_request(arena, word) || str_contains(address, "/refs/pull/"));
+}
+
+static bool requests_pull_request(Arena *arena, const Walk *walk) {
+  if (!can_get_artifacts(walk->command->setting) ||
+      !(str_in(walk->program, "curl wget") ||
+        (str_is(walk->program, "gh") && str_is(walk->subcommand, "api"))) ||
+      invocation_option(arena, walk, "--write-out --head --spider"))
+    return false;
+  VEC_EACH (const Word, operand, walk->operands)
+    if (is_address_of_pull_request(arena, *operand))
+      return true;
+  return false;
+}
+
+// `tar -c` writes its archive to standard output unless it is given a file.
+static bool packs_outsiders_files(Arena *arena, const Walk *walk, Word *archive) {
+  if (!walk->command->layers || !str_in(walk->program, "tar bsdtar") ||
+      !invocation_option(arena, walk, "-c --create"))
+    return false;
+  const Word *file = invocation_value(arena, walk, "-f --file");
+  const Word *folder = invocation_value(arena, walk, "-C --directory");
+  Str start = disk_path_for(arena, walk->command, folder);
+  for (size_t i = 0; (!file || word_is(*file, "-")) && i < walk->operands.count; i++) {
+    const Hole *path =
+        disk_hole(arena, walk->command->setting, disk_path(arena, start, &walk->operands.items[i]));
+    if (disk_read(arena, walk->command, word_from_hole(arena, path, walk->command->span), archive))
+      return true;
+  }
+  return false;
+}
+
+bool transfer_output(Arena *arena, const Walk *walk, Word *output) {
+  const Command *command = walk->command;
+  if (packs_outsiders_files(arena, walk, output))
+    return true;
+  bool is_artifact = requests_artifact(arena, walk);
+  if (!is_artifact && !checkout_is_printed(arena, walk) && !requests_pull_request(arena, walk))
+    return false;
+  Layer layer = is_artifact ? layer_artifact(arena, command->setting, command->span)
+                            : layer_new(arena, command->setting, LAYER_PULL_REQUEST, command->span,
+                                        "the pull request's code is printed here");
+  const Hole *contents = layer_contents(arena, &layer, NULL);
+  VEC_EACH (const Word, operand, walk->operands)
+    if (!is_artifact && is_address_of_archive(word_outline(arena, *operand)))
+      contents = hole_mark(arena, contents, MARK_TOP_FOLDER, 0);
+  *output = word_from_hole(arena, contents, command->span);
+  return true;
+}
+
+// The words before the expression of `find`, or the operands of `ls`.
+static Words listed_folders(Arena *arena, const Walk *walk, bool is_find) {
+  Words words = walk->command->words;
+  Words folders = is_find ? (Words){0} : walk->operands;
+  for (size_t i = 1; is_find && i < words.count; i++) {
+    if (str_in(words.items[i].prefix, "-H -L -P"))
+      continue;
+    if (char_in(str_at(words.items[i].prefix, 0), "-!("))
+      break;
+    VEC_PUSH(arena, folders, words.items[i]);
+  }
+  if (!folders.count)
+    VEC_PUSH(arena, folders, word_literal(arena, STR("."), walk->command->span));
+  return folders;
+}
+
+const Hole *untrusted_file_names(Arena *arena, const Walk *walk) {
+  const Command *command = walk->command;
+  if (!command->layers || !command->setting->step || !str_in(walk->program, "find ls"))
+    return NULL;
+  bool is_find = str_is(walk->program, "find");
+  Words folders = listed_folders(arena, walk, is_find);
+  VEC_EACH (const Word, folder, folders) {
+    Word contents = {0};
+    if (!disk_read(arena, command, *folder, &contents))
+      continue;
+    Hole names = *contents.pieces[0].hole;
+    names.marks = 0;
+    names.origin = (Origin){ORIGIN_OUTPUT, is_find ? "find" : "ls", "a file's name"};
+    // `find` puts the folder in front of each name.
+    if (is_find && !invocation_option(arena, walk, "-printf")) {
+      names.may &= ~(unsigned)(MAY_LEAD_DASH | MAY_LEAD_SIGIL);
+      names.marks = MARK_FIXED_LINE_STARTS;
+      names.origin.kind = ORIGIN_PATH;
+      names.origin.name =
+          str_terminated(arena, path_join(arena, disk_path_for(arena, command, folder), STR("*")));
+    }
+    return ARENA_CLONE(arena, names);
+  }
+  return NULL;
+}

@@ -1,0 +1,11 @@
+// Commands that print an outsider's files, or their names.
+#pragma once
+
+#include "lint/programs/walk/walk.h"
+
+// Whether a run that the command belongs to can be about a fork's pull request.
+bool can_get_artifacts(const Setting *setting);
+// False unless the command prints an artifact or a pull request's files.
+bool transfer_output(Arena *arena, const Walk *walk, Word *output);
+// What `find` or `ls` prints of an artifact's or a pull request's folder. Null for any other.
+const Hole *untrusted_file_names(Arena *arena, const Walk *walk);
