@@ -71,6 +71,9 @@ const Value *member_computed(Interp *interp, const Value *object, Word name, Spa
 static const Value *part_of_text(Interp *interp, const Value *text, Word key, Span span) {
   Arena *arena = interp->arena;
   const Value *part = NULL;
+  // JavaScript keeps a match's named groups in this member.
+  if (word_is(key, "groups") && text->receiver && text->receiver->kind == VALUE_LIST)
+    return text;
   text = library_group(interp, text, key);
   if (value_summary(arena, text->text)->structure) {
     const Data *data = data_from_json(arena, text->text, span);

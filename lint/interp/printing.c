@@ -2,11 +2,13 @@
 // of every branch are taken.
 #include "lint/interp/interp.h"
 
-// A word's start decides whether it can be an option.
-static bool starts_worse(Word a, Word b) {
-  const Hole *first = a.count ? hole_threat(a.pieces[0].hole, MAY_LEAD_DASH) : NULL;
-  const Hole *other = b.count ? hole_threat(b.pieces[0].hole, MAY_LEAD_DASH) : NULL;
-  return first && (!other || other->trust < first->trust);
+// The first line is the value in `name=$(script)`, and its start decides whether it is an option.
+static unsigned danger_as_first_line(Word text) {
+  Trust trust = TRUST_TRUSTED;
+  for (size_t i = 0; i < text.count && !str_contains(text.pieces[i].text, "\n"); i++)
+    if (text.pieces[i].hole && text.pieces[i].hole->trust > trust)
+      trust = text.pieces[i].hole->trust;
+  return 2 * trust + (text.count && hole_threat(text.pieces[0].hole, MAY_LEAD_DASH));
 }
 
 static Word printed_so_far(const Interp *interp) {
@@ -16,7 +18,7 @@ static Word printed_so_far(const Interp *interp) {
 
 static void add_text(Interp *interp, Word text, bool may_be_first) {
   Word before = printed_so_far(interp);
-  if (!may_be_first || !starts_worse(text, before)) {
+  if (!may_be_first || danger_as_first_line(text) <= danger_as_first_line(before)) {
     word_add_word(&interp->printed, text);
     return;
   }

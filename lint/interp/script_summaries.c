@@ -94,6 +94,7 @@ static bool is_same_call(Arena *arena, const ScriptSummary *summary, const Code 
                  earlier->stops_on_error == code->stops_on_error &&
                  (code_is_shell(code) || earlier->is_captured || !code->is_captured) &&
                  !earlier->confined == !code->confined &&
+                 before->merges_errors == now->merges_errors &&
                  !before->words.count == !now->words.count &&
                  setting_judges_alike(&summary->setting, code->setting) &&
                  summary->layers == disk_top(code->setting) &&

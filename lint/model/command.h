@@ -76,6 +76,7 @@ typedef struct Command {
   const Word *input;       // what a pipe, a here-document or a redirection feeds it
   bool inherits_input;     // `input` is the enclosing script's or loop's, and may never be read
   bool piped;              // a later stage of a pipeline
+  bool merges_errors;      // its standard error goes with its output
   bool in_shell;           // written in shell text, not as an argv
   bool in_dash;            // the shell's `echo` decodes backslash escapes
   Words redirections;      // the files that the shell opens for it

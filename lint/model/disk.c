@@ -72,6 +72,13 @@ static unsigned triggers_of(const Setting *setting) {
   return setting->step ? setting->step->triggers : ~0U;
 }
 
+bool disk_is_narrow_pattern(Str path) {
+  Str name = path_basename(path);
+  size_t dot = str_find_last_char(name, '.');
+  return str_contains(name, "*") && !str_contains_any(name, "[{") && dot != STR_NOT_FOUND &&
+         str_is_name(str_skip(name, dot + 1));
+}
+
 static bool covers(const Layer *layer, Str path) {
   if (!layer->is_pattern)
     return path_is_within(path, layer->path);
@@ -112,7 +119,8 @@ bool disk_is_guess(const Layer *layer, Str path) {
 void disk_add(Lint *lint, const Setting *setting, Str path, Layer layer) {
   Disk *disk = setting->disk;
   layer.triggers = triggers_of(setting);
-  if (!disk || !layer.triggers)
+  // What the author's pattern matches is not known, so it hides nothing.
+  if (!disk || !layer.triggers || (!layer_is_untrusted(&layer) && disk_is_narrow_pattern(path)))
     return;
   // A disk that does not change keeps the summaries of scripts and functions valid.
   const Layer *present = layer.kind == LAYER_MIXED ? disk->top : find(disk->top, setting, path);
@@ -123,6 +131,7 @@ void disk_add(Lint *lint, const Setting *setting, Str path, Layer layer) {
     return;
   layer.below = disk->top;
   layer.path = path;
+  layer.is_pattern = disk_is_narrow_pattern(path);
   layer.count = disk->top ? disk->top->count + 1 : 1;
   // Leaving out the author's own files can only add findings.
   if (layer.count <= (layer_is_untrusted(&layer) ? LIMIT_LAYERS : LIMIT_LAYERS / 2))

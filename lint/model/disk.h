@@ -27,11 +27,11 @@ struct Layer {
   bool is_doubtful;      // the files may well be the author's own
   bool has_fixed_source; // a clone of a repository whose address is written out
   bool is_copy;          // single files or folders, put among others
-  bool is_pattern;       // its path ends in one, such as `*.xml`
   bool has_top_folder;   // an archive, as MARK_TOP_FOLDER says
   // disk_add sets these.
   const Layer *below;
   Str path;
+  bool is_pattern; // its path ends in one, such as `*.xml`
   unsigned triggers;
   unsigned count;
 };
@@ -95,6 +95,8 @@ Layer layer_moved(Arena *arena, const Layer *layer, Span span, const char *how);
 const Hole *layer_contents(Arena *arena, const Layer *layer, const char *name);
 // The reverse. False if `contents` are not a pull request's or an artifact's.
 bool layer_of_contents(Arena *arena, Word contents, Layer *layer);
+// Whether the last part of `path` is a pattern for files of one kind: `*.xml`, `package*.json`.
+bool disk_is_narrow_pattern(Str path);
 // False for null.
 static inline bool layer_is_untrusted(const Layer *layer) {
   return layer && layer->kind >= LAYER_DESCRIBED;

@@ -30,6 +30,8 @@ typedef struct {
   bool has_group;
   unsigned captures; // so far
   unsigned wanted;   // the one capture that counts as a group; zero for all groups
+  Str name;          // of a group that is looked for
+  unsigned named;    // its number
   CharSet in_groups;
   CharSet first_in_groups;
 } Parser;
@@ -158,10 +160,15 @@ static Shape read_group(Parser *parser) {
   unsigned number = str_starts_with(parser->rest, "?:") ? 0 : ++parser->captures;
   bool counts = !parser->wanted || number == parser->wanted;
   if (str_starts_with(parser->rest, "?P<") ||
-      (str_starts_with(parser->rest, "?<") && char_is_letter(str_at(parser->rest, 2))))
-    parser->rest = str_skip(parser->rest, str_find_char(parser->rest, '>') + 1);
-  else if (!str_consume(&parser->rest, "?:") && str_starts_with(parser->rest, "?"))
+      (str_starts_with(parser->rest, "?<") && char_is_letter(str_at(parser->rest, 2)))) {
+    size_t end = str_find_char(parser->rest, '>');
+    if (str_equals(str_slice(parser->rest, str_find_char(parser->rest, '<') + 1, end),
+                   parser->name))
+      parser->named = number;
+    parser->rest = str_skip(parser->rest, end + 1);
+  } else if (!str_consume(&parser->rest, "?:") && str_starts_with(parser->rest, "?")) {
     parser->understood = false;
+  }
   parser->understood = parser->understood && ++parser->depth <= DEEPEST_GROUP;
   Shape shape = read_alternatives(parser);
   parser->depth--;
@@ -184,7 +191,7 @@ static Shape read_atom(Parser *parser) {
   if (parser->reads_groups && str_consume(&parser->rest, "\\b"))
     return (Shape){.nullable = true};
   if (str_consume(&parser->rest, "."))
-    return shape_of_set(EVERY);
+    return shape_of_set(parser->style.one_line_dot ? set_complement(set_of("\n\n")) : EVERY);
   if (str_consume(&parser->rest, "\\"))
     return shape_of_set(read_escape(parser));
   CharSet set = {0};
@@ -311,6 +318,16 @@ PatternFacts pattern_read_literal(Arena *arena, Str text, bool at_start) {
     buffer_add_char(&regex, text.data[i]);
   }
   return pattern_read_regex(buffer_str(&regex), (RegexStyle){.anchored_start = at_start});
+}
+
+unsigned pattern_group_number(Str regex, RegexStyle style, Str name) {
+  Parser parser = {.rest = regex,
+                   .style = style,
+                   .understood = regex.len <= LONGEST_PATTERN,
+                   .reads_groups = true,
+                   .name = name};
+  read_alternatives(&parser);
+  return parser.understood ? parser.named : 0;
 }
 
 unsigned pattern_read_groups(Str regex, RegexStyle style) {

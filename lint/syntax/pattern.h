@@ -9,6 +9,7 @@ typedef struct {
   bool anchored_end;
   bool perl_syntax;  // \d, \w, (?:...), and backslashes inside brackets
   bool basic_syntax; // ( ) | + ? { } need a backslash to be special
+  bool one_line_dot; // `.` matches no line end
 } RegexStyle;
 
 typedef struct {
@@ -26,6 +27,8 @@ PatternFacts pattern_read_literal(Arena *arena, Str text, bool at_start);
 unsigned pattern_read_groups(Str regex, RegexStyle style);
 // The same for one group, counted from 1.
 unsigned pattern_read_group(Str regex, RegexStyle style, unsigned number);
+// The number of the group that has this name, or zero.
+unsigned pattern_group_number(Str regex, RegexStyle style, Str name);
 // The regular expression, without anchors, for a shell pattern in which a backslash quotes.
 Str pattern_glob_to_regex(Arena *arena, Str glob);
 // For the characters that tr's `set` names: `matched` is a text of those alone.

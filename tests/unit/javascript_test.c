@@ -281,6 +281,9 @@ TEST(checks_by_a_list_a_table_or_a_file) {
       {"require('assert').match(v, /^\\w+$/); eval(v)", ""},
       {"eval(/^v(?<n>\\d+)$/.exec(v).groups.n)", ""},
       {"if (require('fs').existsSync(v)) spawn('rg', ['a', v])", ""},
+      {"import {z} from 'zod'; s.tool('a', {n: z.number().default(1)}, ({n}) => eval(`a${n}`))",
+       ""},
+      {"server().resource('a', t, (uri, {n}) => eval(n))", "shell-injection/001 error n))"},
       {"import {z} from 'zod'; const S = z.object({n: z.number()}); s.tool('a', S.shape, ({n}) => "
        "eval(n))",
        ""},

@@ -27,6 +27,9 @@ TEST(each_line_keeps_its_own_trust) {
 
 TEST(any_branch_may_print_first) {
   static const Case cases[] = {
+      {RUN("echo \"x=$(python3 -c 'import os\n      if os.name: print(1)\n      else: print(\"a\", "
+           "os.environ[\"B\"])')\" >>$GITHUB_OUTPUT") USE("x"),
+       PASTED},
       {RUN("git log \"$(python3 -c 'import os\n      if os.name: print(1)\n      else: "
            "print(os.environ[\"B\"])')\""),
        "arg-injection/001 error \"$(python3"},
@@ -70,6 +73,45 @@ TEST(a_later_step_runs_a_written_script) {
   assert_cases(WORKFLOW_PATH, STEPS_ON("issues"), cases);
 }
 
+TEST(json_keeps_its_members_and_errors_may_be_merged) {
+  static const Case cases[] = {
+      {PYTHON("", "import json; print(json.dumps({'a': 1, 'b': [b]}))",
+              " >a.json") "      eval \"$(jq -r .a a.json)\"",
+       ""},
+      {PYTHON("", "import json; json.dump({'a': 1, 'b': [b]}, open('a.json', 'w'))",
+              "") "      eval \"$(jq -r '.b[0]' a.json)\"",
+       "shell-injection/001 error \"$(jq"},
+      {RUN("echo \"x=$(python3 -c 'import json, os, sys; json.dump([os.getenv(\"B\")], "
+           "sys.stdout)')\" >>$GITHUB_OUTPUT") USE("x"),
+       PASTED},
+      {RUN("eval \"$(node -e 'console.error(process.env.B); console.log(1)' 2>&1)\""),
+       "shell-injection/001 error \"$(node"},
+  };
+  assert_cases(WORKFLOW_PATH, STEPS_ON("issues"), cases);
+}
+
+TEST(a_group_holds_what_its_pattern_allows) {
+  static const Case cases[] = {
+      {PYTHON("", "import re; print('x=' + re.search('a(.*)', b).group(1))", " >>$GITHUB_ENV"), ""},
+      {PYTHON("", "import re; print('x=' + re.search('a(.*)', b, re.S).group(1))",
+              " >>$GITHUB_ENV"),
+       "env-injection/001 error print"},
+      {PYTHON("", "import re; print('x=' + re.search('a(.*)', b, re.I | re.S).group(1))",
+              " >>$GITHUB_ENV"),
+       "env-injection/001 error print"},
+      {RUN("node -e 'console.log(`x=` + process.env.B.match(/a(.*)/s)[1])' >>$GITHUB_ENV"),
+       "env-injection/001 error console"},
+      {PYTHON("", "import re; os.system(re.match('(?P<a>x|y)(?P<b>.+)', b).group('a'))", ""), ""},
+      {PYTHON("", "import re; os.system(re.match('(?P<a>x|y)(?P<b>.+)', b).group('b'))", ""),
+       "shell-injection/001 error re.match"},
+      {RUN("node -e 'eval(process.env.B.match(/(?<a>x|y)(?<b>.+)/).groups.a)'"), ""},
+      {RUN("[[ $B =~ ^(x|y)(.+) ]] && eval \"${BASH_REMATCH[1]}\""), ""},
+      {RUN("[[ $B =~ ^(x|y)(.+) ]] && eval \"${BASH_REMATCH[2]}\""),
+       "shell-injection/001 error \"${"},
+  };
+  assert_cases(WORKFLOW_PATH, STEPS_ON("issues"), cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_line_keeps_its_own_trust),
@@ -77,6 +119,8 @@ int main(void) {
       cmocka_unit_test(what_is_not_followed_may_print_the_arguments),
       cmocka_unit_test(a_file_of_the_repository_prints_too),
       cmocka_unit_test(a_later_step_runs_a_written_script),
+      cmocka_unit_test(json_keeps_its_members_and_errors_may_be_merged),
+      cmocka_unit_test(a_group_holds_what_its_pattern_allows),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -109,6 +109,9 @@ TEST(sources) {
       {"import click\n@click.command()\n@click.option('--r', default='a')\n@click.option('--n', "
        "'m', type=int)\ndef main(r, m):\n  run(['git', 'log', m, r])",
        OPTION("r])")},
+      {"import click\n@click.command()\n@click.option('--a/--no-a')\n@click.option('-v', "
+       "count=True)\ndef main(a, v):\n  run(['git', 'log', a, v])",
+       ""},
       {"import click\n@click.command()\ndef main(r):\n  run(['git', 'log', r])", OPTION("r])")},
   };
   assert_cases(SCRIPT, cases);

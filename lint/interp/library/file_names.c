@@ -1,4 +1,5 @@
 // What functions make of paths.
+#include "base/path.h"
 #include "lint/interp/library/library.h"
 #include "lint/model/disk.h"
 #include "lint/programs/launches/printed_files.h"
@@ -66,15 +67,31 @@ static void transfer_each(Interp *interp, const LibraryRow *row, const Call *cal
     transfer(interp, row, call, *path);
 }
 
-const Value *library_listing(Interp *interp, const char *program, const Value *folder, Span span) {
+const Value *library_listing(Interp *interp, const char *program, const Call *call) {
+  const Value *folder = call_at(interp, call, 0);
+  Span span = call->span;
   Arena *arena = interp->arena;
   Command command = files_as_command(interp);
   if (!command.layers)
     return NULL;
   command.span = span;
   VEC_PUSH(arena, command.words, word_literal(arena, str_from(program), span));
-  if (folder->kind != VALUE_NONE)
-    VEC_PUSH(arena, command.words, word_at(arena, heap_text_of(&interp->heap, folder), span));
+  Word path = folder->kind == VALUE_NONE
+                  ? word_literal(arena, STR("."), span)
+                  : word_at(arena, heap_text_of(&interp->heap, folder), span);
+  // The pattern is the second argument, or the end of the first. Code may choose among the rest.
+  Str pattern = path_basename(call_text(interp, call, 1, NULL).prefix);
+  if (word_is_known(path) && str_contains(path_basename(path.prefix), "*")) {
+    pattern = path_basename(path.prefix);
+    path = word_literal(arena, path_dirname(path.prefix), span);
+  }
+  VEC_PUSH(arena, command.words, path);
+  if (strcmp(program, "find") == 0) {
+    VEC_PUSH(arena, command.words, word_literal(arena, STR("-name"), span));
+    VEC_PUSH(
+        arena, command.words,
+        word_literal(arena, disk_is_narrow_pattern(pattern) ? pattern : STR(SOME_NAMES), span));
+  }
   const Hole *names =
       untrusted_file_names(arena, walk_command(arena, command_copy(arena, &command)));
   return names ? heap_many(&interp->heap, heap_hole(&interp->heap, names, span)) : NULL;
@@ -100,8 +117,7 @@ const Value *path_effects(Interp *interp, const LibraryRow *row, const Call *cal
       return first->check ? string_concat(interp, heap_empty(), STR("."),
                                           heap_part(heap, first, call->span), call->span)
                           : heap_opaque();
-    const Value *listed =
-        has_detail(row, "many") ? library_listing(interp, "find", first, call->span) : NULL;
+    const Value *listed = has_detail(row, "many") ? library_listing(interp, "find", call) : NULL;
     if (listed)
       return listed;
     const Value *name = call_at(interp, call, 1);

@@ -1,5 +1,6 @@
 // What a script takes from outside and gives back: its arguments, environment and files.
 #include "lint/interp/library/library.h"
+#include "lint/model/data.h"
 #include "lint/programs/output/filters.h"
 
 const Value *library_callers_value(Interp *interp, const char *name, Span span) {
@@ -72,7 +73,8 @@ bool library_is_closed_type(Str type) {
   size_t length = 0;
   while (char_is_name(str_at(type, length)))
     length++;
-  return str_in(str_slice(type, 0, length), "int float bool Literal switch") &&
+  return str_in(str_slice(type, 0, length),
+                "int float bool Literal switch date datetime uuid UUID") &&
          !str_contains(str_slice(type, length, length + 8), "| str");
 }
 
@@ -192,12 +194,23 @@ static const Value *emit(Interp *interp, const Call *call) {
 }
 
 static void write_file(Interp *interp, const Value *file, Word contents, Span span) {
-  if (heap_is_list(file)) // a buffer in memory
+  if (library_is_handle(file, "sys.stdout") || (file->is_number && word_is(file->text, "1")))
+    printing_add(interp, word_at(interp->arena, contents, span));
+  else if (heap_is_list(file)) // a buffer in memory
     list_change(interp, file, list_extended,
                 heap_pair(&interp->heap, heap_text(&interp->heap, contents), NULL));
   else if (!library_feed(interp, file, heap_text(&interp->heap, contents), span))
     files_write(interp, path_of(interp, file, span), word_at(interp->arena, contents, span), true,
                 span);
+}
+
+// A file that mixes all its values, as a script's saved state does, is left to be of unknown trust.
+static void write_json(Interp *interp, const Call *call) {
+  const Value *file = call_at(interp, call, 1);
+  Word json = library_json(interp, call_at(interp, call, 0), call->span)->text;
+  const Data *structure = value_summary(interp->arena, json)->structure;
+  if (library_is_handle(file, "sys.stdout") || (structure && structure->kind != DATA_OPAQUE))
+    write_file(interp, file, json, call->span);
 }
 
 static void write_lines(Interp *interp, const Value *file, const Value *lines, Span span) {
@@ -214,7 +227,11 @@ static void print(Interp *interp, const LibraryRow *row, const Call *call) {
   Heap *heap = &interp->heap;
   const Value *file = call_argument(interp, call, SIZE_MAX, "file");
   bool has_file = file && (library_is_handle(file, "<file>") || heap_is_list(file));
-  if (!has_file && (!interp->has_printed || (file && library_is_handle(file, "sys.stderr"))))
+  const Value *to_errors = call_argument(interp, call, SIZE_MAX, "err");
+  bool is_error = has_detail(row, "errors") || (file && library_is_handle(file, "sys.stderr")) ||
+                  (to_errors && heap_outcome(to_errors).failure.impossible);
+  const Command *starter = interp->code->command;
+  if (!has_file && (!interp->has_printed || (is_error && !(starter && starter->merges_errors))))
     return;
   WordBuilder text = {.arena = interp->arena};
   word_add_word(&text,
@@ -290,6 +307,10 @@ const Value *input_effects(Interp *interp, const LibraryRow *row, const Call *ca
   case LIBRARY_EFFECT_EMIT:
     return emit(interp, call);
   case LIBRARY_EFFECT_WRITE:
+    if (has_detail(row, "json")) {
+      write_json(interp, call);
+      return heap_none();
+    }
     write_file(
         interp, first,
         list_text(interp->arena,

@@ -256,10 +256,8 @@ static const Value *downloaded(Interp *interp, const Call *call) {
 }
 
 static const Value *unrelated(Interp *interp, const LibraryRow *row, const Call *call) {
-  const Value *listed = *row->detail
-                            ? library_listing(interp, has_detail(row, "ls") ? "ls" : "find",
-                                              call_at(interp, call, 0), call->span)
-                            : NULL;
+  const Value *listed =
+      *row->detail ? library_listing(interp, has_detail(row, "ls") ? "ls" : "find", call) : NULL;
   return listed || has_detail(row, "part") ? listed
                                            : interp_unknown(interp, call->span, "returns it");
 }
@@ -402,7 +400,7 @@ const Value *library_attribute(Interp *interp, const Value *value, Str name, Spa
                               : NULL;
   if (value->kind == VALUE_LIBRARY &&
       !(row && (row->effect == LIBRARY_EFFECT_INVOKE || row->effect == LIBRARY_EFFECT_THEN)))
-    return str_is(name, "default")
+    return str_is(name, "default") && str_at(value->name, 0) != '<'
                ? value
                : library_value(interp, dotted(interp, value->name, name), value->receiver, span);
   // A member of parsed JSON may have any name.

@@ -32,12 +32,16 @@ const Value *library_group(Interp *interp, const Value *found, Word number);
 // The dangers left in a text that matches the pattern, which may be compiled.
 unsigned library_matched(Interp *interp, const Value *pattern);
 
+// json.c
+const Value *library_json(Interp *interp, const Value *value, Span span);
+
 // file_names.c
 // Without the `./` that would keep a value from leading with a dash.
 const Value *library_tidied_path(Interp *interp, const Value *path);
 
-// The names that `ls` or `find` gives for a folder, if it is an outsider's. Otherwise null.
-const Value *library_listing(Interp *interp, const char *program, const Value *folder, Span span);
+// The names that `ls` or `find` gives for the call's folder, if it is an outsider's. Otherwise
+// null.
+const Value *library_listing(Interp *interp, const char *program, const Call *call);
 
 // entries.c
 // What a parameter holds when the caller is not in the script.

@@ -49,22 +49,30 @@ static void declare_option(Interp *interp, const Call *call, bool is_subcommand)
   add_option(interp, destination_of(interp, call, &option), option);
 }
 
+static bool is_true(Interp *interp, const Call *call, const char *keyword) {
+  const Value *value = call_argument(interp, call, SIZE_MAX, keyword);
+  return value && heap_outcome(value).failure.impossible;
+}
+
 // As click takes it: flags, then perhaps the parameter's name. The default may give the type.
 static void declare_decorated(Interp *interp, const Call *call) {
   const Value *type = call_argument(interp, call, SIZE_MAX, "type");
-  const Value *flag = call_argument(interp, call, SIZE_MAX, "is_flag");
   DeclaredOption option = {.span = call->span,
                            .fallback = call_argument(interp, call, SIZE_MAX, "default"),
                            .has_aliases = true};
+  Str name = {0};
+  bool is_switch = is_true(interp, call, "is_flag") || is_true(interp, call, "count") ||
+                   (call_argument(interp, call, SIZE_MAX, "flag_value") &&
+                    !call_argument(interp, call, SIZE_MAX, "is_flag"));
+  VEC_EACH (const Value *const, spelling, call->arguments) {
+    Str text = (*spelling)->text.prefix;
+    is_switch = is_switch || str_contains(text, "/");
+    if (!str_starts_with(name, "--") || !str_starts_with(text, "-"))
+      name = str_slice(text, 0, str_find_char(text, '/'));
+  }
   option.is_closed = type ? library_is_handle(type, "<closed>") ||
                                 (type->kind == VALUE_LIBRARY && library_is_closed_type(type->name))
-                          : (flag && heap_outcome(flag).failure.impossible &&
-                             !call_argument(interp, call, SIZE_MAX, "flag_value")) ||
-                                (option.fallback && option.fallback->is_number);
-  Str name = {0};
-  VEC_EACH (const Value *const, spelling, call->arguments)
-    if (!str_starts_with(name, "--") || !str_starts_with((*spelling)->text.prefix, "-"))
-      name = (*spelling)->text.prefix;
+                          : is_switch || (option.fallback && option.fallback->is_number);
   while (str_consume(&name, "-"))
     continue;
   add_option(interp,

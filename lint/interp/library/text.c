@@ -115,14 +115,30 @@ static const Value *compile(Interp *interp, const Call *call, size_t flags_at) {
   return heap_pair(&interp->heap, is_plain ? pattern : heap_opaque(), flags ? flags : heap_empty());
 }
 
-// Zero stands for all groups.
-static unsigned read_group(const Value *compiled, unsigned number) {
+// Python's flag is `re.S` or `re.DOTALL`, and JavaScript's `s`.
+static bool has_one_line_dot(const Value *flags) {
+  return flags->kind == VALUE_LIBRARY
+             ? !str_contains(flags->name, ".S") && !str_contains(flags->name, ".D")
+             : word_is_known(flags->text) && !flags->is_number &&
+                   !str_contains(flags->text.prefix, "s");
+}
+
+// `group` is a number or a name. Zero stands for all groups.
+static unsigned read_group(const Value *compiled, Str group) {
+  enum { MOST_GROUPS = 99 };
   if (compiled->kind != VALUE_LIST)
     return MAY_ANYTHING;
   Word pattern = compiled->items.items[compiled->items.count > 2 ? 2 : 0]->text;
-  return word_is_known(pattern)
-             ? pattern_read_group(pattern.prefix, (RegexStyle){.perl_syntax = true}, number)
-             : MAY_ANYTHING;
+  if (!word_is_known(pattern))
+    return MAY_ANYTHING;
+  RegexStyle style = {.perl_syntax = true,
+                      .one_line_dot =
+                          compiled->items.count > 1 && has_one_line_dot(compiled->items.items[1])};
+  uint64_t number = 0;
+  if (!str_to_number(group, MOST_GROUPS, &number) &&
+      !(number = pattern_group_number(pattern.prefix, style, group)))
+    return MAY_ANYTHING;
+  return pattern_read_group(pattern.prefix, style, (unsigned)number);
 }
 
 static PatternFacts read_regex(const Value *compiled, RegexStyle style, unsigned *groups) {
@@ -130,7 +146,7 @@ static PatternFacts read_regex(const Value *compiled, RegexStyle style, unsigned
       compiled->kind == VALUE_LIST ? compiled->items.items[0]->text : heap_opaque()->text;
   Str regex = word_is_known(pattern) ? pattern.prefix : STR("(?");
   style.perl_syntax = true;
-  *groups = read_group(compiled, 0);
+  *groups = read_group(compiled, STR("0"));
   return pattern_read_regex(regex, style);
 }
 
@@ -164,13 +180,17 @@ static const Value *match(Interp *interp, const LibraryRow *row, const Call *cal
   if (has_detail(row, "glob") && word_is_known(second->text))
     second = heap_text(heap,
                        (Word){.prefix = pattern_glob_to_regex(interp->arena, second->text.prefix)});
-  const Value *compiled = library_is_handle(second, "<regex>") && text_first ? second->receiver
-                          : text_first ? heap_pair(heap, second, heap_empty())
-                                       : compile(interp, call, replaces ? 4 : 2);
+  const Value *compiled =
+      library_is_handle(second, "<regex>") && text_first ? second->receiver
+      : text_first
+          ? heap_pair(heap, second,
+                      call->arguments.count > 2 && !replaces ? heap_opaque() : heap_empty())
+          : compile(interp, call, replaces ? 4 : 2);
   unsigned groups = 0;
-  PatternFacts facts = read_regex(
-      compiled, (RegexStyle){has_detail(row, "start"), has_detail(row, "end"), true, false},
-      &groups);
+  PatternFacts facts = read_regex(compiled,
+                                  (RegexStyle){.anchored_start = has_detail(row, "start"),
+                                               .anchored_end = has_detail(row, "end")},
+                                  &groups);
   Word text = heap_text_of(heap, subject);
   if (replaces)
     return replaced(interp, text,
@@ -194,15 +214,10 @@ static const Value *match(Interp *interp, const LibraryRow *row, const Call *cal
 }
 
 const Value *library_group(Interp *interp, const Value *found, Word number) {
-  enum { MOST_GROUPS = 99 };
   const Value *compiled = found->receiver;
-  uint64_t index = 0;
   if (!compiled || compiled->kind != VALUE_LIST || number.open)
     return found;
-  unsigned allowed = str_to_number(number.prefix, MOST_GROUPS, &index)
-                         ? read_group(compiled, (unsigned)index)
-                         : MAY_ANYTHING;
-  Word group = value_confine(interp->arena, found->text, allowed);
+  Word group = value_confine(interp->arena, found->text, read_group(compiled, number.prefix));
   return checks_share(&interp->heap, heap_text(&interp->heap, group), found, number.prefix);
 }
 
@@ -392,8 +407,7 @@ const Value *text_effects(Interp *interp, const LibraryRow *row, const Call *cal
   case LIBRARY_EFFECT_ENCODE:
     return encoded(interp, first, call->span);
   case LIBRARY_EFFECT_DUMP:
-    return heap_confine(heap, heap_part(heap, first, call->span),
-                        MAY_ONE_LINE & ~(MAY_LEAD_DASH | MAY_LEAD_SIGIL | MAY_BE_EMPTY));
+    return library_json(interp, first, call->span);
   case LIBRARY_EFFECT_DECODE:
     return decoded(interp, first, call->span);
   case LIBRARY_EFFECT_FORMAT:

@@ -7,6 +7,7 @@ typedef struct {
   const Value *input;
   const Value *output; // the file that takes standard output
   bool appends;
+  bool merges_errors;
   bool discards;
   bool lasts; // they are those of a bare `exec`, and so the shell's own from here on
   // While they are in force.
@@ -83,6 +84,8 @@ static void open_stream(Shell *shell, const Node *redirect, Streams *streams) {
   if (!str_contains(sign, ">") || str_is(sign, "<>"))
     return;
   Str number = redirect->descriptor ? redirect->descriptor->text : STR("1");
+  streams->merges_errors = streams->merges_errors || str_starts_with(sign, "&>") ||
+                           (str_is(number, "2") && duplicates && word_is(path, "1"));
   if (str_is(number, "1") && (word_is(path, "/dev/stdout") || (duplicates && word_is(path, "1"))))
     return;
   bool is_device = word_is_known(path) && str_starts_with(path.prefix, "/dev/");
@@ -271,6 +274,7 @@ static Outcome run_words(Shell *shell, const Node *node, Values words, const Str
                      .input = interp->input,
                      .inherits_input = !streams->input && !is_piped && !is_fed_alone(shell, node),
                      .piped = is_piped,
+                     .merges_errors = streams->merges_errors,
                      .in_shell = true,
                      .in_dash = shell->is_dash,
                      .redirections = streams->files};

@@ -113,10 +113,14 @@ static Outcome match_regex(Shell *shell, const Value *subject, Str regex, Span s
   PatternFacts facts = pattern_read_regex(regex, (RegexStyle){0});
   const Value *group =
       heap_part(shell->heap, heap_confine(shell->heap, subject, facts.matched), span);
-  shell_set(shell, STR("BASH_REMATCH"),
-            heap_many(shell->heap, heap_confine(shell->heap, group,
-                                                pattern_read_groups(regex, (RegexStyle){0}))),
-            span);
+  enum { GROUPS_KEPT_APART = 5 };
+  const Value *any = heap_confine(shell->heap, group, pattern_read_groups(regex, (RegexStyle){0}));
+  Values groups = {0};
+  for (unsigned i = 0; i < GROUPS_KEPT_APART; i++)
+    VEC_PUSH(shell->heap->scratch, groups,
+             heap_confine(shell->heap, any, pattern_read_group(regex, (RegexStyle){0}, i)));
+  VEC_PUSH(shell->heap->scratch, groups, heap_many(shell->heap, any)->items.items[0]);
+  shell_set(shell, STR("BASH_REMATCH"), heap_list(shell->heap, groups), span);
   return outcome_new(shell->heap, subject, facts.matched, facts.unmatched);
 }
 

@@ -106,9 +106,15 @@ static const ReadersRow *reader_row(Arena *arena, const Walk *walk) {
   return row && (!*row->verbs || invocation_has_verb(arena, walk, row->verbs, &rest)) ? row : NULL;
 }
 
+// A listed file that a script loads. As a command's program it is arg-injection/003's to report.
+static bool is_loaded_path(const Hole *hole) {
+  return hole && hole->origin.kind == ORIGIN_PATH && hole->marks & MARK_REPORTED;
+}
+
 static bool has_written_slash(Word word) {
   for (size_t i = 0; i < word.count; i++)
-    if (str_contains(word.pieces[i].text, "/") || hole_is_exact_path(word.pieces[i].hole))
+    if (str_contains(word.pieces[i].text, "/") || hole_is_exact_path(word.pieces[i].hole) ||
+        is_loaded_path(word.pieces[i].hole))
       return true;
   return false;
 }
@@ -140,8 +146,10 @@ static bool holds_project_file(const Layer *layer) {
   for (size_t i = 0; layer->is_pattern && i < CATALOG_PROJECT_FILES_COUNT; i++)
     if (glob_match_path(name, str_from(catalog_project_files[i].name)))
       return true;
-  return layer->is_pattern ? catalog_code_extensions_find(str_skip(name, strlen("*."))) != NULL
-                           : catalog_project_files_find(name) != NULL;
+  return layer->is_pattern
+             ? catalog_code_extensions_find(str_skip(name, str_find_last_char(name, '.') + 1)) !=
+                   NULL
+             : catalog_project_files_find(name) != NULL;
 }
 
 // An outsider's file that was copied into the project at `folder`, or null.

@@ -118,6 +118,19 @@ static Words listed_folders(Arena *arena, const Walk *walk, bool is_find) {
   return folders;
 }
 
+// A pattern that all the names which `find` lists match.
+static Str listed_name(const Walk *walk) {
+  const Word *name = walk_option_value(walk, "-name");
+  bool is_plain = name && word_is_known(*name) &&
+                  (disk_is_narrow_pattern(name->prefix) || !str_contains_any(name->prefix, "*?[{"));
+  VEC_EACH (const Word, word, walk->command->words) {
+    if (str_in(word->prefix, "! -not"))
+      return STR("*");
+    is_plain = is_plain && !str_in(word->prefix, "-o -or ,");
+  }
+  return is_plain ? name->prefix : name ? STR(SOME_NAMES) : STR("*");
+}
+
 const Hole *untrusted_file_names(Arena *arena, const Walk *walk) {
   const Command *command = walk->command;
   if (!command->layers || !command->setting->step || !str_in(walk->program, "find ls"))
@@ -136,8 +149,8 @@ const Hole *untrusted_file_names(Arena *arena, const Walk *walk) {
       names.may &= ~(unsigned)(MAY_LEAD_DASH | MAY_LEAD_SIGIL);
       names.marks = MARK_FIXED_LINE_STARTS;
       names.origin.kind = ORIGIN_PATH;
-      names.origin.name =
-          str_terminated(arena, path_join(arena, disk_path_for(arena, command, folder), STR("*")));
+      names.origin.name = str_terminated(
+          arena, path_join(arena, disk_path_for(arena, command, folder), listed_name(walk)));
     }
     return ARENA_CLONE(arena, names);
   }

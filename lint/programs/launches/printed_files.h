@@ -7,5 +7,7 @@
 bool can_get_artifacts(const Setting *setting);
 // False unless the command prints an artifact or a pull request's files.
 bool transfer_output(Arena *arena, const Walk *walk, Word *output);
+// In the path of listed files: they were chosen by their names, in a way that is not followed.
+#define SOME_NAMES "**"
 // What `find` or `ls` prints of an artifact's or a pull request's folder. Null for any other.
 const Hole *untrusted_file_names(Arena *arena, const Walk *walk);

@@ -76,18 +76,16 @@ static void add_copy(Lint *lint, const Walk *walk, Word source, Word target, boo
   bool merges = str_in(path_basename(written), ". *") || str_ends_with(written, "/.") ||
                 (str_is(walk->program, "rsync") && str_ends_with(written, "/")) ||
                 str_contains_any(path_basename(written), "*?");
-  Str name = path_basename(written);
-  bool is_pattern = str_starts_with(name, "*.") && str_is_name(str_skip(name, 2));
-  if (is_pattern && !layer_is_untrusted(layer))
-    return;
-  if (is_pattern)
-    to = path_join(arena, to, name);
+  // The files that `find` has listed.
+  merges = merges || str_contains(path_basename(from), "*");
+  if (disk_is_narrow_pattern(from))
+    to = path_join(arena, to, path_basename(from));
   if (!merges && (is_folder || goes_inside(target, to, from)))
     to = path_join(arena, to, path_basename(from));
   if (layer_is_untrusted(layer) && !disk_is_guess(layer, from) && !str_is(to, "{}")) {
     Layer copy = layer_moved(arena, layer, command->span, "copied here");
     copy.is_copy = true;
-    copy.is_pattern = is_pattern;
+    copy.is_doubtful = copy.is_doubtful || str_is(path_basename(from), SOME_NAMES);
     disk_add(lint, command->setting, to, copy);
     if (disk_find_mixed(command, layer, from))
       disk_add(lint, command->setting, to, (Layer){.kind = LAYER_MIXED});
@@ -128,11 +126,12 @@ static Str folder_in_archive(Arena *arena, Str folder, Word archive) {
 static Words named_members(Arena *arena, const Walk *walk) {
   bool is_zip = str_is(walk->program, "unzip");
   if (!(is_zip || str_in(walk->program, "tar bsdtar")) ||
-      invocation_option(arena, walk, is_zip ? "-x -j" : "--strip-components --transform -T"))
+      invocation_option(arena, walk, is_zip ? "-x" : "--strip-components --transform -T"))
     return (Words){0};
   Words members = list_skip(walk->operands, is_zip);
   VEC_EACH (const Word, member, members)
-    if (!word_is_known(*member) || str_contains_any(member->prefix, "*?["))
+    if (!word_is_known(*member) ||
+        (str_contains_any(member->prefix, "*?[") && !disk_is_narrow_pattern(member->prefix)))
       return (Words){0};
   return members;
 }
@@ -154,12 +153,15 @@ static void add_unpacked(Lint *lint, const Walk *walk, const TransfersRow *row, 
       layer.is_doubtful = true;
     }
     layer.has_top_folder = false;
-    layer.is_pattern = false;
     layer = layer_moved(arena, &layer, command->span, is_patch ? "applied here" : "unpacked here");
     Words members = named_members(arena, walk);
     layer.is_copy = layer.is_copy || members.count;
     VEC_EACH (const Word, member, members)
-      disk_add(lint, command->setting, disk_path(arena, folder, member), layer);
+      disk_add(lint, command->setting,
+               walk_option(walk, "-j") && str_is(walk->program, "unzip")
+                   ? path_join(arena, folder, path_basename(member->prefix))
+                   : disk_path(arena, folder, member),
+               layer);
     if (!members.count)
       disk_add(lint, command->setting, folder, layer);
     Str archive = disk_path_for(arena, command, source);

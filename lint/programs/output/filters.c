@@ -192,7 +192,7 @@ static RegexStyle grep_style(const Walk *grep) {
   bool perl = walk_option(grep, "-P");
   bool extended = walk_option(grep, "-E") || word_is(grep->command->words.items[0], "egrep");
   bool whole_line = walk_option(grep, "-x");
-  return (RegexStyle){whole_line, whole_line, perl, !perl && !extended};
+  return (RegexStyle){whole_line, whole_line, perl, !perl && !extended, false};
 }
 
 PatternFacts filter_grep_facts(const Walk *grep) {
