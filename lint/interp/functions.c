@@ -75,7 +75,7 @@ static const Value *given_argument(Interp *interp, const Call *call, const Node 
     // Storing the list would leave the call out of its items' flows.
     Values passed = {0};
     for (size_t i = 0; i < call->arguments.count; i++)
-      VEC_PUSH(interp->arena, passed,
+      VEC_PUSH(interp->heap.scratch, passed,
                heap_store(heap, call->arguments.items[i], call->span, "passed to", callee));
     const Value *rest = heap_skip(heap, heap_list(heap, passed), *position);
     *position = SIZE_MAX - 1;
@@ -146,7 +146,7 @@ void function_return(Interp *interp, const Value *value) {
     Fact fact = {activation->arguments.items[i]->check, 0};
     fact.allowed = checks_allowed(heap, fact.check);
     if (fact.allowed != UNCHECKED)
-      VEC_PUSH(interp->arena, facts, fact);
+      VEC_PUSH(interp->heap.scratch, facts, fact);
   }
   if (facts.count)
     value = heap_with_outcome(heap, value,

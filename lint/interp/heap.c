@@ -252,7 +252,7 @@ static void add_choice(Heap *heap, Values *choices, const Value *value) {
     alike++;
   }
   if (alike < (value->kind == VALUE_FUNCTION ? MOST_CHOICES : MOST_CONTAINERS))
-    VEC_PUSH(heap->arena, *choices, value);
+    VEC_PUSH(heap->scratch, *choices, value);
   else
     add_choice(heap, choices, heap_text(heap, heap_text_of(heap, value)));
 }

@@ -40,8 +40,8 @@ void printing_begin(Interp *interp) {
 void printing_add(Interp *interp, Word text) {
   if (!interp->has_printed)
     return;
-  // No summary can repeat it.
-  interp->file_uses++;
+  // A function's summary does not repeat it, which matters only for a threat.
+  interp->file_uses += word_trust(text) > TRUST_UNKNOWN;
   bool may_be_first = word_trust(interp->has_printed->value->text) != TRUST_TRUSTED;
   add_text(interp, text, may_be_first);
   if (interp->loops)

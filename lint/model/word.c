@@ -106,6 +106,12 @@ static Piece piece_slice(Arena *arena, Piece piece, size_t start, size_t end) {
 }
 
 Word word_skip(Arena *arena, Word word, size_t count) {
+  if (!count)
+    return (Word){.pieces = word.pieces,
+                  .count = word.count,
+                  .open = word.open,
+                  .prefix = word.prefix,
+                  .span = word.span};
   WordBuilder builder = {.arena = arena};
   for (size_t i = 0; i < word.count; i++) {
     Piece piece = word.pieces[i];

@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 
-enum { MOST_TEXT_BYTES = 256 * 1024, MOST_CACHE_BYTES = 8 * 1024 * 1024 };
+enum { MOST_TEXT_BYTES = 256 * 1024, MOST_CACHE_BYTES = 4 * 1024 * 1024 };
 
 // Nothing is allocated from an analysis's arena under the lock: that can jump out of the analysis.
 struct SyntaxCache {
