@@ -28,7 +28,8 @@ static void add_text(Interp *interp, Word text, bool may_be_first) {
 }
 
 void printing_begin(Interp *interp) {
-  if (!interp->code->is_captured)
+  // A verdict does not rest on it, since a script has ways to print that are not followed.
+  if (!interp->code->is_captured || interp->code->setting->running)
     return;
   interp->printed.arena = interp->arena;
   // Where paths join, this outweighs the trusted value that a print leaves.

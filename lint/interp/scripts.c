@@ -274,6 +274,18 @@ static bool run_program_file(Lint *lint, const Walk *walk, Printed *output) {
   return take_output(output, &code, call_file(lint, source, command->words.items, code));
 }
 
+// Where the package has no script of that name, these start the program.
+static void run_installed_program(Lint *lint, const Walk *walk, Command command, Str name) {
+  if (!str_in(walk->program, "pnpm yarn") || !catalog_program(name) || walk->nested.count ||
+      !lint_enter(lint, command.span))
+    return;
+  while (command.words.count > 1 && command.words.items[0].prefix.data != name.data)
+    command.words = list_skip(command.words, 1);
+  command.wrapper = walk;
+  lint_command(lint, &command, NULL);
+  lint_leave(lint);
+}
+
 static void run_package_script(Lint *lint, const Walk *walk) {
   const Command *command = walk->command;
   Code code = {
@@ -294,16 +306,8 @@ static void run_package_script(Lint *lint, const Walk *walk) {
           ? NULL
           : find_script(lint, &moved, word_literal(lint->arena, STR("package.json"), command->span),
                         NULL);
-  // With no such script, these start the installed program of that name.
-  if (str_in(walk->program, "pnpm yarn") && catalog_program(name) && !walk->nested.count &&
-      !(file && package_script_text(lint, file, name, (Words){0}).count) &&
-      lint_enter(lint, command->span)) {
-    moved.words = list_skip(command->words, command->words.count - code.arguments.count - 1);
-    moved.wrapper = walk;
-    lint_command(lint, &moved, NULL);
-    lint_leave(lint);
-    return;
-  }
+  if (!(file && package_script_text(lint, file, name, (Words){0}).count))
+    run_installed_program(lint, walk, moved, name);
   if (!file)
     return;
   Words arguments = passed_arguments(lint->arena, code.arguments, file);

@@ -174,6 +174,12 @@ TEST(a_pattern_does_not_hide_a_wiped_root) {
   assert_int_equal(count_wrong("rules", "deny", "f() { rm -r \"$@\"; }; f /*"), 0);
 }
 
+TEST(a_verdict_does_not_rest_on_what_a_script_prints) {
+  assert_each(NULL, "ask", "git \"$(python3 -c 'print(\"status\")')\" --hard",
+              "git \"$(node -e 'console.log(`status`)')\" --hard");
+  assert_each(NULL, "deny", "echo 'git reset --hard' >a; ./a", "script -qc 'git reset --hard'");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(arithmetic_evaluates_values),
@@ -187,6 +193,7 @@ int main(void) {
       cmocka_unit_test(a_pattern_may_not_choose_what_a_listed_program_does),
       cmocka_unit_test(a_rule_matches_an_option_that_stands_for_others),
       cmocka_unit_test(a_pattern_does_not_hide_a_wiped_root),
+      cmocka_unit_test(a_verdict_does_not_rest_on_what_a_script_prints),
   };
   return cmocka_run_group_tests(tests, write_the_profiles, NULL);
 }

@@ -41,6 +41,8 @@ TEST(any_branch_may_print_first) {
 TEST(what_is_not_followed_may_print_the_arguments) {
   static const Case cases[] = {
       {RUN("eval \"$(python3 -c 'print(1)' \"$B\")\""), ""},
+      {RUN("eval \"$(python3 -c 'import os; print(1); os.write(1, os.getenv(\"B\"))')\""),
+       "shell-injection/001 error \"$(python3"},
       {RUN("eval \"$(python3 -c 'import os; print(1); os.system(\"a\")' \"$B\")\""),
        "shell-injection/001 error \"$(python3"},
       {RUN("eval \"$(python3 -c 'import a, sys; print(1); a.b(sys.stdout)' \"$B\")\""),
