@@ -107,7 +107,8 @@ static const Value *evaluate_assignment(Interp *interp, const Node *node) {
   if (!node->value && !(node->flags & NODE_DECLARES))
     return heap_none();
   if (node->op == OP_NONE) {
-    const Value *value = interp_evaluate(interp, node->value);
+    const Value *value = import_defer(interp, node->value);
+    value = value ? value : interp_evaluate(interp, node->value);
     interp_assign(interp, node->target, value, node->flags);
     return value;
   }
@@ -197,7 +198,7 @@ const Value *expression_evaluate(Interp *interp, const Node *node) {
   case NODE_IMPORT:
     return module_import(interp, node);
   case NODE_NAME:
-    return evaluate_name(interp, node);
+    return import_resolve(interp, evaluate_name(interp, node));
   case NODE_NULL:
     return heap_none();
   case NODE_CONSTANT:
@@ -212,11 +213,11 @@ const Value *expression_evaluate(Interp *interp, const Node *node) {
   case NODE_COLLECT:
     return evaluate_collection(interp, node);
   case NODE_MEMBER:
-    return member_read(interp, interp_evaluate(interp, node->object), node->text,
-                       interp_span(interp, node));
+    return import_resolve(interp, member_read(interp, interp_evaluate(interp, node->object),
+                                              node->text, interp_span(interp, node)));
   case NODE_INDEX:
   case NODE_SLICE:
-    return evaluate_index(interp, node);
+    return import_resolve(interp, evaluate_index(interp, node));
   case NODE_CALL:
     return evaluate_call(interp, node);
   case NODE_CHAIN:

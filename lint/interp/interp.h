@@ -178,6 +178,8 @@ struct Interp {
   Map inherited; // variables from outside, as first read
   Map tainted;   // names that have held a caller's or an outsider's value, to one such hole
   Map modules;
+  size_t imported_bytes;
+  Map deferred; // imports that have not been run, by the name of the value that stands for each
   Strs module_folders;
   Strs star_imports;
   Map library; // what its functions keep
@@ -384,6 +386,12 @@ void module_add_folder(Interp *interp, Word path, Span span);
 // relative.
 const Value *module_in_file(Interp *interp, Word path, Span span);
 const Value *module_import(Interp *interp, const Node *node);
+
+// deferred_imports.c
+// What stands for the value of `node` until it is used, if that is an import to put off; or null.
+const Value *import_defer(Interp *interp, const Node *node);
+// Runs the imports that `value` may stand for.
+const Value *import_resolve(Interp *interp, const Value *value);
 
 // printing.c
 void printing_begin(Interp *interp);

@@ -74,6 +74,7 @@ static const Value *run_module(Interp *interp, const Source *source) {
   Span whole = {source, 0, (uint32_t)source->text.len};
   if (!lint_enter(interp->lint, whole))
     return module;
+  interp->imported_bytes += source->text.len;
   Unit *unit =
       interp_load(interp, word_from_text(interp->arena, lint_text_of(interp->lint, source)));
   Word exports = {.prefix = str_from(interp->dialect->exports)};

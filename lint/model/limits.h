@@ -12,3 +12,6 @@ enum {
   LIMIT_FINDINGS = 100000,       // from a file and all that it calls
   LIMIT_ANALYSIS_MEBIBYTES = 768 // for a file and all that it calls
 };
+
+// This one is no error: past it, a script's modules import only what is used.
+enum { LIMIT_EAGER_IMPORT_BYTES = 128 * 1024 };

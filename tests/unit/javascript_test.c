@@ -1,4 +1,5 @@
 // The JavaScript and TypeScript reader, seen through the rules.
+#include "lint/model/limits.h"
 #include "tests/support/workflows.h"
 
 #define SCRIPT                                                                                     \
@@ -315,6 +316,26 @@ TEST(namespaces_and_globals_are_followed) {
   assert_cases(SCRIPT, cases);
 }
 
+TEST(a_large_package_is_read_as_far_as_it_is_used) {
+  const char *large = arena_format(test_arena(), "//%*s\n", LIMIT_EAGER_IMPORT_BYTES, "");
+  static const char *const calls[] = {"app.one", "app.two", "app.all.two", "app.three"};
+  for (size_t i = 0; i < COUNT_OF(calls); i++) {
+    const Example files[] = {
+        {"s/a.ts",
+         arena_format(test_arena(),
+                      "import './large'; import * as app from './app';\n%s(process.argv[2]);\n",
+                      calls[i])},
+        {"s/large.ts", large},
+        {"s/app.ts",
+         "import first from './b'; export {two} from './b'; export * as all from './b';\n"
+         "import {exec} from 'child_process'; import {unused} from './unused';\n"
+         "export const one = (v) => first(v), three = (v) => exec(v);\n"},
+        {"s/b.ts", "export default (v) => eval(v);\nexport const two = (v) => eval(v);\n"},
+        {"s/unused.ts", "export const unused = eval(process.argv[3]);\n"}};
+    assert_files(files, COUNT_OF(files), CODE("v)"));
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_way_to_start_a_process),
@@ -336,6 +357,7 @@ int main(void) {
       cmocka_unit_test(checks_by_a_list_a_table_or_a_file),
       cmocka_unit_test(what_runs_later_sees_later_values),
       cmocka_unit_test(namespaces_and_globals_are_followed),
+      cmocka_unit_test(a_large_package_is_read_as_far_as_it_is_used),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

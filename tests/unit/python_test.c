@@ -1,4 +1,5 @@
 // The Python reader, seen through the rules.
+#include "lint/model/limits.h"
 #include "tests/support/cases.h"
 
 #define SCRIPT "s/x.py", "import os, re, shlex, sys\nfrom subprocess import run\nv = sys.argv[1]\n"
@@ -337,6 +338,38 @@ TEST(a_template_begins_with_its_own_text) {
   assert_cases(SCRIPT, cases);
 }
 
+TEST(a_large_package_is_read_as_far_as_it_is_used) {
+  const char *large = arena_format(test_arena(), "#%*s\n", LIMIT_EAGER_IMPORT_BYTES, "");
+  static const struct {
+    const char *use;
+    const char *expected;
+  } uses[] = {
+      {"app.run(sys.argv[1])", CODE("a)")},
+      {"from app import run as go\ngo(sys.argv[1])", CODE("a)")},
+      {"app.Tool().go(sys.argv[1])", CODE("b)")},
+      {"app.either(sys.argv[1])", CODE("a)")},
+      {"eval(app.NAME)", CODE("app.NAME")},
+      {"app.round_trip(sys.argv[1])", CODE("a)")},
+      {"app.unused", CODE("sys.argv[2]")},
+      {"app.run('1')", ""},
+  };
+  for (size_t i = 0; i < COUNT_OF(uses); i++) {
+    const Example files[] = {
+        {"s/x.py", arena_format(test_arena(), "import sys, large, app\n%s\n", uses[i].use)},
+        {"s/large.py", large},
+        {"s/app/__init__.py", "from .deep import run, NAME, round_trip\nfrom .tool import Tool\n"
+                              "from . import unused\n"
+                              "try: from fast import either\n"
+                              "except ImportError: from .deep import run as either\n"},
+        {"s/app/deep.py", "import sys\nfrom . import run as again\nNAME = sys.argv[1]\n"
+                          "def run(a): eval(a)\ndef round_trip(v): again(v)\n"
+                          "class Base:\n  def go(self, b): eval(b)\n"},
+        {"s/app/tool.py", "from .deep import Base\nclass Tool(Base): pass\n"},
+        {"s/app/unused.py", "import sys\neval(sys.argv[2])\n"}};
+    assert_files(files, COUNT_OF(files), uses[i].expected);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_group_of_a_match_holds_its_own_text),
@@ -359,6 +392,7 @@ int main(void) {
       cmocka_unit_test(what_runs_later_sees_later_values),
       cmocka_unit_test(a_check_of_a_slice_is_none_of_the_list),
       cmocka_unit_test(a_template_begins_with_its_own_text),
+      cmocka_unit_test(a_large_package_is_read_as_far_as_it_is_used),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
