@@ -73,7 +73,8 @@ static void leave_if_template(const Workspace *workspace, const Target *target, 
   }
 }
 
-static Reading read_target(const Analysis *analysis, const Target *target, bool skip_notes) {
+static Reading read_target(const Analysis *analysis, const Target *target, bool skip_notes,
+                           const Map *sought) {
   const Report *report = analysis->report;
   const Workspace *workspace = report->discovery->workspace;
   Arena *arena = arena_new();
@@ -82,6 +83,7 @@ static Reading read_target(const Analysis *analysis, const Target *target, bool 
                               .loader = workspace_loader(workspace, arena, target->root),
                               .trees = analysis->trees,
                               .skip_notes = skip_notes,
+                              .sought = sought,
                               .no_suppress = analysis->options->no_suppress}};
   int error = target->error;
   if (!error)
@@ -138,11 +140,11 @@ static void analyse(size_t index, void *data) {
   const AnalysisOptions *options = analysis->options;
   const Discovery *discovery = analysis->report->discovery;
   const Target *target = &discovery->targets.items[index];
-  Reading reading = read_target(analysis, target, options->skip_notes);
+  Reading reading = read_target(analysis, target, options->skip_notes, NULL);
   // A suppression may be there for a note, and would look stale without it.
   if (reading.lint.skip_notes && reading.suppressing.count) {
     reading_delete(&reading);
-    reading = read_target(analysis, target, false);
+    reading = read_target(analysis, target, false, NULL);
   }
 
   pthread_mutex_lock(&analysis->lock);
@@ -156,8 +158,8 @@ static void analyse(size_t index, void *data) {
   reading_delete(&reading);
 }
 
-static void read_caller(Callers *callers, const Target *target) {
-  Reading reading = read_target(callers->data, target, true);
+static void read_caller(Callers *callers, const Target *target, const Map *sought) {
+  Reading reading = read_target(callers->data, target, true, sought);
   callers_add_calls(callers, target, &reading.lint);
   reading_delete(&reading);
 }

@@ -102,6 +102,7 @@ static void read_other_callers(Callers *callers) {
   Map roots = {0};
   Map mentions = {0};
   Map wanted = {0};
+  Targets unread = {0};
   VEC_EACH (CallingFile *, file, callers->files) {
     if (!(*file)->from_inputs.count)
       continue;
@@ -115,9 +116,11 @@ static void read_other_callers(Callers *callers) {
       const Target *target = targets->items[j];
       if (map_add(arena, &wanted, call_path(target)) &&
           !map_get(&report->checked, str_from(target->path)))
-        callers->read(callers, target);
+        VEC_PUSH(arena, unread, target);
     }
   }
+  VEC_EACH (const Target *, target, unread)
+    callers->read(callers, *target, &wanted);
 }
 
 static bool has_only_seen_callers(const CallingFile *file) {

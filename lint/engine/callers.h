@@ -10,8 +10,9 @@ typedef struct CallingFile CallingFile;
 // Start one as `(Callers){.report = report, .read = read, .data = data}`.
 typedef struct Callers {
   Report *report;
-  // Reads a file that is not being checked, and passes it to callers_add_calls.
-  void (*read)(struct Callers *callers, const Target *target);
+  // Reads a file that is not being checked for its calls of `sought`, and passes it to
+  // callers_add_calls.
+  void (*read)(struct Callers *callers, const Target *target, const Map *sought);
   void *data;
   VEC(CallingFile *) files;
   Map by_path;

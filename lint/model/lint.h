@@ -43,6 +43,7 @@ struct Lint {
   SyntaxCache *trees;   // null: every script is parsed
   bool skip_notes;      // notes will not be shown, so work that can only give notes may be left out
   bool no_suppress;     // a statement in the file excuses nothing
+  const Map *sought;    // if not null, nothing matters but the `local_calls` of these paths
   Findings findings;    // one for each rule, code and place, at its worst severity
   Findings withdrawn;   // where an earlier release may have reported one, so a waiver is not stale
   VEC(LocalCall) local_calls;

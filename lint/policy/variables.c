@@ -3,6 +3,8 @@
 #include "catalog/tables/reserved_variables.h"
 
 static bool covers_by_prefix(const DangerousVariablesRow *row, Str name) {
+  if (row->name[0] != str_at(name, 0))
+    return false;
   Str pattern = str_from(row->name);
   Str prefix = str_slice(pattern, 0, pattern.len - 1);
   return str_ends_with(pattern, "*") && str_equals(str_slice(name, 0, prefix.len), prefix);

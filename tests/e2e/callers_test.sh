@@ -73,6 +73,32 @@ test_through_a_reusable_workflow() {
   gives warning warning
 }
 
+# gives_output VALUE
+gives_output() {
+  put "$REUSED" <<YAML
+on: {workflow_call: {outputs: {v: {value: '\${{ jobs.j.outputs.v }}'}}}}
+jobs: {j: {outputs: {v: '$1'}, steps: []}}
+YAML
+}
+
+test_a_value_that_comes_through_the_jobs_that_a_caller_needs() {
+  action "$ACTION"
+  put "$WORKFLOW" <<'YAML'
+on: issues
+jobs:
+  first: {uses: ./.github/workflows/reused.yml}
+  second: {needs: first, outputs: {v: '${{ needs.first.outputs.v }}'}, steps: []}
+  other: {steps: [run: date]}
+  third:
+    needs: second
+    steps: [parallel: [{uses: ./.github/actions/a, with: {v: '${{ needs.second.outputs.v }}'}}]]
+YAML
+  gives_output fixed
+  gives note note
+  gives_output '${{ github.event.issue.title }}'
+  gives error warning
+}
+
 test_an_input_of_a_manual_run_that_is_passed_as_data() {
   action "$ACTION"
   printf '    - {shell: bash, env: {V: "${{ inputs.v }}"}, run: git log "$V"}\n' >>"$ACTION"

@@ -95,8 +95,9 @@ static void add_threats(Buffer *key, const Data *record, Span span) {
 
 static Str threats_of(const Scope *inner, Span span) {
   Buffer key = {.arena = inner->reader->arena};
-  buffer_format(&key, "%p %x %x\n", inner->machine ? (const void *)inner->machine->disk.top : NULL,
-                inner->triggers.forks, inner->triggers.open);
+  buffer_format(&key, "%p %x %x %d\n",
+                inner->machine ? (const void *)inner->machine->disk.top : NULL,
+                inner->triggers.forks, inner->triggers.open, inner->only_calls);
   add_threats(&key, inner->inputs, span);
   add_threats(&key, inner->env, span);
   return buffer_str(&key);
@@ -138,6 +139,7 @@ static Scope callee_scope(const Scope *scope, const Callee *callee, const YamlNo
                  .checked = is_job ? NULL : scope->checked,
                  .github = scope->github,
                  .conditional = scope->conditional,
+                 .only_calls = is_job && scope->only_calls,
                  .env = is_job ? github_ambient_env(reader) : scope->env,
                  .matrix = is_job ? NULL : scope->matrix};
   const YamlNode *root = callee->root;
@@ -151,12 +153,23 @@ static Scope callee_scope(const Scope *scope, const Callee *callee, const YamlNo
 }
 
 // `o/r/.github/workflows/a.yml@main` and `./base/.github/actions/a` may be this repository's.
-static void note_unfollowed_call(Reader *reader, Str uses) {
+static Str path_under_github(Reader *reader, Str uses) {
   Str tail = str_skip(uses, str_find(uses, STR(".github/"), 0));
-  if (tail.len)
-    VEC_PUSH(reader->arena, reader->lint->local_calls,
-             (LocalCall){.path = path_join(reader->arena, reader->root,
-                                           str_slice(tail, 0, str_find_char(tail, '@')))});
+  return tail.len
+             ? path_join(reader->arena, reader->root, str_slice(tail, 0, str_find_char(tail, '@')))
+             : tail;
+}
+
+static void note_unfollowed_call(Reader *reader, Str uses) {
+  Str path = path_under_github(reader, uses);
+  if (path.len)
+    VEC_PUSH(reader->arena, reader->lint->local_calls, (LocalCall){.path = path});
+}
+
+bool github_may_call_sought(Reader *reader, const YamlNode *caller) {
+  Str uses = yaml_string(yaml_get(caller, "uses"));
+  Str path = path_under_github(reader, uses);
+  return path.len ? map_get(reader->lint->sought, path) != NULL : char_in(str_at(uses, 0), ".$");
 }
 
 static void note_call(const Scope *inner, const Callee *callee, bool is_job, Span span) {

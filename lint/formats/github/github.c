@@ -80,7 +80,8 @@ static void read_github(Lint *lint, const YamlNode *root) {
   *reader = (Reader){
       .lint = lint, .arena = lint->arena, .root = str_from(lint_root(lint, root->span.source))};
   github_check_templates(reader, root);
-  Scope scope = {.reader = reader, .env = github_ambient_env(reader)};
+  Scope scope = {
+      .reader = reader, .env = github_ambient_env(reader), .only_calls = lint->sought != NULL};
   if (yaml_get(root, "runs") && !yaml_get(root, "jobs"))
     read_action(scope, root);
   else

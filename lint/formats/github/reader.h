@@ -69,6 +69,7 @@ typedef struct {
   const YamlNode *folder; // likewise
   bool shared;            // under an anchor, so an edit may show elsewhere too
   bool conditional;       // the step may be skipped
+  bool only_calls; // only its calls of the files that are `sought` matter, and not its outputs
 } Scope;
 
 // For maps from a node or a place. The key is a copy.
@@ -161,6 +162,8 @@ const Data *github_unknown_outputs(Reader *reader, const char *context, Str id, 
 const Data *github_use_action(const Scope *scope, const YamlNode *step, const Data *unknown);
 // Null unless `caller`, a step or a job, uses a composite action or a workflow of this repository.
 const Data *github_call(const Scope *scope, const YamlNode *caller, bool is_job);
+// False if what `caller` uses is certainly not among the files that are sought, nor leads to one.
+bool github_may_call_sought(Reader *reader, const YamlNode *caller);
 
 // checkout.c
 

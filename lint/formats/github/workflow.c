@@ -7,6 +7,8 @@ typedef struct Job {
   VEC(struct Job *) needs;
   VEC(struct Job *) followers;
   size_t waiting_for;
+  bool is_needed; // by a job that is run
+  bool is_run;
   Map checked; // by the time that it has passed
   Triggers triggers;
   const Data *result; // its entry in `needs`; null until it has run
@@ -121,6 +123,7 @@ static void finish_job(Scope scope, Job *job, Data *finished) {
   }
   job->triggers = scope.triggers;
   scope.needs = needs;
+  scope.only_calls = scope.only_calls && !job->is_needed;
   scope.checked = &scope.machine->checked;
   Data *result = data_record(arena, data_trusted());
   data_put(arena, result, STR("outputs"), run_job(scope, job->pair), span);
@@ -169,6 +172,24 @@ static Jobs in_order(Arena *arena, const YamlNode *mapping) {
   return order;
 }
 
+static bool may_call_sought(Reader *reader, const YamlNode *owner, const char *key) {
+  const YamlNode *steps = yaml_get(owner, key);
+  for (size_t i = 0; steps && i < steps->items.count; i++)
+    if (may_call_sought(reader, steps->items.items[i], "parallel"))
+      return true;
+  return github_may_call_sought(reader, owner);
+}
+
+static void choose_jobs(const Scope *scope, Jobs jobs) {
+  for (size_t i = jobs.count; i--;) {
+    Job *job = jobs.items[i];
+    job->is_run = !scope->only_calls || job->is_needed ||
+                  may_call_sought(scope->reader, job->pair->value, "steps");
+    VEC_EACH (Job *, needed, job->needs)
+      (*needed)->is_needed |= job->is_run;
+  }
+}
+
 const Data *github_run_workflow(Scope scope, const YamlNode *root) {
   Reader *reader = scope.reader;
   const YamlNode *mapping = yaml_get(root, "jobs");
@@ -183,8 +204,9 @@ const Data *github_run_workflow(Scope scope, const YamlNode *root) {
   read_defaults(&scope, root);
   Data *finished = data_record(reader->arena, NULL);
   Jobs jobs = in_order(reader->arena, mapping);
+  choose_jobs(&scope, jobs);
   VEC_EACH (Job *, job, jobs)
-    if (lint_can_go_on(reader->lint, (*job)->pair->key->span))
+    if ((*job)->is_run && lint_can_go_on(reader->lint, (*job)->pair->key->span))
       finish_job(scope, *job, finished);
   scope.jobs = finished;
   const YamlNode *call = yaml_get(yaml_get(root, "on"), "workflow_call");
