@@ -41,21 +41,25 @@ static const Value *run_deferred(Interp *interp, Deferred *deferred) {
   return value;
 }
 
+// Null unless the value stands for an import that can be run now.
+static Deferred *deferred_of(Interp *interp, const Value *value) {
+  Deferred *deferred =
+      value->kind == VALUE_LIBRARY ? map_get(&interp->deferred, value->name) : NULL;
+  return deferred && !deferred->is_running ? deferred : NULL;
+}
+
 const Value *import_resolve(Interp *interp, const Value *value) {
-  if (!interp->deferred.entries.count || value->kind < VALUE_LIBRARY)
-    return value;
   Values choices = heap_choices(&value);
+  bool has_deferred = false;
+  for (size_t i = 0; interp->deferred.entries.count && i < choices.count; i++)
+    has_deferred = has_deferred || deferred_of(interp, choices.items[i]);
   const Value *resolved = NULL;
-  bool is_changed = false;
-  for (size_t i = 0; i < choices.count; i++) {
-    const Value *each = choices.items[i];
-    Deferred *deferred =
-        each->kind == VALUE_LIBRARY ? map_get(&interp->deferred, each->name) : NULL;
-    if (deferred && !deferred->is_running) {
-      each = deferred->value ? deferred->value : run_deferred(interp, deferred);
-      is_changed = true;
-    }
-    resolved = heap_join(&interp->heap, resolved, each);
+  for (size_t i = 0; has_deferred && i < choices.count; i++) {
+    Deferred *deferred = deferred_of(interp, choices.items[i]);
+    resolved = heap_join(&interp->heap, resolved,
+                         !deferred         ? choices.items[i]
+                         : deferred->value ? deferred->value
+                                           : run_deferred(interp, deferred));
   }
-  return is_changed ? resolved : value;
+  return has_deferred ? resolved : value;
 }

@@ -88,13 +88,15 @@ static const Hole *apply(Arena *arena, const Hole *hole, const Change *change) {
     next.structure = NULL;
     next.usual = STR("");
   }
+  if (change->cut || change->added)
+    next.line_start = NULL;
   next.marks = (hole->marks | change->set) & ~change->clear;
   next.weaker = apply(arena, hole->weaker, change);
   if (change->message && hole->trust != TRUST_TRUSTED)
     next.flow = extend(arena, hole->flow, change);
   if (next.may == hole->may && next.marks == hole->marks && next.weaker == hole->weaker &&
       next.flow == hole->flow && next.structure == hole->structure &&
-      next.usual.len == hole->usual.len)
+      next.line_start == hole->line_start && next.usual.len == hole->usual.len)
     return hole;
   return ARENA_CLONE(arena, next);
 }
@@ -161,10 +163,11 @@ const Hole *hole_join(Arena *arena, const Hole *a, const Hole *b) {
       joined.weaker = hole_join(arena, worse->weaker, better);
   }
   joined.has_value = false;
+  joined.line_start = NULL;
   if (a->structure != b->structure && better->trust != TRUST_TRUSTED)
     joined.structure = NULL;
   if (joined.may == worse->may && joined.marks == worse->marks && joined.weaker == worse->weaker &&
-      joined.structure == worse->structure && !worse->has_value)
+      joined.structure == worse->structure && !worse->has_value && !worse->line_start)
     return worse;
   return ARENA_CLONE(arena, joined);
 }

@@ -93,6 +93,8 @@ typedef struct Hole {
   Str usual;
   // For JSON text: what it holds, member by member.
   const struct Data *structure;
+  // For whole lines: the trusted text that each begins with. A summary does not keep it.
+  const struct Word *line_start;
   // Where branches joined: what else the hole may be, always of better trust.
   const struct Hole *weaker;
   // At run time, the text itself. `may` then describes this text.

@@ -26,12 +26,14 @@ const Hole *value_summary(Arena *arena, Word value) {
   if (!summary)
     return hole_opaque();
   bool is_exact_path = hole_is_exact_path(summary);
-  if (summary->has_value || summary->repository_path || summary->usual.len || is_exact_path) {
+  if (summary->has_value || summary->repository_path || summary->usual.len || summary->line_start ||
+      is_exact_path) {
     Hole vague = *summary;
     vague.origin = is_exact_path ? opaque_hole.origin : vague.origin;
     vague.has_value = false;
     vague.repository_path = NULL;
     vague.usual = STR("");
+    vague.line_start = NULL;
     summary = ARENA_CLONE(arena, vague);
   }
   return may_be_empty ? summary : hole_confine(arena, summary, ~(unsigned)MAY_BE_EMPTY);
@@ -44,6 +46,8 @@ Word value_part(Arena *arena, Word value, Span span) {
 static bool same_threats(const Hole *a, const Hole *b) {
   for (; a && b && a != b; a = a->weaker, b = b->weaker)
     if (a->trust != b->trust || a->may != b->may || a->marks != b->marks ||
+        !a->line_start != !b->line_start ||
+        (a->line_start && !value_equals(*a->line_start, *b->line_start)) ||
         (a->trust == TRUST_TRUSTED && !origin_is(a->origin, b->origin.kind, b->origin.name)))
       return false;
   return a == b;
@@ -61,6 +65,16 @@ bool value_equals(Word a, Word b) {
         !str_equals(a.pieces[i].text, b.pieces[i].text))
       return false;
   return true;
+}
+
+// The summary of all but the first `count` bytes of the prefix, for which no text is copied.
+static const Hole *summary_after(Arena *arena, Word value, size_t count) {
+  for (; count && value.count && !value.pieces->hole; value.pieces++, value.count--) {
+    if (value.pieces->text.len > count)
+      return value_summary(arena, value);
+    count -= value.pieces->text.len;
+  }
+  return value_summary(arena, word_skip(arena, value, count));
 }
 
 // The first `kept` bytes of the prefix, then `rest`.
@@ -82,8 +96,8 @@ static Word join_different(Arena *arena, Word a, Word b) {
   size_t common = 0;
   while (common < a.prefix.len && a.prefix.data[common] == str_at(b.prefix, common))
     common++;
-  const Hole *rest = hole_join(arena, value_summary(arena, word_skip(arena, a, common)),
-                               value_summary(arena, word_skip(arena, b, common)));
+  const Hole *rest =
+      hole_join(arena, summary_after(arena, a, common), summary_after(arena, b, common));
   Word joined = prefix_then(arena, a, common,
                             rest->trust == TRUST_TRUSTED && !rest->marks ? hole_opaque() : rest);
   joined.repeats = a.repeats || b.repeats;
@@ -99,7 +113,7 @@ Word value_bounded(Arena *arena, Word value) {
   if (value.count > 1 && bytes <= STORED_BYTES && !word_has_holes(value))
     return word_literal(arena, value.prefix, value.span);
   size_t kept = value.prefix.len < STORED_START ? value.prefix.len : STORED_START;
-  return prefix_then(arena, value, kept, value_summary(arena, word_skip(arena, value, kept)));
+  return prefix_then(arena, value, kept, summary_after(arena, value, kept));
 }
 
 // A copy of `value` whose pieces the caller may change.
@@ -200,6 +214,13 @@ Word value_record(Arena *arena, Word value, Span span) {
 
 Word value_line(Arena *arena, Word value, Span span) {
   value = value_chomp(arena, value);
+  const Hole *only = value.count == 1 && !value.pieces[0].splits ? value.pieces[0].hole : NULL;
+  if (only && only->line_start) {
+    WordBuilder row = {.arena = arena};
+    word_add_expansion(&row, *only->line_start, span);
+    word_add_hole(&row, hole_confine(arena, hole_part(arena, only), MAY_ONE_LINE), span);
+    return word_finish(&row, span);
+  }
   Word line = {0};
   Word lines = {0};
   bool several = false;

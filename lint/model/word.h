@@ -23,7 +23,7 @@ typedef enum __attribute__((packed)) {
   NOTATION_BLOCK_ITEM, // an item of a YAML block sequence
 } Notation;
 
-typedef struct {
+typedef struct Word {
   const Piece *pieces;
   uint32_t count;
   Notation notation;

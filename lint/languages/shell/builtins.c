@@ -1,5 +1,6 @@
 // Builtins that change the shell's own state: its variables, arguments, folder and control flow.
 #include "lint/languages/shell/shell.h"
+#include "lint/model/columns.h"
 #include "lint/programs/output/filters.h"
 
 enum { MOST_RECORDS = 16 };
@@ -9,6 +10,7 @@ typedef struct {
   Shell *shell;
   Span span;
   Str name;
+  Assignments environment;
   Values operands;
   Outcome outcome;
   const Word *options[128]; // each one's value; null if it is not given
@@ -83,6 +85,22 @@ static const Value *next_record(const Builtin *builtin) {
                                     : value_line(shell->arena, input, builtin->span));
 }
 
+// The last variable gets the rest of the line.
+static const Value *read_field(const Builtin *builtin, const Value *record, size_t index) {
+  Shell *shell = builtin->shell;
+  const Value *variable = shell_variable_if_set(shell, STR("IFS"), builtin->span);
+  const Word *set = variable ? &variable->text : NULL;
+  VEC_EACH (const Assignment, assignment, builtin->environment)
+    set = word_is(assignment->name, "IFS") ? &assignment->value : set;
+  Separators separators =
+      set ? (Separators){set->prefix, str_contains_any(set->prefix, " \t")} : BLANKS;
+  const Hole *column = record->check && index + 1 < builtin->operands.count && !(set && set->open)
+                           ? columns_trusted(shell->arena, record->text, separators, index)
+                           : NULL;
+  return column ? heap_hole(shell->heap, column, builtin->span)
+                : heap_part(shell->heap, record, builtin->span);
+}
+
 static void run_read(Builtin *builtin) {
   Shell *shell = builtin->shell;
   const Value *record = next_record(builtin);
@@ -94,8 +112,7 @@ static void run_read(Builtin *builtin) {
     shell_set(shell, STR("REPLY"), record, builtin->span);
   for (size_t i = 0; i < builtin->operands.count; i++)
     shell_set_named(shell, operand(builtin, i),
-                    builtin->operands.count == 1 ? record
-                                                 : heap_part(shell->heap, record, builtin->span),
+                    builtin->operands.count == 1 ? record : read_field(builtin, record, i),
                     builtin->span);
 }
 
@@ -279,7 +296,8 @@ static const struct {
     {"true false :", "", run_truth},
 };
 
-bool shell_run_builtin(Shell *shell, Values words, Span span, Outcome *outcome) {
+bool shell_run_builtin(Shell *shell, Values words, const Command *command, Outcome *outcome) {
+  Span span = command->span;
   const Value **first = words.items;
   while (words.count > 1 &&
          (word_is(words.items[0]->text, "command") || word_is(words.items[0]->text, "builtin") ||
@@ -294,7 +312,8 @@ bool shell_run_builtin(Shell *shell, Values words, Span span, Outcome *outcome) 
   for (size_t i = 0; i < COUNT_OF(builtins); i++) {
     if (!str_in(name, builtins[i].names))
       continue;
-    Builtin builtin = {.shell = shell, .span = span, .name = name};
+    Builtin builtin = {
+        .shell = shell, .span = span, .name = name, .environment = command->environment};
     read_options(&builtin, words, builtins[i].valued);
     builtins[i].run(&builtin);
     *outcome = builtin.outcome;

@@ -226,7 +226,7 @@ static Outcome run_program(Shell *shell, Command *command, Values words) {
   interp->effects += !only_prints;
   shell->printed_numbers = shell->policy && hidden_prints_numbers(command->words);
   Outcome outcome = {0};
-  if (shell_run_builtin(shell, words, command->span, &outcome))
+  if (shell_run_builtin(shell, words, command, &outcome))
     return outcome;
   if (!walk->grammar && may_be_no_word(command)) {
     command->words = list_skip(command->words, 1);

@@ -167,7 +167,7 @@ const Word *shell_descriptor_input(Shell *shell, Word number);
 
 // builtins.c
 // Applies what a builtin does to the shell itself. False if `words` is no such builtin.
-bool shell_run_builtin(Shell *shell, Values words, Span span, Outcome *outcome);
+bool shell_run_builtin(Shell *shell, Values words, const Command *command, Outcome *outcome);
 // What `read` takes from `input` in turn. None if that is not known.
 Values shell_records(Shell *shell, Word input, char delimiter);
 

@@ -3,6 +3,7 @@
 #include "lint/programs/output/git_output.h"
 
 #include "catalog/tables/git_placeholders.h"
+#include "lint/model/columns.h"
 #include "lint/model/disk.h"
 #include "lint/model/value.h"
 #include "lint/programs/launches/invocation.h"
@@ -53,12 +54,38 @@ static const GitPlaceholdersRow *placeholder_at(Str text) {
   return catalog_git_placeholders_find(str_slice(text, 0, length));
 }
 
+// What a format prints before the first placeholder that is not git's own text.
+static Word format_start(const Git *git, Str format) {
+  WordBuilder start = {.arena = git->arena};
+  Span span = git->walk->command->span;
+  while (format.len) {
+    size_t percent = str_find_char(format, '%');
+    word_add_literal(&start, str_slice(format, 0, percent), span);
+    format = str_skip(format, percent);
+    if (str_consume(&format, "%x09")) {
+      word_add_literal(&start, STR("\t"), span);
+      continue;
+    }
+    if (!str_consume(&format, "%") || placeholder_at(format) ||
+        !char_in(str_at(format, 0), "HhTtac"))
+      break;
+    word_add_hole(&start, git_hashes(git), span);
+    format = str_skip(format, char_in(format.data[0], "ac") ? 2 : 1);
+  }
+  return word_finish(&start, span);
+}
+
+static bool has_one_line(Str format) {
+  for (size_t at = 0; (at = str_find(format, STR("%"), at)) != STR_NOT_FOUND; at++)
+    if (char_in(str_at(format, at + 1), "n+w") ||
+        (str_at(format, at + 1) == 'x' && !str_starts_with(str_skip(format, at), "%x09")))
+      return false;
+  return !str_contains(format, "\n");
+}
+
 static const Hole *formatted(const Git *git, Str format, unsigned line) {
   const Hole *hole = git_hashes(git);
-  bool starts_with_hash = (str_starts_with(format, "%H") || str_starts_with(format, "%h")) &&
-                          !str_contains(format, "%n") && !str_contains(format, "%x") &&
-                          !str_contains(format, "%+") && !str_contains(format, "%w") &&
-                          !str_contains(format, "\n");
+  bool is_one_line = has_one_line(format);
   if (str_contains(format, "%n"))
     line |= MAY_NEWLINE;
   for (size_t at = 0; (at = str_find(format, STR("%"), at)) != STR_NOT_FOUND; at += 2) {
@@ -66,7 +93,7 @@ static const Hole *formatted(const Git *git, Str format, unsigned line) {
     if (!row)
       continue;
     unsigned may = row->kind == GIT_PLACEHOLDERS_KIND_TEXT ? MAY_ANYTHING : line;
-    starts_with_hash = starts_with_hash && row->kind == GIT_PLACEHOLDERS_KIND_LINE;
+    is_one_line = is_one_line && row->kind == GIT_PLACEHOLDERS_KIND_LINE;
     if (at > 0 && !(may & MAY_NEWLINE))
       may &= ~(unsigned)(MAY_LEAD_DASH | MAY_LEAD_SIGIL);
     hole = hole_join(
@@ -75,7 +102,9 @@ static const Hole *formatted(const Git *git, Str format, unsigned line) {
             ? printed(git, TRUST_UNKNOWN, may, "a reference's name", "prints names of references")
             : commit_text(git, may));
   }
-  return starts_with_hash ? hole_mark(git->arena, hole, MARK_FIXED_LINE_STARTS, 0) : hole;
+  if (is_one_line && (str_starts_with(format, "%H") || str_starts_with(format, "%h")))
+    hole = hole_mark(git->arena, hole, MARK_FIXED_LINE_STARTS, 0);
+  return is_one_line ? columns_hole(git->arena, format_start(git, format), hole) : hole;
 }
 
 static bool shows_one_commit(const Walk *walk) {
@@ -169,8 +198,28 @@ static bool has_fixed_pathspecs(const Walk *walk) {
   return including && !walk_option(walk, "--relative");
 }
 
+// The option by which a diff lists files, if nothing else changes what its lines hold.
+static const char *only_option_that_prints(const Walk *walk) {
+  const char *found = "";
+  VEC_EACH (const OptionUse, use, walk->options) {
+    if (str_in(use->name, "--numstat --name-status") && !*found)
+      found = use->name.data[3] == 'u' ? "--numstat" : "--name-status";
+    else if (!use->known || str_in(use->name, "-z --pretty --format --oneline") ||
+             option_has_tag(use->spec, "prints-files") ||
+             option_has_tag(use->spec, "prints-text") || option_has_tag(use->spec, "prints-value"))
+      return "";
+  }
+  return found;
+}
+
 static const Hole *changed_files(const Git *git) {
   const Hole *names = file_names(git);
+  const char *columns = only_option_that_prints(git->walk);
+  Word start = columns_after_number(git->arena, "\t", (Word){0});
+  if (strcmp(columns, "--numstat") == 0)
+    return columns_hole(git->arena, columns_after_number(git->arena, "\t", start), names);
+  if (strcmp(columns, "--name-status") == 0)
+    return columns_hole(git->arena, start, names);
   if (!walk_option(git->walk, "--name-only") || !has_fixed_pathspecs(git->walk))
     return names;
   return hole_mark(git->arena,
@@ -193,7 +242,12 @@ static const Hole *history(const Git *git) {
     return walk_tagged_option(walk, "prints-files")
                ? changed_files(git)
                : commit_text(git, MAY_ANYTHING & ~(unsigned)MAY_LEAD_DASH);
-  return str_is(subcommand, "shortlog") ? commit_text(git, MAY_ANYTHING) : commits(git);
+  if (!str_is(subcommand, "shortlog"))
+    return commits(git);
+  Word start = walk_option(walk, "--summary") && !walk_option(walk, "--group")
+                   ? columns_after_number(git->arena, "\t", (Word){0})
+                   : (Word){0};
+  return columns_hole(git->arena, start, commit_text(git, MAY_ANYTHING));
 }
 
 // `rev-parse` prints back what it cannot resolve, unless it must give exactly one object.

@@ -14,6 +14,10 @@ typedef struct {
   Span span;
   unsigned depth;
   bool many;
+  size_t iterations;
+  DataList results;  // of the latest filter, if it is `a, b, c`: all but the last, in order
+  const Data *tuple; // the list that has just been written as `[a, b, c]`
+  DataList its_items;
   bool lost; // the filter has something that is not followed
 } Jq;
 
@@ -149,11 +153,26 @@ static const Data *conditional(Jq *jq, const Data *input) {
   return result;
 }
 
+// `all` sums up the items of `list`, which stand in a row with `separator` between them.
+static const Data *in_a_row(Jq *jq, const Data *list, Word separator, const Hole *all) {
+  WordBuilder row = {.arena = jq->arena};
+  for (size_t i = 0; list == jq->tuple && !separator.open && i < jq->its_items.count; i++) {
+    const Hole *item = data_summary(jq->arena, jq->its_items.items[i], jq->span);
+    if (item->trust != TRUST_TRUSTED)
+      break;
+    word_add_hole(&row, item, jq->span);
+    word_add_word(&row, separator);
+  }
+  word_add_hole(&row, all, jq->span);
+  return data_from_word(jq->arena, word_finish(&row, jq->span));
+}
+
 static const Data *joined(Jq *jq, const Data *list, const Data *separator) {
   Word between = as_text(jq, separator);
   const Hole *items = data_summary(jq->arena, list, jq->span);
   unsigned added = word_is_known(between) ? dangers_of_text(between.prefix) : MAY_ANYTHING;
-  return text_with(jq, hole_widen(jq->arena, items, added & (MAY_SPACE | MAY_NEWLINE)));
+  return in_a_row(jq, list, between,
+                  hole_widen(jq->arena, items, added & (MAY_SPACE | MAY_NEWLINE)));
 }
 
 // Lists that are added keep the shape of their items. Strings run together.
@@ -193,7 +212,8 @@ static const Data *apply_function(Jq *jq, JqFunctionsGives gives, const Data *in
   case JQ_FUNCTIONS_GIVES_QUOTED:
     return text_with(jq, hole_mark(arena, part_of(jq, input), MARK_SHELL_QUOTED, 0));
   case JQ_FUNCTIONS_GIVES_ROW:
-    return text_with(jq, hole_confine(arena, part_of(jq, input), MAY_ONE_LINE));
+    return in_a_row(jq, input, word_literal(arena, STR("\t"), jq->span),
+                    hole_confine(arena, part_of(jq, input), MAY_ONE_LINE));
   default:
     return data_nothing();
   }
@@ -219,6 +239,9 @@ static const Data *call(Jq *jq, const Data *input) {
     } while (take(jq, ";"));
     expect(jq, ")");
   }
+  // It may give the same list, in another order.
+  if (!row || (row->gives != JQ_FUNCTIONS_GIVES_ROW && row->gives != JQ_FUNCTIONS_GIVES_JOINED))
+    jq->tuple = NULL;
   if (!row)
     return data_opaque(jq->arena, part_of(jq, all));
   jq->many = was_many || row->gives == JQ_FUNCTIONS_GIVES_ARGUMENT;
@@ -262,15 +285,18 @@ static const Data *term(Jq *jq, const Data *input) {
   bool was_many = jq->many;
   const Data *item = take(jq, "]") ? data_nothing() : enclosed(jq, input, "]");
   jq->many = was_many;
-  return data_list(jq->arena, item, jq->span);
+  jq->its_items = item == data_nothing() ? (DataList){0} : jq->results;
+  return jq->tuple = data_list(jq->arena, item, jq->span);
 }
 
 // After the opening bracket of `data[...]`.
 static const Data *subscript(Jq *jq, const Data *data, const Data *input) {
   if (take(jq, "]")) {
     jq->many = true;
+    jq->iterations++;
     return data_item(jq->arena, data, jq->span);
   }
+  jq->tuple = NULL;
   const Data *key = peek(jq) == ':' ? data_trusted() : pipeline(jq, input, true);
   bool is_slice = take(jq, ":");
   if (is_slice && peek(jq) != ']')
@@ -336,14 +362,24 @@ static const Data *comparison(Jq *jq, const Data *input) {
 }
 
 static const Data *alternatives(Jq *jq, const Data *input, bool with_commas) {
+  size_t iterations = jq->iterations;
   const Data *data = comparison(jq, input);
+  const Data *last = data;
+  DataList results = {0};
   for (;;) {
-    if (with_commas && take(jq, ","))
-      jq->many = true;
-    else if (!take(jq, "//"))
-      return data;
-    data = either(jq, data, comparison(jq, input));
+    bool is_next = with_commas && take(jq, ",");
+    if (!is_next && !take(jq, "//"))
+      break;
+    // An iteration gives any number of results, so the places of those after it are not known.
+    if (is_next && iterations == jq->iterations)
+      VEC_PUSH(jq->arena, results, last);
+    jq->many = jq->many || is_next;
+    const Data *next = comparison(jq, input);
+    last = is_next ? next : either(jq, last, next);
+    data = either(jq, data, next);
   }
+  jq->results = results;
+  return data;
 }
 
 static const Data *pipeline(Jq *jq, const Data *input, bool with_commas) {

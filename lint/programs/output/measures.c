@@ -1,6 +1,7 @@
 #include "lint/programs/output/measures.h"
 
 #include "catalog/tables/outputs.h"
+#include "lint/model/columns.h"
 #include "lint/model/value.h"
 #include "lint/syntax/pattern.h"
 
@@ -107,29 +108,6 @@ bool measure_od_shows_text(const Walk *od) {
   return false;
 }
 
-// Whether only trusted text stands before the first of `separators` on each line.
-static bool first_field_is_trusted(Word input, const char *separators, bool skips_leading) {
-  bool in_first = true;
-  bool is_empty = true;
-  for (size_t i = 0; i < input.count; i++) {
-    const Piece *piece = &input.pieces[i];
-    const Hole *hole = piece->hole;
-    if (hole && hole->trust != TRUST_TRUSTED && (in_first || hole->may & MAY_NEWLINE))
-      return false;
-    is_empty = is_empty && (!hole || hole->may & MAY_BE_EMPTY);
-    for (size_t at = 0; !hole && at < piece->text.len; at++) {
-      char c = piece->text.data[at];
-      if (c == '\n')
-        in_first = is_empty = true;
-      else if (!char_in(c, separators))
-        is_empty = false;
-      else if (!is_empty || !skips_leading)
-        in_first = false;
-    }
-  }
-  return true;
-}
-
 // Whether the input is the line of a digest tool, and the hash fills its first `count` bytes.
 static bool starts_with_digits(Word input, Str count) {
   const Hole *hole = input.count ? input.pieces[0].hole : NULL;
@@ -141,37 +119,40 @@ static bool starts_with_digits(Word input, Str count) {
          str_to_number(count, digits, &wanted);
 }
 
-bool measure_kept_by_cut(const Walk *cut, Word input) {
+// The columns of a list such as `1,3` or `1-2`, if all are trusted. Else null.
+static const Hole *listed_columns(Arena *arena, Word input, Separators separators, Str list) {
+  const Hole *all = NULL;
+  for (Str range; str_next(&list, ',', &range);) {
+    uint64_t last = 0;
+    bool is_range = str_contains(range, "-");
+    if (!str_to_number(str_skip(range, str_find_char(range, '-') + 1), UINT8_MAX, &last) || !last)
+      return NULL;
+    for (size_t i = is_range ? 0 : last - 1; i < last; i++) {
+      const Hole *column = columns_trusted(arena, input, separators, i);
+      if (!column)
+        return NULL;
+      all = hole_join(arena, all, column);
+    }
+  }
+  return all;
+}
+
+const Hole *measure_kept_by_cut(Arena *arena, const Walk *cut, Word input) {
   const Word *fields = walk_option_value(cut, "-f");
   const Word *delimiter = walk_option_value(cut, "-d");
   const Word *range = walk_option_value(cut, walk_option(cut, "-b") ? "-b" : "-c");
   if (walk_option(cut, "--complement") || walk_option(cut, "-z"))
-    return false;
+    return NULL;
   if (range && word_is_known(*range) && !str_contains(range->prefix, ","))
-    return starts_with_digits(input,
-                              str_skip(range->prefix, str_find_char(range->prefix, '-') + 1));
-  char separator[] = {str_at(delimiter ? delimiter->prefix : STR("\t"), 0), 0};
-  return fields && word_is(*fields, "1") && first_field_is_trusted(input, separator, false);
+    return starts_with_digits(input, str_skip(range->prefix, str_find_char(range->prefix, '-') + 1))
+               ? hole_opaque()
+               : NULL;
+  Separators separator = {str_slice(delimiter ? delimiter->prefix : STR("\t"), 0, 1), false};
+  return fields && word_is_known(*fields) ? listed_columns(arena, input, separator, fields->prefix)
+                                          : NULL;
 }
 
 bool measure_kept_by_head(const Walk *head, Word input) {
   const Word *count = str_is(head->program, "head") ? walk_option_value(head, "-c") : NULL;
   return count && word_is_known(*count) && starts_with_digits(input, count->prefix);
-}
-
-// `awk 'END { print NR }'`, `awk '{ print length }'` and `awk '{ print $1 }'`.
-bool measure_kept_by_awk(const Walk *awk, Word input) {
-  Word program = awk->operands.count ? awk->operands.items[0] : (Word){0};
-  Str rest = str_trim(program.prefix);
-  str_consume(&rest, "END");
-  rest = str_trim(rest);
-  if (!word_is_known(program) || !str_consume(&rest, "{") || !str_ends_with(rest, "}"))
-    return false;
-  rest = str_trim(str_slice(rest, 0, rest.len - 1));
-  rest.len -= str_ends_with(rest, ";");
-  if (!str_consume(&rest, "print"))
-    return false;
-  rest = str_trim(rest);
-  return str_in(rest, "NR NF length length($0)") ||
-         (str_is(rest, "$1") && !awk->options.count && first_field_is_trusted(input, " \t", true));
 }

@@ -11,7 +11,6 @@ Word measure_stat(Arena *arena, const Walk *stat);
 // Whether `od` shows its input as characters.
 bool measure_od_shows_text(const Walk *od);
 
-// Each tells whether the filter keeps only trusted text of `input`.
-bool measure_kept_by_cut(const Walk *cut, Word input);
+// What `cut` keeps of `input`, if that is trusted. Else null.
+const Hole *measure_kept_by_cut(Arena *arena, const Walk *cut, Word input);
 bool measure_kept_by_head(const Walk *head, Word input);
-bool measure_kept_by_awk(const Walk *awk, Word input);

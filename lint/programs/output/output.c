@@ -1,11 +1,13 @@
 #include "lint/programs/output/output.h"
 
 #include "catalog/tables/outputs.h"
+#include "lint/model/columns.h"
 #include "lint/model/list.h"
 #include "lint/model/value.h"
 #include "lint/programs/launches/agents.h"
 #include "lint/programs/launches/invocation.h"
 #include "lint/programs/launches/printed_files.h"
+#include "lint/programs/output/awk_output.h"
 #include "lint/programs/output/filters.h"
 #include "lint/programs/output/measures.h"
 #include "lint/programs/output/templates.h"
@@ -125,26 +127,46 @@ static Word scripted(Arena *arena, const Walk *walk, Word input, const char *acc
   return word_from_hole(arena, hole_part(arena, hole), walk->command->span);
 }
 
+// `output` is some whole lines of `input`, unless an option has the filter cut or join them.
+static Word with_columns(Arena *arena, const Walk *walk, Word input, Word output) {
+  bool is_grep = str_is(walk->program, "grep");
+  bool counts = str_is(walk->program, "uniq") && walk_option(walk, "-c");
+  if (output.count != 1 || word_trust(output) == TRUST_TRUSTED || str_is(walk->program, "comm"))
+    return output;
+  VEC_EACH (const OptionUse, use, walk->options)
+    if (str_in(use->name, is_grep  ? "-z -Z -A -B -C -b -T"
+                          : counts ? "-z"
+                                   : "-z -c") ||
+        (is_grep && char_is_digit(str_at(use->name, 1))))
+      return output;
+  Word start = is_grep && walk_option(walk, "-o") ? (Word){0} : columns_start(arena, input);
+  if (counts || (is_grep && walk_option(walk, "-n")))
+    start = columns_after_number(arena, counts ? " " : ":", start);
+  return word_from_hole(arena, columns_hole(arena, start, output.pieces[0].hole), output.span);
+}
+
 static Word filtered(Arena *arena, const Walk *walk, const OutputsRow *row) {
   Word input = filter_input(arena, walk, row);
   Span span = walk->command->span;
+  const Hole *trusted = NULL;
   switch (row->prints) {
   case OUTPUTS_PRINTS_COPY:
     return input;
   case OUTPUTS_PRINTS_LINES:
-    return word_from_hole(arena, value_summary(arena, input), span);
+    return with_columns(arena, walk, input,
+                        word_from_hole(arena, value_summary(arena, input), span));
   case OUTPUTS_PRINTS_HEAD:
-    return first_or_last_lines(arena, walk, input);
+    return with_columns(arena, walk, input, first_or_last_lines(arena, walk, input));
   case OUTPUTS_PRINTS_ENCODING:
     return encoded(arena, walk, input);
   case OUTPUTS_PRINTS_OD:
     return measure_od_shows_text(walk) ? value_part(arena, input, span) : value_opaque(arena, span);
   case OUTPUTS_PRINTS_CUT:
-    return measure_kept_by_cut(walk, input) ? value_opaque(arena, span)
-                                            : value_part(arena, input, span);
+    trusted = measure_kept_by_cut(arena, walk, input);
+    return trusted ? word_from_hole(arena, trusted, span) : value_part(arena, input, span);
   case OUTPUTS_PRINTS_AWK:
-    return measure_kept_by_awk(walk, input) ? value_opaque(arena, span)
-                                            : scripted(arena, walk, input, "ENVIRON");
+    trusted = awk_trusted_output(arena, walk, input);
+    return trusted ? word_from_hole(arena, trusted, span) : scripted(arena, walk, input, "ENVIRON");
   case OUTPUTS_PRINTS_YQ:
     return scripted(arena, walk, input, "env(");
   case OUTPUTS_PRINTS_ENVSUBST:
@@ -153,7 +175,7 @@ static Word filtered(Arena *arena, const Walk *walk, const OutputsRow *row) {
                                     mentioned_variables(arena, walk->command, input)),
                           span);
   case OUTPUTS_PRINTS_GREP:
-    return filter_grep(arena, walk, input);
+    return with_columns(arena, walk, input, filter_grep(arena, walk, input));
   case OUTPUTS_PRINTS_SED:
     return filter_sed(arena, walk, input);
   case OUTPUTS_PRINTS_TR:

@@ -2,6 +2,7 @@
 // files, to the jq filter that picks a field: only then is it known whose text that is.
 #include "catalog/tables/gh_commands.h"
 #include "catalog/tables/gh_endpoints.h"
+#include "lint/model/columns.h"
 #include "lint/model/disk.h"
 #include "lint/model/value.h"
 #include "lint/programs/output/git_output.h"
@@ -36,7 +37,8 @@ static Word filtered(Arena *arena, Word filter, const Data *input, Data *variabl
     return value_opaque(arena, span);
   if (!result.many || word_trust(text) == TRUST_TRUSTED)
     return text;
-  return word_from_hole(arena, hole_widen(arena, value_summary(arena, text), MAY_NEWLINE), span);
+  const Hole *all = hole_widen(arena, value_summary(arena, text), MAY_NEWLINE);
+  return word_from_hole(arena, columns_hole(arena, columns_start(arena, text), all), span);
 }
 
 static const Data *unknown_file(Arena *arena, const char *name, Span span) {
@@ -210,9 +212,14 @@ static bool gh_output(Arena *arena, const Walk *walk, Word *output) {
     const Data *answer = chosen_fields(arena, walk, object);
     if (row->prints == GH_COMMANDS_PRINTS_MANY)
       answer = data_list(arena, answer, span);
+    // Into a pipe, these print the number and a tab first.
+    Word start = str_is(walk->subcommand, "pr list") || str_is(walk->subcommand, "issue list")
+                     ? columns_after_number(arena, "\t", (Word){0})
+                     : (Word){0};
     *output = walk_option(walk, "--json")
                   ? gh_answer(arena, walk, answer)
-                  : word_from_hole(arena, data_summary(arena, object, span), span);
+                  : word_from_hole(
+                        arena, columns_hole(arena, start, data_summary(arena, object, span)), span);
   }
   return true;
 }

@@ -1,0 +1,124 @@
+// Only programs of this form are read, in which each rule has an action:
+//     PATTERN { total += $1; count++ } END { print total, $2 }
+#include "lint/programs/output/awk_output.h"
+
+#include "lint/model/columns.h"
+
+typedef struct {
+  Arena *arena;
+  Word input;
+  Separators separators;
+  const Hole *printed;
+} Awk;
+
+static size_t name_length(Str text) {
+  size_t length = 0;
+  while (char_is_name(str_at(text, length)) || str_at(text, length) == '.')
+    length++;
+  return length;
+}
+
+// No statement stores text, so a variable holds a number unless it is one of awk's own.
+static bool is_number(Str name) {
+  return !(name.data[0] >= 'A' && name.data[0] <= 'Z') || str_in(name, "NR FNR NF");
+}
+
+// Takes one value off the front of what `print` is given.
+static bool take_value(Awk *awk, Str *rest, bool *is_text) {
+  size_t end = name_length(*rest);
+  if (str_consume(rest, "length($0)"))
+    return true;
+  if (str_consume(rest, "\"")) {
+    end = str_find_char(*rest, '"');
+    *rest = str_skip(*rest, end + 1);
+    return end != STR_NOT_FOUND && (!end || rest->data[-2] != '\\');
+  }
+  if (str_consume(rest, "$")) {
+    uint64_t number = 0;
+    end = name_length(*rest);
+    const Hole *column = str_to_number(str_slice(*rest, 0, end), UINT8_MAX, &number) && number
+                             ? columns_trusted(awk->arena, awk->input, awk->separators, number - 1)
+                             : NULL;
+    awk->printed = hole_join(awk->arena, awk->printed, column);
+    *is_text = !column;
+  } else if (!end || !is_number(str_slice(*rest, 0, end)) || char_in(str_at(*rest, end), "([")) {
+    return false;
+  }
+  *rest = str_skip(*rest, end);
+  return end > 0;
+}
+
+static bool prints_trusted_text(Awk *awk, Str rest) {
+  bool is_operand = false;
+  if (str_contains(rest, "++") || str_contains(rest, "--"))
+    return false;
+  for (rest = str_trim(rest); rest.len; rest = str_trim(rest)) {
+    bool is_text = false;
+    bool is_operator = char_in(rest.data[0], "+-*/") || str_starts_with(rest, "int(");
+    if (is_operator || char_in(rest.data[0], ",()"))
+      rest = str_skip(rest, name_length(rest) + 1);
+    else if (!take_value(awk, &rest, &is_text))
+      return false;
+    // Arithmetic makes a number of any text.
+    if (is_text && !is_operand && !char_in(str_at(str_trim(rest), 0), "+-*/"))
+      return false;
+    is_operand = is_operator;
+  }
+  return true;
+}
+
+static bool has_side_effect(Str text) {
+  for (size_t at = 0; (at = str_find(text, STR("="), at)) != STR_NOT_FOUND; at += 2)
+    if (str_at(text, at + 1) != '=' && !(at && char_in(text.data[at - 1], "!<>+-*/")))
+      return true;
+  return str_contains(text, "getline") || str_contains(text, "sub") ||
+         str_contains(text, "split") || str_contains(text, "system");
+}
+
+static bool is_harmless(Awk *awk, Str statement) {
+  statement = str_trim(statement);
+  Str first = str_slice(statement, 0, name_length(statement));
+  Str rest = str_trim(str_skip(statement, first.len));
+  if (str_in(first, "print printf"))
+    return rest.len && prints_trusted_text(awk, rest);
+  return !statement.len || str_in(statement, "exit next") ||
+         (first.len && is_number(first) && str_in(str_slice(rest, 0, 2), "+= -= ++ --") &&
+          !has_side_effect(rest) && !str_contains(rest, "print"));
+}
+
+static bool are_harmless(Awk *awk, Str action) {
+  for (Str line; str_next(&action, '\n', &line);)
+    for (Str statement; str_next(&line, ';', &statement);)
+      if (!is_harmless(awk, statement))
+        return false;
+  return true;
+}
+
+const Hole *awk_trusted_output(Arena *arena, const Walk *walk, Word input) {
+  const Word *separator = walk_option_value(walk, "-F");
+  if (!walk->operands.count || walk->options.count != (separator ? 1 : 0))
+    return NULL;
+  VEC_EACH (const Word, operand, walk->operands)
+    if (operand == walk->operands.items ? operand->open : word_contains(arena, *operand, "="))
+      return NULL;
+  Awk awk = {arena, input, BLANKS, hole_opaque()};
+  // A longer one is a regular expression.
+  if (separator && !word_is(*separator, " "))
+    awk.separators =
+        (Separators){word_is(*separator, "\\t")                       ? STR("\t")
+                     : separator->prefix.len == 1 && !separator->open ? separator->prefix
+                                                                      : STR(""),
+                     false};
+  for (Str rest = walk->operands.items[0].prefix; (rest = str_trim(rest)).len;) {
+    size_t open = str_find_char(rest, '{');
+    size_t close = str_find_char(rest, '}');
+    Str pattern = str_slice(rest, 0, open);
+    // A pattern by itself prints the line.
+    if (close == STR_NOT_FOUND || open > close || str_contains_any(pattern, ";\n#") ||
+        has_side_effect(pattern) || !are_harmless(&awk, str_slice(rest, open + 1, close)))
+      return NULL;
+    rest = str_trim(str_skip(rest, close + 1));
+    str_consume(&rest, ";");
+  }
+  return awk.printed;
+}

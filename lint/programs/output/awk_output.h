@@ -1,0 +1,7 @@
+// awk programs that print only numbers and trusted columns.
+#pragma once
+
+#include "lint/programs/walk/walk.h"
+
+// What it prints of `input`, if that is trusted. Else null.
+const Hole *awk_trusted_output(Arena *arena, const Walk *awk, Word input);
