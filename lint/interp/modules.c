@@ -150,6 +150,8 @@ const Value *module_named(Interp *interp, Str name, Span span) {
 }
 
 const Value *module_at(Interp *interp, Word path, Span span) {
+  if (str_starts_with(path.prefix, "file://"))
+    path = word_skip(interp->arena, path, strlen("file://"));
   // In a file of its own, a relative path starts at that file and not in the working folder.
   bool is_inline = span.source && !language_of_file(str_from(span.source->path), span.source->text);
   if (path.open || str_at(path.prefix, 0) == '/' || (is_inline && str_at(path.prefix, 0) == '.')) {

@@ -7,6 +7,7 @@
 #include "lint/model/lint.h"
 #include "lint/model/list.h"
 #include "lint/model/value.h"
+#include "lint/programs/launches/agents.h"
 #include "lint/programs/launches/awk.h"
 #include "lint/programs/launches/invocation.h"
 #include "lint/programs/launches/loads.h"
@@ -331,6 +332,15 @@ static void run_awk_commands(Lint *lint, const Walk *walk) {
                            .help = "print the values, and run the command in a `while read` loop"});
 }
 
+static void store_answer(Lint *lint, const Walk *walk) {
+  const Setting *setting = walk->command->setting;
+  const OptionUse *file = setting->write_file ? walk_tagged_option(walk, "answer") : NULL;
+  if (file && file->values.count)
+    setting->write_file(setting, file->values.items[0],
+                        agent_answer(lint->arena, walk->program, walk->command->span),
+                        walk->command->span);
+}
+
 const Walk *lint_command(Lint *lint, const Command *command, Word *output) {
   Command *copy = command_copy(lint->arena, command);
   copy->layers = disk_top(command->setting);
@@ -355,6 +365,7 @@ const Walk *lint_command(Lint *lint, const Command *command, Word *output) {
     seen = run_written_program(lint, command, &printed) || run_program_file(lint, walk, &printed);
   run_package_script(lint, walk);
   run_awk_commands(lint, walk);
+  store_answer(lint, walk);
   if (output)
     *output = seen ? printed.text : command_output(lint, walk);
   return walk;

@@ -2,6 +2,7 @@
 #include "catalog/tables/action_launches.h"
 #include "lint/formats/github/script.h"
 #include "lint/model/value.h"
+#include "lint/programs/launches/agents.h"
 
 typedef struct {
   const Scope *scope;
@@ -74,6 +75,10 @@ static void add_input(Launch *launch, Str name, Str role, Word value) {
     word_add_word(&launch->prompt, value);
     word_add_literal(&launch->prompt, STR("\n"), value.span);
     launch->has_prompt |= str_is(name, "prompt");
+  } else if (str_is(role, "answer")) {
+    Word answer = agent_answer(arena, name, value.span);
+    map_put(arena, &launch->scope->machine->files, disk_path(arena, STR("."), &value),
+            ARENA_CLONE(arena, answer));
   } else if (str_is(role, "event")) {
     launch->reads_event = true;
   } else if (str_is(role, "opens")) {

@@ -4,6 +4,7 @@
 #include "lint/model/data.h"
 #include "lint/model/disk.h"
 #include "lint/model/github_fields.h"
+#include "lint/programs/launches/checkouts.h"
 
 static const Value *variable(Interp *interp, Str name, Span span) {
   return index_read(interp, library_environment(interp), (Word){.prefix = name}, span);
@@ -49,16 +50,41 @@ static Word artifact(Interp *interp, Span span) {
   return word_from_hole(interp->arena, layer_contents(interp->arena, &layer, NULL), span);
 }
 
-// `detail` names the object as the table of GitHub's fields does, and ends in `[]` for a list. The
-// reply is the member `data` of the result, unless `bare` follows.
-static const Value *reply(Interp *interp, const char *detail, Span span) {
+// Files of the commit that the call names, if that is a pull request's. Else null.
+static const Value *requested_code(Interp *interp, const Call *call, bool is_archive) {
+  const Setting *setting = interp->code->setting;
+  if (!setting->step || !setting->step->has_pull_request)
+    return NULL;
+  // No summary tells a pull request's commit from another.
+  interp->file_uses++;
+  const Value *commit = call_option(interp, call, "ref");
+  commit = commit ? commit : call_option(interp, call, "tree_sha");
+  commit = commit ? commit : call_at(interp, call, 2);
+  if (!word_names_pull_request(interp->arena, heap_text_of(&interp->heap, commit)))
+    return NULL;
+  Layer layer = layer_new(interp->arena, setting, LAYER_PULL_REQUEST, call->span,
+                          "the pull request's code is fetched here");
+  const Hole *code = layer_contents(interp->arena, &layer, NULL);
+  return heap_hole(&interp->heap,
+                   hole_mark(interp->arena, code, is_archive ? MARK_TOP_FOLDER : 0, 0), call->span);
+}
+
+// `detail` names the object as the table of GitHub's fields does, and ends in `[]` for a list. It
+// is `code` or `archive` for a commit's files. The reply is the member `data` of the result, unless
+// `bare` follows.
+static const Value *reply(Interp *interp, const char *detail, const Call *call) {
   Arena *arena = interp->arena;
+  Span span = call->span;
   Str object = {detail, strcspn(detail, " ")};
   bool is_list = str_ends_with(object, "[]");
   const Data *data = data_field(arena, str_slice(object, 0, object.len - (is_list ? 2 : 0)), span);
   const Value *value =
-      heap_text(&interp->heap, str_is(object, "artifact") ? artifact(interp, span)
-                                                          : data_to_json(arena, data, span));
+      str_in(object, "code archive")
+          ? requested_code(interp, call, str_is(object, "archive"))
+          : heap_text(&interp->heap, str_is(object, "artifact") ? artifact(interp, span)
+                                                                : data_to_json(arena, data, span));
+  if (!value)
+    return NULL;
   value = is_list ? heap_cell(&interp->heap, heap_many(&interp->heap, value)) : value;
   if (str_in(STR("bare"), detail))
     return value;
@@ -71,7 +97,7 @@ static const Value *reply(Interp *interp, const char *detail, Span span) {
 static const Value *pages(Interp *interp, const LibraryRow *row, const Call *call) {
   const Value *method = call_at(interp, call, 0);
   const Value *page = method->kind == VALUE_TEXT
-                          ? reply(interp, "data[]", call->span)
+                          ? reply(interp, "data[]", call)
                           : interp_call(interp, method, &(Call){.span = call->span});
   if (*row->detail)
     return heap_many(&interp->heap, page);
@@ -93,7 +119,7 @@ const Value *action_effects(Interp *interp, const LibraryRow *row, const Call *c
     return heap_text(&interp->heap,
                      files_contents(interp, runner_file(interp, "GITHUB_EVENT_PATH", call->span)));
   case LIBRARY_EFFECT_REPLY:
-    return reply(interp, row->detail, call->span);
+    return reply(interp, row->detail, call);
   case LIBRARY_EFFECT_PAGES:
     return pages(interp, row, call);
   default:

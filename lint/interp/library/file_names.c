@@ -26,6 +26,16 @@ const Value *library_tidied_path(Interp *interp, const Value *path) {
              : path;
 }
 
+// Null unless `file` is one of the repository's, and `path` leads on from there.
+static const Value *path_beside(Interp *interp, const Value *path, Word file, Span span) {
+  if (file.count != 1 || !file.open || !file.pieces[0].hole->repository_path ||
+      !path->text.prefix.len || path->text.prefix.data[0] == '/' ||
+      str_contains(path->text.prefix, ":"))
+    return NULL;
+  const Value *folder = heap_text(&interp->heap, filter_folder_of(interp->arena, file, span));
+  return word_is(path->text, ".") ? folder : string_concat(interp, folder, STR("/"), path, span);
+}
+
 static const Value *folders_above(Interp *interp, Word path, Span span) {
   enum { MOST_FOLDERS = 8 };
   Words folders = {0};
@@ -102,6 +112,8 @@ const Value *path_effects(Interp *interp, const LibraryRow *row, const Call *cal
   const Value *first = call_at(interp, call, 0);
   switch (row->effect) {
   case LIBRARY_EFFECT_PATH:
+    if (has_detail(row, "beside"))
+      return path_beside(interp, first, call_text(interp, call, 1, NULL), call->span);
     return has_detail(row, "tidies") ? library_tidied_path(interp, join_path(interp, call))
                                      : join_path(interp, call);
   case LIBRARY_EFFECT_ABSOLUTE: {

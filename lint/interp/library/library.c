@@ -1,5 +1,6 @@
 #include "lint/interp/library/library.h"
 
+#include "lint/programs/launches/printed_files.h"
 #include "lint/programs/output/output.h"
 
 enum { LONGEST_NAME = 160 };
@@ -250,7 +251,8 @@ static const Value *downloaded(Interp *interp, const Call *call) {
   VEC_PUSH(arena, curl.words, word_literal(arena, STR("curl"), call->span));
   VEC_PUSH(arena, curl.words, word_at(arena, call_text(interp, call, 0, "url"), call->span));
   Word reply = {0};
-  if (!stranger_output(interp->lint, walk_command(arena, ARENA_CLONE(arena, curl)), &reply))
+  const Walk *walk = walk_command(arena, ARENA_CLONE(arena, curl));
+  if (!transfer_output(arena, walk, &reply) && !stranger_output(interp->lint, walk, &reply))
     reply = interp_unknown(interp, call->span, "downloads it")->text;
   return heap_text(&interp->heap, value_mark(arena, value_chomp(arena, reply), MARK_DOWNLOAD, 0));
 }
@@ -403,6 +405,8 @@ const Value *library_attribute(Interp *interp, const Value *value, Str name, Spa
     return str_is(name, "default") && str_at(value->name, 0) != '<'
                ? value
                : library_value(interp, dotted(interp, value->name, name), value->receiver, span);
+  if (row && value->check && has_detail(row, "trusted"))
+    return NULL;
   // A member of parsed JSON may have any name.
   if (!row || (value->kind == VALUE_TEXT && value_summary(interp->arena, value->text)->structure &&
                !str_in(name, "stdout length")))

@@ -400,6 +400,10 @@ static Word launch_once(Launch *launch, const Value *given, size_t first) {
     interp->picks = NULL;
     return run_in_shell(launch, text, (Words){0});
   }
+  // Start-Process hands an address to the browser.
+  if (form == LIBRARY_EFFECT_JOINED && (str_starts_with(arguments->text.prefix, "http://") ||
+                                        str_starts_with(arguments->text.prefix, "https://")))
+    return output;
   add_command_words(launch, arguments, first);
   Words words = launch->command.words;
   interp->picks = NULL;

@@ -461,8 +461,8 @@ static _Atomic uint8_t production_of_symbol[GRAMMAR_MOST_SYMBOLS];
 static const TreeGrammar grammar = {tree_sitter_typescript, productions, COUNT_OF(productions),
                                     production_of_symbol, operator_common};
 
-// The grammar lacks `export type *`, and `import("a")` as a type. Each gets a spelling of the same
-// length that it takes.
+// The grammar lacks `export type *` and `import("a")` as a type, and takes `i < unique.length` for
+// the start of one. Each gets a spelling of the same length that it takes.
 static Str respelled(Arena *arena, Str text) {
   enum { LONGEST_IMPORT = 200 };
   char *copy = NULL;
@@ -478,6 +478,12 @@ static Str respelled(Arena *arena, Str text) {
       continue;
     copy = copy ? copy : str_terminated(arena, text);
     memset(copy + at + strlen("port"), is_type ? '_' : ' ', is_type ? close + 1 : strlen(" type"));
+  }
+  for (size_t at = 0; (at = str_find(text, STR("< unique"), at + 1)) != STR_NOT_FOUND;) {
+    if (!char_in(str_at(text, at + strlen("< unique")), ".[;)"))
+      continue;
+    copy = copy ? copy : str_terminated(arena, text);
+    copy[at] = '>';
   }
   return copy ? (Str){copy, text.len} : text;
 }

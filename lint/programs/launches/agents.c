@@ -73,3 +73,10 @@ const Word *agent_folder(Arena *arena, const AgentsRow *agent, const Walk *walk)
   const Word *named = invocation_value(arena, walk, agent->folder_options);
   return named ? named : walk->command->folder;
 }
+
+Word agent_answer(Arena *arena, Str source, Span span) {
+  Origin origin = {ORIGIN_OUTPUT, str_excerpt(arena, source), "a model's answer"};
+  return word_from_hole(
+      arena, hole_from(arena, TRUST_OUTSIDER, MAY_ANYTHING, origin, span, "gives a model's answer"),
+      span);
+}

@@ -16,3 +16,5 @@ bool agent_switch_is_set(Arena *arena, const AgentsRow *agent, const Walk *walk,
 const char *agent_switch_advice(Arena *arena, const AgentsRow *agent, const Walk *walk);
 // Where the agent works, by its own option or the command's folder. Null: where the script began.
 const Word *agent_folder(Arena *arena, const AgentsRow *agent, const Walk *walk);
+// What the agent prints or stores. `source` is how the flow names it.
+Word agent_answer(Arena *arena, Str source, Span span);

@@ -55,6 +55,20 @@ static bool is_address_of_pull_request(Arena *arena, Word word) {
          (word_names_pull_request(arena, word) || str_contains(address, "/refs/pull/"));
 }
 
+// The API's answer holds a file, or the names in a folder, beside hashes and sizes.
+static bool requests_contents(Arena *arena, const Walk *walk, Word address) {
+  const Word *filter = walk_option_value(walk, "--jq");
+  Str path = word_outline(arena, address);
+  if ((!str_contains(path, "/contents/") && !str_contains(path, "/git/trees/")) ||
+      (filter && !filter->open && str_in(filter->prefix, ".sha .size .type")))
+    return false;
+  VEC_EACH (const Word, word, walk->command->words)
+    if ((word->pieces == address.pieces || str_starts_with(word->prefix, "ref=")) &&
+        (word_names_pull_request(arena, *word) || word_contains(arena, *word, "ref=refs/pull/")))
+      return true;
+  return false;
+}
+
 static bool requests_pull_request(Arena *arena, const Walk *walk) {
   if (!can_get_artifacts(walk->command->setting) ||
       !(str_in(walk->program, "curl wget") ||
@@ -62,7 +76,7 @@ static bool requests_pull_request(Arena *arena, const Walk *walk) {
       invocation_option(arena, walk, "--write-out --head --spider"))
     return false;
   VEC_EACH (const Word, operand, walk->operands)
-    if (is_address_of_pull_request(arena, *operand))
+    if (is_address_of_pull_request(arena, *operand) || requests_contents(arena, walk, *operand))
       return true;
   return false;
 }
@@ -131,14 +145,31 @@ static Str listed_name(const Walk *walk) {
   return is_plain ? name->prefix : name ? STR(SOME_NAMES) : STR("*");
 }
 
+// The folder itself, or the outsider's folder that `find` comes to on its way down from there.
+static Word searched_folder(Arena *arena, const Walk *walk, Word folder) {
+  const Command *command = walk->command;
+  Str path = disk_path_for(arena, command, &folder);
+  VEC_EACH (const Word, word, command->words)
+    if (str_in(word->prefix, "-maxdepth -prune -path -wholename -regex"))
+      return folder;
+  const Layer *below = layer_is_untrusted(disk_find(command, path)) ? NULL : command->layers;
+  while (below && !(layer_is_untrusted(below) && !below->is_pattern && !below->is_copy &&
+                    !char_in(str_at(below->path, 0), "/{") && path_is_within(below->path, path)))
+    below = below->below;
+  return below ? word_from_hole(arena, disk_hole(arena, command->setting, below->path), folder.span)
+               : folder;
+}
+
 const Hole *untrusted_file_names(Arena *arena, const Walk *walk) {
   const Command *command = walk->command;
   if (!command->layers || !command->setting->step || !str_in(walk->program, "find ls"))
     return NULL;
   bool is_find = str_is(walk->program, "find");
   Words folders = listed_folders(arena, walk, is_find);
-  VEC_EACH (const Word, folder, folders) {
+  VEC_EACH (Word, folder, folders) {
     Word contents = {0};
+    if (is_find)
+      *folder = searched_folder(arena, walk, *folder);
     if (!disk_read(arena, command, *folder, &contents))
       continue;
     Hole names = *contents.pieces[0].hole;

@@ -297,22 +297,12 @@ static const Hole *shown_arguments(Arena *arena, const Walk *walk, const Outputs
   return hole->trust > TRUST_UNKNOWN ? hole : NULL;
 }
 
-static Word model_output(Arena *arena, const Walk *walk) {
-  Span span = walk->command->span;
-  return word_from_hole(
-      arena,
-      hole_from(arena, TRUST_OUTSIDER, MAY_ANYTHING,
-                (Origin){ORIGIN_OUTPUT, str_excerpt(arena, walk->program), "a model's answer"},
-                span, "prints a model's answer"),
-      span);
-}
-
 Word command_output(Lint *lint, const Walk *walk) {
   Word output = {0};
   if (transfer_output(lint->arena, walk, &output) || stranger_output(lint, walk, &output))
     return output;
   if (agent_launched(lint->arena, walk))
-    return model_output(lint->arena, walk);
+    return agent_answer(lint->arena, walk->program, walk->command->span);
   const OutputsRow *row = output_row(lint->arena, walk);
   if (!row)
     return derived_output(lint->arena, walk);
