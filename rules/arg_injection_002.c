@@ -57,7 +57,13 @@ static Threat unescaped_threat(Arena *arena, ValueUse use) {
 
 static void check_command(const Walk *walk, Sink *sink) {
   Arena *arena = sink->arena;
-  VEC_EACH (const ValueUse, use, walk->values) {
+  VEC_EACH (const ValueUse, given, walk->values) {
+    ValueUse seen = *given;
+    const ValueUse *use = &seen;
+    VEC_EACH (const Script, script, walk->scripts)
+      if (script->place == SCRIPT_INLINE && use->spec->kind == KIND_CODE &&
+          script->word.span.start == use->value.span.start)
+        seen.value = without_literals(sink->lint, script->language, given->value);
     Threat threat = value_use_threat(arena, use);
     if (!threat.hole)
       continue;

@@ -33,19 +33,20 @@ static const char *advise(const Code *code, const Piece *piece) {
 static void check_code(const Code *code, Sink *sink) {
   Arena *arena = sink->arena;
   Span fallback = code->command ? code->command->span : code->text.span;
-  for (size_t i = 0; i < code->text.count; i++) {
-    const Piece *piece = &code->text.pieces[i];
+  Word text = without_literals(sink->lint, code->language, code->text);
+  for (size_t i = 0; i < text.count; i++) {
+    const Piece *piece = &text.pieces[i];
     Threat threat = find_threat(code, piece);
     if (!threat.hole)
       continue;
-    Finding finding = threat_finding(threat, code->text, fallback);
+    Finding finding = threat_finding(threat, text, fallback);
     finding.message = arena_format(
         arena, "%s %s text that %s parses, and can run any command", threat_subject(arena, threat),
         piece->spliced ? "is pasted into" : "lands in", code->parser ? code->parser : "a shell");
     finding.label = piece->spliced ? "filled in before the script is parsed" : "parsed as code";
     finding.help = advise(code, piece);
     if (!code->is_arithmetic)
-      lower_if_wrapper(sink, &finding, threat, code->text);
+      lower_if_wrapper(sink, &finding, threat, text);
     finding.fix = finding.severity > SEVERITY_NOTE ? code->argv_fix : NULL;
     sink_report(sink, finding);
   }

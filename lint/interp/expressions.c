@@ -132,12 +132,14 @@ static const Value *evaluate_assignment(Interp *interp, const Node *node) {
 static const Value *evaluate_name(Interp *interp, const Node *node) {
   uint32_t start = node->start;
   Piece piece = {0};
-  if (masked_next(&interp->unit->script, &start, node->end, &piece) && piece.hole)
+  if (masked_next(&interp->unit->script, &start, node->end, &piece) && piece.hole) {
     // JSON was excused where it landed, and is data from here on.
-    return heap_hole(
-        &interp->heap,
-        hole_mark(interp->arena, piece.hole, 0, piece.hole->structure ? MARK_REPORTED : 0),
-        piece.span);
+    bool is_data = piece.hole->structure || piece.hole->marks & MARK_LITERAL;
+    const Hole *hole = hole_mark(interp->arena, piece.hole, 0, is_data ? MARK_REPORTED : 0);
+    if (hole->marks & MARK_LITERAL)
+      hole = hole_widen(interp->arena, hole, hole->may & MAY_LETTERS ? MAY_LEAD | MAY_NEWLINE : 0);
+    return heap_hole(&interp->heap, hole, piece.span);
+  }
   return variable_read(interp, node->text, piece.span);
 }
 

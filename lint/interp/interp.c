@@ -201,6 +201,25 @@ Word interp_read(Lint *lint, const Dialect *dialect, const Code *code) {
   return printed;
 }
 
+static void find_expression_holes(const Masked *script, const char *filler, const Node *nodes,
+                                  bool *found) {
+  NODE_EACH (node, nodes) {
+    if (node->kind == NODE_NAME && str_is(node->text, filler))
+      found[masked_piece_at(script, node->start)] = true;
+    find_expression_holes(script, filler, node->children, found);
+    find_expression_holes(script, filler, node->body, found);
+    find_expression_holes(script, filler, node->otherwise, found);
+  }
+}
+
+const bool *interp_expression_holes(Lint *lint, const Dialect *dialect, Word script) {
+  Masked masked = masked_new(lint->arena, script, dialect->filler);
+  bool *found = ARENA_ARRAY(lint->arena, bool, script.count);
+  SyntaxTree tree = syntax_cache_tree(lint, dialect->parse, &masked);
+  find_expression_holes(&masked, dialect->filler, tree.unparsed ? NULL : tree.root, found);
+  return found;
+}
+
 bool interp_access(Interp *interp, struct ScriptAccess *access) {
   access->depth = interp->depth;
   return script_access(interp->lint, interp->code, access);

@@ -221,6 +221,8 @@ Unit *interp_load(Interp *interp, Word text);
 const Value *interp_run(Interp *interp, const Unit *unit);
 // All of that, and then the functions that nothing has called.
 Word interp_read(Lint *lint, const Dialect *dialect, const Code *code);
+// See Language.
+const bool *interp_expression_holes(Lint *lint, const Dialect *dialect, Word script);
 // Reads or writes outside the script. See script_access.
 bool interp_access(Interp *interp, struct ScriptAccess *access);
 // A place to keep the value that `what` gives at `offset` of the current unit, which holds null

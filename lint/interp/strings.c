@@ -1,6 +1,6 @@
 // String literals, and the ways to put a value in one: interpolation, `+`, `%` and `format`. Each
 // marks what it puts there as spliced.
-#include "lint/interp/interp.h"
+#include "lint/interp/library/library.h"
 #include "lint/syntax/escapes.h"
 
 static void add_escaped(WordBuilder *text, Piece piece, bool is_raw, bool is_template) {
@@ -65,6 +65,10 @@ const Value *evaluate_string(Interp *interp, const Node *node) {
       add_content(interp, &text, part);
     else if (part->kind == NODE_CONSTANT)
       word_add_literal(&text, part->text, span);
+    else if (part->kind == NODE_FORMAT && span.source && str_ends_with(span_text(span), "!r}"))
+      add_formatted(interp, &text,
+                    library_json(interp, interp_evaluate(interp, part->children), span), STR(""),
+                    span);
     else if (part->kind == NODE_FORMAT)
       add_formatted(interp, &text, interp_evaluate(interp, part->children), part->text, span);
     else

@@ -32,6 +32,14 @@ Word columns_start(Arena *arena, Word value) {
 const Hole *columns_hole(Arena *arena, Word start, const Hole *all) {
   if (!start.count || all->trust == TRUST_TRUSTED)
     return all;
+  // `read` drops the blanks before a line.
+  const Piece *first = start.pieces;
+  char c = str_at(first->text, 0);
+  if (first->hole || char_is_name(c) || char_in(c, "./"))
+    all =
+        hole_mark(arena, hole_confine(arena, all, ~(unsigned)MAY_LEAD), MARK_FIXED_LINE_STARTS, 0);
+  else
+    all = hole_mark(arena, all, 0, MARK_FIXED_LINE_STARTS);
   Hole lines = *all;
   lines.line_start = ARENA_CLONE(arena, start);
   return ARENA_CLONE(arena, lines);
@@ -64,4 +72,9 @@ const Hole *columns_trusted(Arena *arena, Word value, Separators separators, siz
     }
   }
   return NULL;
+}
+
+bool columns_may_have_line(const Hole *hole, Str line) {
+  const Piece *first = hole->line_start ? hole->line_start->pieces : NULL;
+  return !first || (!first->hole && str_equals(str_slice(line, 0, first->text.len), first->text));
 }

@@ -20,3 +20,5 @@ typedef struct {
 
 // The column of each line, from 0, if it is trusted. Else null.
 const Hole *columns_trusted(Arena *arena, Word value, Separators separators, size_t index);
+// Whether `line` may be one of the lines of the hole.
+bool columns_may_have_line(const Hole *hole, Str line);

@@ -7,7 +7,7 @@
 enum { LONGEST_LITERAL = 1 << 16, DEEPEST_LITERAL = 16 };
 
 Word data_to_json(Arena *arena, const Data *data, Span span) {
-  unsigned escaped = MAY_NEWLINE | MAY_LEAD_DASH | MAY_LEAD_SIGIL | MAY_BE_EMPTY;
+  unsigned escaped = MAY_NEWLINE | MAY_LEAD | MAY_BE_EMPTY;
   Hole json = *hole_confine(arena, data_summary(arena, data, span), ~escaped);
   json.repository_path = NULL;
   json.structure = data;

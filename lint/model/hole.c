@@ -114,13 +114,15 @@ const Hole *hole_part(Arena *arena, const Hole *hole) {
   return apply(arena, hole,
                &(Change){.allowed = MAY_ANYTHING,
                          .cut = true,
-                         .clear = MARK_SHELL_QUOTED | MARK_FRESH_FOLDER | MARK_FIXED_LINE_STARTS});
+                         .clear = MARK_SHELL_QUOTED | MARK_FRESH_FOLDER | MARK_FIXED_LINE_STARTS |
+                                  MARK_LITERAL});
 }
 
 const Hole *hole_widen(Arena *arena, const Hole *hole, unsigned dangers) {
-  return apply(
-      arena, hole,
-      &(Change){.allowed = MAY_ANYTHING, .added = dangers, .clear = MARK_FIXED_LINE_STARTS});
+  return apply(arena, hole,
+               &(Change){.allowed = MAY_ANYTHING,
+                         .added = dangers,
+                         .clear = MARK_FIXED_LINE_STARTS | MARK_LITERAL});
 }
 
 const Hole *hole_mark(Arena *arena, const Hole *hole, unsigned set, unsigned clear) {

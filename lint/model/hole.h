@@ -21,6 +21,7 @@ enum {
   MAY_SLASH = 1 << 7,   // hold `/` or `:`, and so be any path or URL
   MAY_LETTERS = 1 << 8, // hold letters of its chooser's choice, and so name a program or a variable
   MAY_BE_EMPTY = 1 << 9,
+  MAY_LEAD = MAY_LEAD_DASH | MAY_LEAD_SIGIL,
   MAY_ANYTHING = (1 << 10) - 1,
   // What git allows in a branch or tag name.
   MAY_BRANCH_NAME = MAY_ANYTHING & ~(MAY_SPACE | MAY_NEWLINE | MAY_BE_EMPTY),
@@ -38,12 +39,14 @@ enum {
   MARK_ESCAPED = 1 << 6,      // the script has put a backslash before its quotes or delimiters
   MARK_OWN_OPTION = 1 << 7,   // it may also be an option that the script wrote: `${1:---all}`
   MARK_MANY_WORDS = 1 << 8,   // a list, joined with spaces
-  MARK_FIXED_LINE_STARTS = 1 << 9, // each line begins with trusted text: `git log --format=%H:%s`
-  MARK_ARTIFACT = 1 << 10,         // it was read from another run's artifact
-  MARK_CHECKED_OUT = 1 << 11,      // it was read from a pull request's code
-  MARK_KEPT_WHOLE = 1 << 12,       // quoted, and quotes around it do not undo that: Bun's `$`
-  MARK_TOP_FOLDER = 1 << 13,       // an archive that keeps its files in one folder, as GitHub's do
-  MARK_HAD_TO_EXIST = 1 << 14,     // a caller's value that had to name a file or a commit
+  MARK_FIXED_LINE_STARTS =
+      1 << 9,                  // no line begins with a dash, nor with a sigil unless the first may
+  MARK_ARTIFACT = 1 << 10,     // it was read from another run's artifact
+  MARK_CHECKED_OUT = 1 << 11,  // it was read from a pull request's code
+  MARK_KEPT_WHOLE = 1 << 12,   // quoted, and quotes around it do not undo that: Bun's `$`
+  MARK_TOP_FOLDER = 1 << 13,   // an archive that keeps its files in one folder, as GitHub's do
+  MARK_HAD_TO_EXIST = 1 << 14, // a caller's value that had to name a file or a commit
+  MARK_LITERAL = 1 << 15,      // a script has written it as JSON, or as Python's `repr` does
 };
 
 // One step on the way from a source. The source has no `previous`.

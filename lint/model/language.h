@@ -22,6 +22,9 @@ typedef struct Language {
   const char *variable_form; // how a script reads the environment's variable NAME
   // Whether a tool has made the file from others. Such a file is not read. May be null.
   bool (*is_generated)(Str text);
+  // For each piece of a script, whether it is a hole that stands as an expression of its own, and
+  // not in a string, a comment or a name. Null unless JSON is a literal of the language.
+  const bool *(*expression_holes)(Lint *lint, Word script);
   // Returns what the script prints. Call it through lint_code.
   Word (*read)(Lint *lint, const Code *code);
 } Language;

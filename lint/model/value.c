@@ -1,7 +1,6 @@
 #include "lint/model/value.h"
 
 enum { STORED_PIECES = 24, STORED_BYTES = 2048, STORED_START = 64 };
-enum { MAY_LEAD = MAY_LEAD_DASH | MAY_LEAD_SIGIL };
 
 Word value_opaque(Arena *arena, Span span) {
   return word_from_hole(arena, hole_opaque(), span);
@@ -206,10 +205,16 @@ Word value_chomp(Arena *arena, Word value) {
 }
 
 Word value_record(Arena *arena, Word value, Span span) {
-  Word part = value_part(arena, value, span);
-  return value_summary(arena, value)->marks & MARK_FIXED_LINE_STARTS
-             ? value_confine(arena, part, ~(unsigned)MAY_LEAD)
-             : part;
+  const Hole *whole = value_summary(arena, value);
+  Hole record = *hole_part(arena, whole);
+  // Where each is a JSON text, one is like all. Any other part of JSON cannot be parsed.
+  record.structure = value.count == 1 ? whole->structure : NULL;
+  const Hole *hole = ARENA_CLONE(arena, record);
+  if (whole->marks & MARK_FIXED_LINE_STARTS)
+    hole = hole_mark(arena,
+                     hole_confine(arena, hole, (whole->may & MAY_LEAD_SIGIL) | ~(unsigned)MAY_LEAD),
+                     MARK_FIXED_LINE_STARTS, 0);
+  return word_from_hole(arena, hole, span);
 }
 
 Word value_line(Arena *arena, Word value, Span span) {
@@ -245,8 +250,10 @@ Word value_fields(Arena *arena, Word word) {
   for (size_t i = 0; i < word.count; i++) {
     if (!word.pieces[i].splits || !hole_threat(word.pieces[i].hole, MAY_SPACE | MAY_NEWLINE))
       continue;
-    Word fields = value_confine(arena, value_part(arena, word, word.span),
-                                ~(unsigned)(MAY_SPACE | MAY_NEWLINE));
+    bool are_lines = word.count == 1 && !hole_threat(word.pieces[i].hole, MAY_SPACE);
+    Word fields =
+        value_confine(arena, (are_lines ? value_record : value_part)(arena, word, word.span),
+                      ~(unsigned)(MAY_SPACE | MAY_NEWLINE));
     fields.repeats = true;
     return fields;
   }

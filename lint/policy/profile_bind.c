@@ -6,7 +6,7 @@
 const Hole *profile_bound_hole(Arena *arena, Str name, Word value) {
   // A value that is not known yet is judged when it is: the runner blocks one that acts as an
   // option. What remains to be said now is where any value would be blocked.
-  unsigned may = MAY_ANYTHING & ~(unsigned)(MAY_LEAD_DASH | MAY_LEAD_SIGIL);
+  unsigned may = MAY_ANYTHING & ~(unsigned)MAY_LEAD;
   const Hole *hole = hole_new(arena, TRUST_CALLER, may, str_terminated(arena, name), value.span,
                               "is given with --bind");
   hole = hole_mark(arena, hole, word_marks(value) & MARK_SECRET, 0);

@@ -3,7 +3,6 @@
 #include "base/buffer.h"
 
 enum { DEEPEST_GROUP = 16, LONGEST_PATTERN = 4096, NON_ASCII = 127 };
-enum { MAY_LEAD = MAY_LEAD_DASH | MAY_LEAD_SIGIL };
 
 // ASCII characters. DEL stands in for all the others.
 typedef struct {

@@ -1,5 +1,6 @@
 #include "rules/support/threat.h"
 
+#include "lint/model/lint.h"
 #include "lint/policy/policy.h"
 
 Threat piece_threat(const Piece *piece, unsigned any, unsigned all) {
@@ -228,4 +229,22 @@ const char *threat_subject(Arena *arena, Threat threat) {
                             ? "which had to name an existing file or commit"
                             : "whose source is not known");
   return arena_format(arena, "%s, which %s controls,", origin, trust_chooser(threat.hole->trust));
+}
+
+static bool is_literal(const Hole *hole) {
+  while (hole && hole->marks & MARK_LITERAL)
+    hole = hole->weaker;
+  return !hole;
+}
+
+Word without_literals(Lint *lint, const Language *language, Word script) {
+  if (!language || !language->expression_holes || !(word_marks(script) & MARK_LITERAL))
+    return script;
+  const bool *expressions = language->expression_holes(lint, script);
+  Piece *pieces = arena_copy(lint->arena, script.pieces, script.count * sizeof *pieces);
+  for (size_t i = 0; i < script.count; i++)
+    if (expressions[i] && pieces[i].hole && is_literal(pieces[i].hole))
+      pieces[i].hole = hole_opaque();
+  script.pieces = pieces;
+  return script;
 }

@@ -40,3 +40,6 @@ Threat program_threat(const Walk *walk, size_t index);
 Finding threat_finding(Threat threat, Word word, Span fallback);
 // "`origin`, which an outsider controls,"
 const char *threat_subject(Arena *arena, Threat threat);
+// The script, in which JSON that stands where an expression does is no threat. `language` may be
+// null.
+Word without_literals(Lint *lint, const Language *language, Word script);

@@ -565,6 +565,42 @@ TEST(a_narrow_copy_leaves_the_other_files) {
   assert_cases(WORKFLOW_PATH, BESIDE, cases);
 }
 
+TEST(the_api_gives_a_pull_requests_files) {
+#define GETS(call)                                                                                 \
+  SCRIPT(                                                                                          \
+      "const ref = context.payload.pull_request.head.sha, "                                        \
+      "base = context.payload.pull_request.base.sha;\n        const r = await github.rest." call)
+#define THEIRS(at) "shell-injection/001 error " at
+  static const Case cases[] = {
+      {"  - run: gh api repos/o/r/contents/a?ref=" HEAD " -q .content | base64 -d >Makefile; make",
+       "S10 error make"},
+      {"  - run: eval \"$(gh api -X GET repos/o/r/contents/a -f ref=" HEAD " -q .content)\"",
+       THEIRS("\"$(")},
+      {"  - run: eval \"$(gh api repos/o/r/contents/a?ref=" HEAD " -q .sha)\"", ""},
+      {"  - run: eval \"$(gh api repos/o/r/contents/a?ref=main -q .content)\"", ""},
+      {GETS("repos.getContent({path: 'a', ref}); eval(atob(r.data.content))"), THEIRS("atob")},
+      {GETS("repos.getContent({path: 'a', ref: base}); eval(atob(r.data.content))"), ""},
+      {GETS("git.getTree({tree_sha: ref}); eval(r.data.tree[0].path)"), THEIRS("r.data")},
+      {GETS("repos.downloadTarballArchive({ref}); require('fs').writeFileSync('a.tgz', "
+            "r.data)") "  - run: tar xf a.tgz --strip-components=1; make",
+       "S10 error make"},
+      {SCRIPT("eval(await (await fetch('https://raw.githubusercontent.com/o/r/" HEAD
+              "/a')).text())"),
+       THEIRS("fetch")},
+      {"  - uses: r-lib/actions/pr-fetch@v2\n  - run: make", "S10 error make"},
+  };
+  assert_cases(WORKFLOW_PATH, STEPS_ON("pull_request_target"), cases);
+}
+
+TEST(find_comes_down_to_their_folder) {
+  static const Case cases[] = {
+      {"  - run: find . -name '*.sh' -exec bash {} \\;", "S10 error bash"},
+      {"  - run: find . -maxdepth 1 -name '*.sh' -exec bash {} \\;", ""},
+      {"  - run: find tools -name '*.sh' -exec bash {} \\;", ""},
+  };
+  assert_cases(WORKFLOW_PATH, BESIDE, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_pull_requests_files_are_run),
@@ -597,6 +633,8 @@ int main(void) {
       cmocka_unit_test(a_computed_path_keeps_its_author),
       cmocka_unit_test(libraries_copy_and_load_files),
       cmocka_unit_test(a_narrow_copy_leaves_the_other_files),
+      cmocka_unit_test(the_api_gives_a_pull_requests_files),
+      cmocka_unit_test(find_comes_down_to_their_folder),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

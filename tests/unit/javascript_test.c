@@ -242,8 +242,10 @@ TEST(declared_options_and_schemas) {
 }
 
 TEST(types_that_the_grammar_lacks) {
-  static const Example file = {"s/x.ts", "export type * from './a';\nlet a: import('fs').Stats[];\n"
-                                         "await load<typeof import('fs')>();\n"};
+  static const Example file = {
+      "s/x.ts",
+      "for (;i < unique.length;);\nexport type * from './a';\nlet a: import('fs').Stats[];\n"
+      "await load<typeof import('fs')>();\n"};
   assert_int_equal(check_files(&file, 1).count, 0);
 }
 
@@ -336,6 +338,42 @@ TEST(a_large_package_is_read_as_far_as_it_is_used) {
   }
 }
 
+TEST(a_module_is_found_by_its_address) {
+  static const char *const addresses[] = {
+      "new URL('./b.mjs', import.meta.url)",
+      "new URL('../s/b.mjs', import.meta.url).href",
+      "pathToFileURL(join(import.meta.dirname, 'b.mjs')).href",
+      "join(fileURLToPath(new URL('.', import.meta.url)), 'b.mjs')",
+      "`file://${import.meta.dirname}/b.mjs`",
+  };
+  for (size_t i = 0; i < COUNT_OF(addresses); i++) {
+    const Example files[] = {
+        {"s/a.mjs", arena_format(test_arena(),
+                                 "import {pathToFileURL, fileURLToPath} from 'url'; import {join} "
+                                 "from 'path';\n(await import(%s)).run(process.argv[2]);\n",
+                                 addresses[i])},
+        {"s/b.mjs", "export const run = (v) => eval(v);\n"}};
+    assert_files(files, COUNT_OF(files), CODE("v)"));
+  }
+}
+
+TEST(json_is_a_literal_where_an_expression_stands) {
+  static const Case cases[] = {
+      {"eval(`a(${JSON.stringify(v)})`)", ""},
+      {"eval(`a(${JSON.stringify({v})})`)", ""},
+      {"eval(`a('${JSON.stringify(v)}')`)", CODE("${JSON")},
+      {"eval(`a(${JSON.stringify(v).slice(1, -1)})`)", CODE("${JSON")},
+      {"eval(`a(${JSON.parse(JSON.stringify(v))})`)", CODE("${JSON")},
+      {"eval(`a(${JSON.parse(JSON.stringify({v})).v})`)", CODE("${JSON")},
+      {"eval(`eval(${JSON.stringify(v)})`)", CODE("${JSON")},
+      {"require('child_process').execSync(`ls ${JSON.stringify(v)}`)", CODE("${JSON")},
+      {"require('child_process').execFileSync('node', ['-e', `a(${JSON.stringify(v)})`])", ""},
+      {"eval('a' + v.split(/[^a-z]+/).join('_'))", ""},
+      {"eval('a' + v.split(/([^a-z]+)/).join('_'))", CODE("v.split")},
+  };
+  assert_cases("s/x.js", "const v = process.argv[2];\n", cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_way_to_start_a_process),
@@ -358,6 +396,8 @@ int main(void) {
       cmocka_unit_test(what_runs_later_sees_later_values),
       cmocka_unit_test(namespaces_and_globals_are_followed),
       cmocka_unit_test(a_large_package_is_read_as_far_as_it_is_used),
+      cmocka_unit_test(a_module_is_found_by_its_address),
+      cmocka_unit_test(json_is_a_literal_where_an_expression_stands),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,6 +17,8 @@ TEST(every_way_to_run_something) {
       {"\"ls $Ref\" | iex", CODE("iex")},
       {"iex 'ls $Ref'", ""},
       {"Start-Process git -ArgumentList 'log', $Ref -Wait", OPTION("$Ref")},
+      {"Start-Process \"https://example.com/$Ref\"", ""},
+      {"Start-Process \"$Ref.exe\"", "arg-injection/003 warning $Ref"},
       {"Write-Host $Ref; Get-Item -Path $Ref", ""},
   };
   assert_cases(SCRIPT, cases);

@@ -201,6 +201,17 @@ TEST(files_of_settings_and_templates_count) {
   }
 }
 
+TEST(a_stored_answer_is_a_models) {
+  static const Case cases[] = {
+      {"  - run: codex exec -o a.md hi; eval \"$(cat a.md)\"", "shell-injection/001 error \"$("},
+      {"  - run: codex exec -o a.md hi; eval \"$(cat b.md)\"", ""},
+      {"  - {uses: openai/codex-action@v1, with: {prompt: hi, output-file: a.md}}\n  - run: eval "
+       "\"$(cat a.md)\"",
+       "shell-injection/001 error \"$("},
+  };
+  assert_cases(WORKFLOW_PATH, STEPS_ON("push"), cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_text_is_followed_into_the_prompt),
@@ -210,6 +221,7 @@ int main(void) {
       cmocka_unit_test(every_headless_form_is_a_launch),
       cmocka_unit_test(other_agents_are_launches),
       cmocka_unit_test(files_of_settings_and_templates_count),
+      cmocka_unit_test(a_stored_answer_is_a_models),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

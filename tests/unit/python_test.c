@@ -370,6 +370,17 @@ TEST(a_large_package_is_read_as_far_as_it_is_used) {
   }
 }
 
+TEST(repr_and_json_are_literals) {
+  static const Case cases[] = {
+      {"exec(f'a({json.dumps(v)})')", ""},
+      {"exec('a(' + repr(v) + ')')", ""},
+      {"exec(f'a({v!r})')", ""},
+      {"exec(f'a(\"{v!r}\")')", CODE("{v!r")},
+      {"exec('a' + '_'.join(re.split(r'\\W+', v)))", ""},
+  };
+  assert_cases("s/x.py", "import json, re, sys\nv = sys.argv[1]\n", cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_group_of_a_match_holds_its_own_text),
@@ -393,6 +404,7 @@ int main(void) {
       cmocka_unit_test(a_check_of_a_slice_is_none_of_the_list),
       cmocka_unit_test(a_template_begins_with_its_own_text),
       cmocka_unit_test(a_large_package_is_read_as_far_as_it_is_used),
+      cmocka_unit_test(repr_and_json_are_literals),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

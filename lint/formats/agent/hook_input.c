@@ -14,7 +14,7 @@ static const Data *field_value(Arena *arena, const HookInputRow *row, Span span)
     return data_trusted();
   if (row->source != HOOK_INPUT_SOURCE_PATH)
     return data_named(arena, str_from(row->field), span, TRUST_CALLER, 0, sources[row->source]);
-  unsigned may = MAY_ANYTHING & ~(MAY_LEAD_DASH | MAY_LEAD_SIGIL);
+  unsigned may = MAY_ANYTHING & ~MAY_LEAD;
   const Hole *path = hole_new(arena, TRUST_CALLER, may, row->field, span, sources[row->source]);
   // `read` takes its first line, which is where hooks put it.
   return data_opaque(arena, hole_mark(arena, path, MARK_FIXED_LINE_STARTS, 0));

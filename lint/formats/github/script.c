@@ -6,7 +6,6 @@
 #include "catalog/tables/agent_configuration.h"
 #include "lint/formats/github/fix.h"
 #include "lint/formats/github/step_files.h"
-#include "lint/languages/javascript/grammar.h"
 #include "lint/model/github_fields.h"
 #include "lint/model/value.h"
 #include "lint/programs/output/filters.h"
@@ -135,7 +134,8 @@ static void excuse_json(Lint *lint, Word script, bool is_shell, FixSite *site) {
     if (!expression_calls(splice->template->expression.root, "toJSON"))
       continue;
     contexts = contexts || !is_shell ? contexts : shell_contexts(lint, script);
-    expressions = expressions || is_shell ? expressions : javascript_expression_holes(lint, script);
+    expressions =
+        expressions || is_shell ? expressions : language_javascript.expression_holes(lint, script);
     for (size_t i = splice->piece; i < splice->piece + splice->value.count; i++) {
       Piece *piece = (Piece *)&script.pieces[i];
       if (is_shell ? contexts[i] == CONTEXT_STORED : expressions[i])

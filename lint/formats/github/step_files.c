@@ -1,5 +1,6 @@
 #include "lint/formats/github/step_files.h"
 
+#include "lint/model/columns.h"
 #include "lint/model/value.h"
 
 // Of `::set-output` in one step. Any further outputs are unknown.
@@ -56,6 +57,19 @@ static void add_entry(StepFile *file, Word name, Word value) {
   data_put(arena, file->entries, name.prefix, data, file->span);
 }
 
+// The text of a block, in which what cannot hold the closing line counts as one line.
+static Word within_block(Arena *arena, Word value, Word delimiter) {
+  WordBuilder text = {.arena = arena};
+  for (size_t i = 0; i < value.count; i++) {
+    Piece piece = value.pieces[i];
+    if (piece.hole && !piece.splits && !delimiter.open &&
+        !columns_may_have_line(piece.hole, delimiter.prefix))
+      piece.hole = hole_confine(arena, piece.hole, MAY_ONE_LINE);
+    word_add_piece(&text, piece);
+  }
+  return word_finish(&text, value.span);
+}
+
 static void end_block(StepFile *file) {
   Arena *arena = arena_of(file);
   Word value = word_finish(&file->block, file->span);
@@ -67,7 +81,7 @@ static void end_block(StepFile *file) {
     word_add_literal(&entry, STR("<<"), file->name.span);
     word_add_word(&entry, file->delimiter);
     word_add_literal(&entry, STR("\n"), file->name.span);
-    word_add_word(&entry, value);
+    word_add_word(&entry, within_block(arena, value, file->delimiter));
     judge_text(file, word_finish(&entry, file->span));
   }
   add_entry(file, file->name, value);

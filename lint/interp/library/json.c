@@ -44,11 +44,12 @@ static const Data *data_of(Dump *dump, const Value *value, unsigned depth) {
 
 const Value *library_json(Interp *interp, const Value *value, Span span) {
   Heap *heap = &interp->heap;
-  const Value *text = heap_confine(heap, heap_part(heap, value, span),
-                                   MAY_ONE_LINE & ~(MAY_LEAD_DASH | MAY_LEAD_SIGIL | MAY_BE_EMPTY));
-  if (value->kind == VALUE_TEXT || word_trust(text->text) <= TRUST_UNKNOWN)
+  const Value *text =
+      heap_confine(heap, heap_part(heap, value, span), MAY_ONE_LINE & ~(MAY_LEAD | MAY_BE_EMPTY));
+  if (word_trust(text->text) <= TRUST_UNKNOWN)
     return text;
-  Hole json = *value_summary(interp->arena, text->text);
-  json.structure = data_of(&(Dump){interp, span, 0}, value, 0);
+  Hole json = *hole_mark(interp->arena, value_summary(interp->arena, text->text), MARK_LITERAL, 0);
+  if (value->kind != VALUE_TEXT)
+    json.structure = data_of(&(Dump){interp, span, 0}, value, 0);
   return heap_hole(heap, ARENA_CLONE(interp->arena, json), span);
 }

@@ -168,8 +168,14 @@ static const Value *evaluate_code(Interp *interp, const LibraryRow *row, const C
                .help = interp->dialect->eval_help};
   interp->effects++;
   lint_code_text(interp->lint, &code);
-  // Fixed text is the script's own code, and sees its variables.
-  if (!word_is_known(code.text) || !code.text.count || strcmp(row->detail, "foreign") == 0 ||
+  // Fixed text, with any JSON in it, is the script's own code, and sees its variables.
+  bool has_only_literals = true;
+  for (size_t i = 0; i < code.text.count; i++) {
+    const Hole *hole = code.text.pieces[i].hole;
+    has_only_literals =
+        has_only_literals && (!hole || hole->has_value || hole->marks & MARK_LITERAL);
+  }
+  if (!has_only_literals || !code.text.count || strcmp(row->detail, "foreign") == 0 ||
       !interp_has_time(interp) || !lint_enter(interp->lint, call->span))
     return call_derived(interp, call);
   const Unit *unit = interp_load(interp, code.text);

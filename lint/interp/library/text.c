@@ -1,5 +1,6 @@
 // What functions make of strings, and what they say about them.
 #include "lint/interp/library/library.h"
+#include "lint/model/columns.h"
 #include "lint/programs/output/filters.h"
 #include "lint/syntax/shell/split.h"
 
@@ -67,6 +68,27 @@ static bool is_line_end(const Value *pattern) {
                 "\\r?\\n \r?\n \\n \n \\n+ [\\r\\n]+ \\r\\n|\\n \\r\\n|\\r|\\n \\r\\n|\\n|\\r");
 }
 
+// What a group matches is put among the parts.
+static unsigned left_by_split(const Value *compiled) {
+  Word pattern =
+      compiled->kind == VALUE_LIST ? compiled->items.items[0]->text : heap_opaque()->text;
+  return pattern.open || str_contains(pattern.prefix, "(")
+             ? MAY_ANYTHING
+             : pattern_read_regex(pattern.prefix, (RegexStyle){.perl_syntax = true}).deleted;
+}
+
+// The trusted columns that the text begins with, and then `rest`.
+static const Value *with_columns(Interp *interp, Word text, Separators separators,
+                                 const Value *rest, size_t most, Span span) {
+  Values fields = {0};
+  for (const Hole *column;
+       fields.count < most &&
+       (column = columns_trusted(interp->arena, text, separators, fields.count));)
+    VEC_PUSH(interp->arena, fields, heap_hole(&interp->heap, column, span));
+  VEC_PUSH(interp->arena, fields, rest);
+  return fields.count > 1 ? heap_list(&interp->heap, fields) : NULL;
+}
+
 static const Value *split_text(Interp *interp, const LibraryRow *row, Word text, const Call *call) {
   Heap *heap = &interp->heap;
   Word separator = call_text(interp, call, 1, "sep");
@@ -81,17 +103,31 @@ static const Value *split_text(Interp *interp, const LibraryRow *row, Word text,
                   : separator.count
                       ? pattern_read_literal(interp->arena, separator.prefix, false).deleted
                       : ~(unsigned)(MAY_SPACE | MAY_NEWLINE);
-  unsigned leads = MAY_LEAD_DASH | MAY_LEAD_SIGIL;
-  const Hole *whole = value_summary(interp->arena, text);
   bool by_lines = at_line_ends || word_is(separator, "\n");
-  if (by_lines && whole->marks & MARK_FIXED_LINE_STARTS)
-    left &= ~leads;
+  if (at_each && !by_lines && library_is_handle(call_at(interp, call, 1), "<regex>"))
+    left = left_by_split(call_at(interp, call, 1)->receiver);
+  const Hole *whole = value_summary(interp->arena, text);
   Word part = value_confine(interp->arena, value_part(interp->arena, text, call->span), left);
+  if (by_lines && (whole->marks & MARK_FIXED_LINE_STARTS ||
+                   (text.count == 1 && text.open && text.pieces->hole->line_start)))
+    part = value_confine(interp->arena, value_line(interp->arena, text, call->span), left);
   const Value *fields = heap_many(heap, heap_text(heap, part));
+  bool at_blanks = !separator.count && has_detail(row, "each");
+  bool at_one = has_detail(row, "each") && !by_lines && !separator.open &&
+                (at_blanks || separator.prefix.len == 1);
+  // With a limit, the last part holds the rest of the text.
+  const Value *columns =
+      at_one && whole->trust > TRUST_UNKNOWN
+          ? with_columns(interp, text, at_blanks ? BLANKS : (Separators){separator.prefix, false},
+                         fields->items.items[0], at_each ? SIZE_MAX : 1, call->span)
+          : NULL;
+  if (columns)
+    fields = columns;
   // The first field begins as the text does.
-  if (!by_lines && separator.prefix.len && !text.prefix.len && !hole_threat(whole, leads))
-    fields = heap_pair(heap, heap_text(heap, value_confine(interp->arena, part, ~leads)),
-                       fields->items.items[0]);
+  else if (!by_lines && separator.prefix.len && !text.prefix.len && !hole_threat(whole, MAY_LEAD))
+    fields =
+        heap_pair(heap, heap_text(heap, value_confine(interp->arena, part, ~(unsigned)MAY_LEAD)),
+                  fields->items.items[0]);
   return heap_cell(heap, fields);
 }
 
@@ -202,6 +238,8 @@ static const Value *match(Interp *interp, const LibraryRow *row, const Call *cal
     groups = is_line_end(compiled) && call->arguments.count == 2 && !call->keywords.count
                  ? MAY_ONE_LINE
                  : MAY_ANYTHING;
+  if (has_detail(row, "split") && call->arguments.count == 2 && !call->keywords.count)
+    groups &= left_by_split(compiled);
   const Value *found = heap_text(heap, value_confine(interp->arena, part, groups));
   if (has_detail(row, "all") || has_detail(row, "split"))
     return heap_cell(heap, heap_many(heap, found));
@@ -260,8 +298,7 @@ static const Value *replace(Interp *interp, const LibraryRow *row, Word text, co
   // A template that cannot be seen is taken to begin with text of its own.
   if (word_trust(text) == TRUST_UNKNOWN && str_at(pattern->text.prefix, 0) == '{' &&
       str_ends_with(pattern->text.prefix, "}"))
-    replacement =
-        heap_confine(&interp->heap, replacement, ~(unsigned)(MAY_LEAD_DASH | MAY_LEAD_SIGIL));
+    replacement = heap_confine(&interp->heap, replacement, ~(unsigned)MAY_LEAD);
   if (takes_quotes && word_has_holes(text) &&
       (word_is(replacement->text, "'\\''") || word_is(replacement->text, "'\"'\"'")))
     return escaped_quotes(interp, text, call->span);
@@ -321,7 +358,8 @@ static Outcome starts_with(Interp *interp, const Value *text, const Value *prefi
 static const Value *stripped(Interp *interp, const Value *text, const Call *call) {
   // A check of the first character may have seen a space.
   unsigned checked = checks_allowed(&interp->heap, text->check) & (MAY_LEAD_DASH | MAY_SPACE);
-  if (call->arguments.count < 2 && checked != MAY_SPACE)
+  bool is_indented = text->check && text->text.prefix.len && !str_trim(text->text.prefix).len;
+  if (call->arguments.count < 2 && checked != MAY_SPACE && !is_indented)
     return text;
   const Value *part = heap_part(&interp->heap, text, call->span);
   return str_contains(call_text(interp, call, 1, NULL).prefix, "-")
@@ -375,7 +413,9 @@ static const Value *decoded(Interp *interp, const Value *text, Span span) {
   const Hole *whole = value_summary(arena, heap_text_of(&interp->heap, text));
   const Hole *hole = hole_part(arena, whole);
   return hole->structure || whole->structure
-             ? text
+             ? (whole->marks & MARK_LITERAL
+                    ? heap_hole(&interp->heap, hole_mark(arena, whole, 0, MARK_LITERAL), span)
+                    : text)
              : heap_hole(&interp->heap,
                          hole_widen(arena, hole, hole_threat(hole, MAY_LETTERS) ? MAY_ANYTHING : 0),
                          span);

@@ -492,21 +492,3 @@ SyntaxTree javascript_parse(Lint *lint, Arena *arena, Str text, Span span) {
   text = respelled(arena, text);
   return lowering_parse(&(Lowering){lint, arena, span, &grammar, .text = text});
 }
-
-static void find_expression_holes(const Masked *script, const Node *nodes, bool *found) {
-  NODE_EACH (node, nodes) {
-    if (node->kind == NODE_NAME && str_is(node->text, JAVASCRIPT_FILLER))
-      found[masked_piece_at(script, node->start)] = true;
-    find_expression_holes(script, node->children, found);
-    find_expression_holes(script, node->body, found);
-    find_expression_holes(script, node->otherwise, found);
-  }
-}
-
-const bool *javascript_expression_holes(Lint *lint, Word script) {
-  Masked masked = masked_new(lint->arena, script, JAVASCRIPT_FILLER);
-  bool *found = ARENA_ARRAY(lint->arena, bool, script.count);
-  SyntaxTree tree = syntax_cache_tree(lint, javascript_parse, &masked);
-  find_expression_holes(&masked, tree.unparsed ? NULL : tree.root, found);
-  return found;
-}

@@ -37,7 +37,7 @@ static void take_result(Interp *interp, const Value *value) {
 
 static const Dialect dialect = {
     .language = &language_javascript,
-    .filler = JAVASCRIPT_FILLER,
+    .filler = "_hole_",
     .parse = javascript_parse,
     .scoping = SCOPING_BLOCK,
     .traits = TRAIT_OPTION_RECORDS | TRAIT_CHAINED_CALLS | TRAIT_ITERATES_ENTRIES,
@@ -56,6 +56,10 @@ static Word read_javascript(Lint *lint, const Code *code) {
   return interp_read(lint, &dialect, code);
 }
 
+static const bool *expression_holes(Lint *lint, Word script) {
+  return interp_expression_holes(lint, &dialect, script);
+}
+
 const Language language_javascript = {.id = "javascript",
                                       .name = "JavaScript",
                                       .extensions = "js mjs cjs ts mts cts",
@@ -64,4 +68,5 @@ const Language language_javascript = {.id = "javascript",
                                       .interpreters = "tsx ts-node zx",
                                       .variable_form = "process.env.NAME",
                                       .is_generated = is_generated,
+                                      .expression_holes = expression_holes,
                                       .read = read_javascript};

@@ -39,6 +39,10 @@ static Word read_python(Lint *lint, const Code *code) {
   return interp_read(lint, &dialect, code);
 }
 
+static const bool *expression_holes(Lint *lint, Word script) {
+  return interp_expression_holes(lint, &dialect, script);
+}
+
 const Language language_python = {.id = "python",
                                   .name = "Python",
                                   .extensions = "py",
@@ -46,4 +50,5 @@ const Language language_python = {.id = "python",
                                   .fence_labels = "python py python3 py3 pycon",
                                   .interpreters = "uv",
                                   .variable_form = "os.environ[\"NAME\"]",
+                                  .expression_holes = expression_holes,
                                   .read = read_python};

@@ -104,6 +104,10 @@ static const Value *read_field(const Builtin *builtin, const Value *record, size
 static void run_read(Builtin *builtin) {
   Shell *shell = builtin->shell;
   const Value *record = next_record(builtin);
+  // It drops the blanks before a line.
+  if (builtin->operands.count == 1 && record->check && record->text.prefix.len &&
+      !str_trim(record->text.prefix).len)
+    record = heap_part(shell->heap, record, builtin->span);
   if (builtin->options['a'])
     shell_set_named(shell, *builtin->options['a'],
                     heap_many(shell->heap, heap_part(shell->heap, record, builtin->span)),

@@ -1,5 +1,6 @@
 // `$name` and `${name...}` with its operators.
 #include "lint/languages/shell/shell.h"
+#include "lint/model/columns.h"
 #include "lint/programs/output/filters.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
   Span span;
   const Value *replacement;
   unsigned left; // of the dangers, once the pattern has been replaced everywhere
+  Str separator; // of `%%:*`, which keeps what stands before the first
 } Parameter;
 
 static bool is_all(Str name) {
@@ -118,6 +120,14 @@ static void read_operands(Parameter *parameter) {
             ? pattern_read_regex(pattern_glob_to_regex(shell->arena, glob), (RegexStyle){0}).deleted
             : MAY_ANYTHING;
     parameter->replacement = shell_expand_one(shell, operation->replacement);
+  } else if (str_is(parameter->sign, "%%")) {
+    Str glob = {0};
+    const Value *holes = NULL;
+    bool is_known = shell_read_pattern(shell, parameter->operand, &glob, &holes) && !holes;
+    bool is_quoted = str_consume(&glob, "\\");
+    if (is_known && glob.len == 2 && glob.data[1] == '*' &&
+        (is_quoted || !char_in(glob.data[0], "*?[")))
+      parameter->separator = str_slice(glob, 0, 1);
   } else if (operation && !str_in(parameter->sign, ":- - := = :+ +")) {
     shell_expand_one(shell, parameter->operand);
   }
@@ -155,6 +165,16 @@ static const Value *transformed(const Parameter *parameter, const Value *value) 
                                                 .text = word_at(arena, text, span),
                                                 .language = &language_shell,
                                                 .parser = "bash's prompt expansion"});
+  if (str_is(sign, "@") && str_is(operand, "E") &&
+      hole_threat(value_summary(arena, text), MAY_SYNTAX))
+    return heap_hole(shell->heap, hole_widen(arena, value_summary(arena, text), MAY_ANYTHING),
+                     span);
+  if (parameter->separator.len && value->check) {
+    const Hole *first = columns_trusted(arena, text, (Separators){parameter->separator, false}, 0);
+    unsigned left = pattern_read_literal(arena, parameter->separator, false).deleted;
+    return heap_hole(shell->heap,
+                     first ? first : hole_confine(arena, value_summary(arena, text), left), span);
+  }
   text = word_from_hole(arena, value_summary(arena, text), span);
   return str_in(sign, ", ,, ^ ^^") ? keeping_check(shell, text, value)
                                    : heap_text(shell->heap, text);
@@ -213,7 +233,8 @@ void fields_add_parameter(Fields *fields, const Node *node, Quoting quoting) {
                          operation ? operation->children : NULL,
                          shell_span(shell, node),
                          NULL,
-                         0};
+                         0,
+                         {0}};
   Str index = node->subscript ? node->subscript->text : STR("");
   bool is_list = is_all(node->text) || is_all(index);
   const Value *value = shell_variable(shell, node->text, parameter.span);

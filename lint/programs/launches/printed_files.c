@@ -177,7 +177,7 @@ const Hole *untrusted_file_names(Arena *arena, const Walk *walk) {
     names.origin = (Origin){ORIGIN_OUTPUT, is_find ? "find" : "ls", "a file's name"};
     // `find` puts the folder in front of each name.
     if (is_find && !invocation_option(arena, walk, "-printf")) {
-      names.may &= ~(unsigned)(MAY_LEAD_DASH | MAY_LEAD_SIGIL);
+      names.may &= ~(unsigned)MAY_LEAD;
       names.marks = MARK_FIXED_LINE_STARTS;
       names.origin.kind = ORIGIN_PATH;
       names.origin.name = str_terminated(

@@ -38,10 +38,9 @@ Word filter_absolute_path(Arena *arena, const Command *command, Word path, Span 
                     : STR("{");
   if (str_at(on_disk, 0) != '{')
     return word_from_hole(arena, disk_hole(arena, command->setting, on_disk), span);
-  return word_from_hole(arena,
-                        hole_confine(arena, value_summary(arena, path),
-                                     ~(unsigned)(MAY_LEAD_DASH | MAY_LEAD_SIGIL | MAY_BE_EMPTY)),
-                        span);
+  return word_from_hole(
+      arena, hole_confine(arena, value_summary(arena, path), ~(unsigned)(MAY_LEAD | MAY_BE_EMPTY)),
+      span);
 }
 
 Word filter_folder_of(Arena *arena, Word path, Span span) {
@@ -156,6 +155,21 @@ static void add_formatted(WordBuilder *text, Piece format, Words *arguments) {
   }
 }
 
+// An argument that stands for several is printed on as many lines.
+static Words each_on_its_line(Arena *arena, Words arguments) {
+  Words printed = {0};
+  VEC_EACH (const Word, argument, arguments) {
+    Word words = value_fields(arena, *argument);
+    bool are_many = words.repeats && word_trust(words) > TRUST_UNKNOWN && words.count == 1;
+    if (are_many) {
+      words = word_from_hole(arena, hole_widen(arena, words.pieces->hole, MAY_NEWLINE), words.span);
+      words.repeats = true;
+    }
+    VEC_PUSH(arena, printed, are_many ? words : *argument);
+  }
+  return printed;
+}
+
 Word filter_printf(Arena *arena, Words arguments, Span span) {
   if (arguments.count && word_is(arguments.items[0], "--"))
     arguments = list_skip(arguments, 1);
@@ -163,6 +177,8 @@ Word filter_printf(Arena *arena, Words arguments, Span span) {
     return (Word){0};
   Word format = arguments.items[0];
   arguments = (Words){arguments.items + 1, arguments.count - 1, 0};
+  if (word_contains(arena, format, "\\n") || word_contains(arena, format, "\n"))
+    arguments = each_on_its_line(arena, arguments);
   WordBuilder text = {.arena = arena};
   // The format is used again for as long as it takes arguments.
   for (size_t left = SIZE_MAX, round = 0; arguments.count < left && (!round || arguments.count);
@@ -180,12 +196,15 @@ Word filter_printf(Arena *arena, Words arguments, Span span) {
   return word_finish(&text, span);
 }
 
-// The expression given with -e, or else the first operand, if its text is known.
-static bool first_expression(const Walk *walk, Str *expression) {
+bool filter_grep_pattern(const Walk *walk, Str *expression) {
   const Word *word = walk_option_value(walk, "-e");
   word = word ? word : walk->operands.count ? &walk->operands.items[0] : NULL;
   *expression = word ? word->prefix : STR("");
-  return word && word_is_known(*word);
+  const OptionUse *last = walk_option(walk, "-e");
+  VEC_EACH (const OptionUse, use, walk->options)
+    if (last && use != last && use->spec == last->spec)
+      return false;
+  return word && word_is_known(*word) && !str_contains(word->prefix, "\n");
 }
 
 static RegexStyle grep_style(const Walk *grep) {
@@ -197,7 +216,7 @@ static RegexStyle grep_style(const Walk *grep) {
 
 PatternFacts filter_grep_facts(const Walk *grep) {
   Str regex = {0};
-  if (!first_expression(grep, &regex) || walk_option(grep, "-F") || walk_option(grep, "-f"))
+  if (!filter_grep_pattern(grep, &regex) || walk_option(grep, "-F") || walk_option(grep, "-f"))
     return (PatternFacts){MAY_ANYTHING, MAY_ANYTHING, MAY_ANYTHING};
   PatternFacts facts = pattern_read_regex(regex, grep_style(grep));
   return walk_option(grep, "-v") ? (PatternFacts){facts.unmatched, facts.matched, facts.deleted}
@@ -210,7 +229,7 @@ Word filter_grep(Arena *arena, const Walk *grep, Word input) {
     return walk_option(grep, "-q") ? (Word){0} : value_opaque(arena, span);
   unsigned allowed = filter_grep_facts(grep).matched;
   Str regex = {0};
-  if (walk_option(grep, "-o") && first_expression(grep, &regex)) {
+  if (walk_option(grep, "-o") && filter_grep_pattern(grep, &regex)) {
     size_t reset = str_find(regex, STR("\\K"), 0);
     // What it looks behind at is not printed either.
     size_t close = str_find_char(regex, ')');
@@ -249,31 +268,60 @@ static bool next_substitution(Str *script, Str parts[3]) {
   return true;
 }
 
-static const Hole *substituted(Arena *arena, const Hole *hole, const Str parts[3],
-                               RegexStyle style) {
+static bool covers_line(Str regex) {
+  return (str_starts_with(regex, "^") || str_starts_with(regex, ".*")) &&
+         (str_ends_with(regex, "$") || str_ends_with(regex, ".*"));
+}
+
+// `only_matches`: no line is printed but those that it changes.
+static const Hole *substituted(Arena *arena, const Hole *hole, const Str parts[3], RegexStyle style,
+                               bool only_matches) {
   Str replacement = parts[1];
-  // `s/.*(x).*/\1/` keeps the group alone; lines that do not match are printed too, unless by -n.
-  if (replacement.len == 2 && replacement.data[0] == '\\' && str_contains(parts[2], "p"))
+  // `s/.*(x).*/\1/` keeps the group alone.
+  if (replacement.len == 2 && replacement.data[0] == '\\' && char_is_digit(replacement.data[1]) &&
+      only_matches && covers_line(parts[0]))
     return hole_confine(arena, hole_part(arena, hole),
                         pattern_read_groups(parts[0], style) | MAY_NEWLINE);
-  if (str_contains(parts[2], "g") && str_is(replacement, "\\\\&"))
+  bool is_global = str_contains(parts[2], "g") && !str_contains_any(parts[2], "0123456789");
+  if (is_global && str_is(replacement, "\\\\&"))
     return hole_mark(arena, hole, MARK_ESCAPED, 0);
-  if (!str_contains(parts[2], "g") || str_contains_any(replacement, "&\\"))
-    return hole_part(arena, hole);
-  unsigned left = pattern_read_regex(parts[0], style).deleted | MAY_NEWLINE;
-  hole = hole_confine(arena, hole_part(arena, hole), left);
-  return replacement.len
-             ? hole_widen(arena, hole, dangers_of_text(replacement) & ~(unsigned)MAY_SYNTAX)
-             : hole;
+  hole = hole_part(arena, hole);
+  if (is_global && !str_contains_any(replacement, "&\\"))
+    hole = hole_confine(arena, hole, pattern_read_regex(parts[0], style).deleted | MAY_NEWLINE);
+  // Text that is only put before or after the line is not mixed with it.
+  if (!replacement.len || str_in(parts[0], "^ $"))
+    return hole;
+  unsigned added =
+      dangers_of_text(replacement) | (str_contains(replacement, "\\n") ? MAY_NEWLINE : 0);
+  return hole_widen(
+      arena, hole,
+      added &
+          ~(unsigned)(str_contains(replacement, "\\") ? MAY_SYNTAX | MAY_LEAD_SIGIL : MAY_SYNTAX));
+}
+
+Str filter_sed_script(Arena *arena, const Walk *sed) {
+  Words parts = {0};
+  const OptionUse *last = walk_option(sed, "-e");
+  VEC_EACH (const OptionUse, use, sed->options)
+    if (last && use->spec == last->spec && use->values.count)
+      VEC_PUSH(arena, parts, use->values.items[0]);
+  if (!parts.count && sed->operands.count)
+    VEC_PUSH(arena, parts, sed->operands.items[0]);
+  Word script = list_text(arena, parts, STR(";"), sed->command->span);
+  return script.open || walk_option(sed, "-f") ? STR("") : str_trim(script.prefix);
 }
 
 Word filter_sed(Arena *arena, const Walk *sed, Word input) {
   const Hole *hole = value_summary(arena, input);
   RegexStyle style = {.basic_syntax = !walk_option(sed, "-E") && !walk_option(sed, "-r")};
-  Str script = {0};
-  bool known = first_expression(sed, &script);
-  for (Str parts[3]; known && next_substitution(&script, parts);) {
-    hole = substituted(arena, hole, parts, style);
+  Str script = filter_sed_script(arena, sed);
+  bool known = script.len;
+  if (str_is(script, "$=") && walk_option(sed, "-n"))
+    return value_opaque(arena, sed->command->span);
+  for (Str parts[3]; next_substitution(&script, parts);) {
+    bool only_matches =
+        walk_option(sed, "-n") ? str_contains(parts[2], "p") && !script.len : str_is(script, "t;d");
+    hole = substituted(arena, hole, parts, style, only_matches);
     // `s/^-*//` strips what could lead.
     if (!parts[1].len && str_in(parts[0], "^-* ^-+ ^-\\+"))
       hole = hole_confine(arena, hole, ~(unsigned)MAY_LEAD_DASH);
@@ -298,7 +346,10 @@ Word filter_tr(Arena *arena, const Walk *tr, Word input) {
 
   PatternFacts facts = pattern_read_tr_set(sets.items[0].prefix);
   unsigned removable = complements ? facts.deleted : facts.matched;
-  bool changes = hole_threat(hole, removable & ~(unsigned)MAY_BE_EMPTY);
+  // No danger tells whether the text holds one of these.
+  bool is_harmless = !complements && str_contains_any(sets.items[0].prefix, ".,+@%");
+  bool changes =
+      hole_threat(hole, (removable | (is_harmless ? MAY_LETTERS : 0)) & ~(unsigned)MAY_BE_EMPTY);
   hole = hole_confine(arena, deletes && changes ? hole_part(arena, hole) : hole,
                       complements ? facts.matched : facts.deleted);
   if (!deletes && changes)

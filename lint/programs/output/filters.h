@@ -22,6 +22,11 @@ Word filter_printf(Arena *arena, Words arguments, Span span);
 
 // What it says of a line that grep selects it, or does not.
 PatternFacts filter_grep_facts(const Walk *grep);
+// The expression given with -e, or else the first operand. False unless there is one, and it is
+// known.
+bool filter_grep_pattern(const Walk *walk, Str *expression);
 Word filter_grep(Arena *arena, const Walk *grep, Word input);
+// Empty if it is not known.
+Str filter_sed_script(Arena *arena, const Walk *sed);
 Word filter_sed(Arena *arena, const Walk *sed, Word input);
 Word filter_tr(Arena *arena, const Walk *tr, Word input);

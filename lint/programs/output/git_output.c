@@ -54,6 +54,12 @@ static const GitPlaceholdersRow *placeholder_at(Str text) {
   return catalog_git_placeholders_find(str_slice(text, 0, length));
 }
 
+// The byte that a `%x` at the start of `text` prints, if it is one that scripts part columns with.
+static Str separator_at(Str text) {
+  Str code = str_slice(text, 0, strlen("%x09"));
+  return str_is(code, "%x09") ? STR("\t") : str_in(code, "%x1f %x1F") ? STR("\x1f") : STR("");
+}
+
 // What a format prints before the first placeholder that is not git's own text.
 static Word format_start(const Git *git, Str format) {
   WordBuilder start = {.arena = git->arena};
@@ -62,8 +68,10 @@ static Word format_start(const Git *git, Str format) {
     size_t percent = str_find_char(format, '%');
     word_add_literal(&start, str_slice(format, 0, percent), span);
     format = str_skip(format, percent);
-    if (str_consume(&format, "%x09")) {
-      word_add_literal(&start, STR("\t"), span);
+    Str separator = separator_at(format);
+    if (separator.len) {
+      word_add_literal(&start, separator, span);
+      format = str_skip(format, strlen("%x09"));
       continue;
     }
     if (!str_consume(&format, "%") || placeholder_at(format) ||
@@ -78,7 +86,7 @@ static Word format_start(const Git *git, Str format) {
 static bool has_one_line(Str format) {
   for (size_t at = 0; (at = str_find(format, STR("%"), at)) != STR_NOT_FOUND; at++)
     if (char_in(str_at(format, at + 1), "n+w") ||
-        (str_at(format, at + 1) == 'x' && !str_starts_with(str_skip(format, at), "%x09")))
+        (str_at(format, at + 1) == 'x' && !separator_at(str_skip(format, at)).len))
       return false;
   return !str_contains(format, "\n");
 }
@@ -95,15 +103,13 @@ static const Hole *formatted(const Git *git, Str format, unsigned line) {
     unsigned may = row->kind == GIT_PLACEHOLDERS_KIND_TEXT ? MAY_ANYTHING : line;
     is_one_line = is_one_line && row->kind == GIT_PLACEHOLDERS_KIND_LINE;
     if (at > 0 && !(may & MAY_NEWLINE))
-      may &= ~(unsigned)(MAY_LEAD_DASH | MAY_LEAD_SIGIL);
+      may &= ~(unsigned)MAY_LEAD;
     hole = hole_join(
         git->arena, hole,
         row->kind == GIT_PLACEHOLDERS_KIND_UNKNOWN
             ? printed(git, TRUST_UNKNOWN, may, "a reference's name", "prints names of references")
             : commit_text(git, may));
   }
-  if (is_one_line && (str_starts_with(format, "%H") || str_starts_with(format, "%h")))
-    hole = hole_mark(git->arena, hole, MARK_FIXED_LINE_STARTS, 0);
   return is_one_line ? columns_hole(git->arena, format_start(git, format), hole) : hole;
 }
 
@@ -199,31 +205,30 @@ static bool has_fixed_pathspecs(const Walk *walk) {
 }
 
 // The option by which a diff lists files, if nothing else changes what its lines hold.
-static const char *only_option_that_prints(const Walk *walk) {
-  const char *found = "";
+static Str only_option_that_prints(const Walk *walk) {
+  Str found = {0};
   VEC_EACH (const OptionUse, use, walk->options) {
-    if (str_in(use->name, "--numstat --name-status") && !*found)
-      found = use->name.data[3] == 'u' ? "--numstat" : "--name-status";
+    if (str_in(use->name, "--numstat --name-status --stat") && !found.len)
+      found = use->name;
     else if (!use->known || str_in(use->name, "-z --pretty --format --oneline") ||
              option_has_tag(use->spec, "prints-files") ||
              option_has_tag(use->spec, "prints-text") || option_has_tag(use->spec, "prints-value"))
-      return "";
+      return STR("");
   }
   return found;
 }
 
 static const Hole *changed_files(const Git *git) {
   const Hole *names = file_names(git);
-  const char *columns = only_option_that_prints(git->walk);
+  Str columns = only_option_that_prints(git->walk);
   Word start = columns_after_number(git->arena, "\t", (Word){0});
-  if (strcmp(columns, "--numstat") == 0)
+  if (str_is(columns, "--numstat"))
     return columns_hole(git->arena, columns_after_number(git->arena, "\t", start), names);
-  if (strcmp(columns, "--name-status") == 0)
+  if (str_is(columns, "--name-status"))
     return columns_hole(git->arena, start, names);
   if (!walk_option(git->walk, "--name-only") || !has_fixed_pathspecs(git->walk))
     return names;
-  return hole_mark(git->arena,
-                   hole_confine(git->arena, names, ~(unsigned)(MAY_LEAD_DASH | MAY_LEAD_SIGIL)),
+  return hole_mark(git->arena, hole_confine(git->arena, names, ~(unsigned)MAY_LEAD),
                    MARK_FIXED_LINE_STARTS, 0);
 }
 
@@ -238,6 +243,9 @@ static const Hole *history(const Git *git) {
   if (!shows_commits &&
       (is_diff ? walk_option(walk, "--shortstat") != NULL : str_is(subcommand, "rev-list")))
     return hole_join(git->arena, hashes, added_by_options(git));
+  if (is_diff && str_is(only_option_that_prints(walk), "--stat"))
+    return columns_hole(git->arena, word_literal(git->arena, STR(" "), walk->command->span),
+                        hole_confine(git->arena, file_names(git), ~(unsigned)MAY_LEAD));
   if (is_diff)
     return walk_tagged_option(walk, "prints-files")
                ? changed_files(git)

@@ -22,6 +22,7 @@ typedef struct {
 } Jq;
 
 static const Data *pipeline(Jq *jq, const Data *input, bool with_commas);
+static const Data *postfix(Jq *jq, const Data *input);
 
 static char peek(Jq *jq) {
   for (bool comment = false; jq->rest.len; jq->rest = str_skip(jq->rest, 1)) {
@@ -208,7 +209,11 @@ static const Data *apply_function(Jq *jq, JqFunctionsGives gives, const Data *in
   case JQ_FUNCTIONS_GIVES_PARSED:
     return data_from_json(arena, as_text(jq, input), jq->span);
   case JQ_FUNCTIONS_GIVES_ENCODED:
-    return text_with(jq, hole_confine(arena, part_of(jq, input), MAY_LETTERS | MAY_DASH));
+    return text_with(jq, hole_confine(arena,
+                                      data_is_compound(arena, input)
+                                          ? data_to_json(arena, input, jq->span).pieces->hole
+                                          : part_of(jq, input),
+                                      MAY_LETTERS | MAY_DASH));
   case JQ_FUNCTIONS_GIVES_QUOTED:
     return text_with(jq, hole_mark(arena, part_of(jq, input), MARK_SHELL_QUOTED, 0));
   case JQ_FUNCTIONS_GIVES_ROW:
@@ -224,7 +229,7 @@ static const Data *call(Jq *jq, const Data *input) {
   const JqFunctionsRow *row = catalog_jq_functions_find(function);
   if (row && str_in(function, "@sh @uri @base64") && take(jq, "\""))
     return formatted(jq, input, row->gives);
-  if (!function.len || str_in(function, "def reduce foreach label import include input inputs") ||
+  if (!function.len || str_in(function, "def foreach label import include input inputs") ||
       peek(jq) == '"')
     return lose(jq);
   bool on_items = row && row->gives == JQ_FUNCTIONS_GIVES_EACH;
@@ -242,8 +247,12 @@ static const Data *call(Jq *jq, const Data *input) {
   // It may give the same list, in another order.
   if (!row || (row->gives != JQ_FUNCTIONS_GIVES_ROW && row->gives != JQ_FUNCTIONS_GIVES_JOINED))
     jq->tuple = NULL;
+  // `gsub(","; "\n")`
+  bool adds_lines = last && last->kind == DATA_TEXT && str_contains(last->text.prefix, "\n") &&
+                    str_in(function, "sub gsub");
   if (!row)
-    return data_opaque(jq->arena, part_of(jq, all));
+    return data_opaque(jq->arena,
+                       hole_widen(jq->arena, part_of(jq, all), adds_lines ? MAY_NEWLINE : 0));
   jq->many = was_many || row->gives == JQ_FUNCTIONS_GIVES_ARGUMENT;
   if (last && str_in(function, "first last"))
     return last;
@@ -256,6 +265,35 @@ static const Data *variable(Jq *jq) {
   if (!value && str_is(called, "ENV"))
     return data_unknown(jq->arena, STR("$ENV"), jq->span, "is a variable that jq reads");
   return value ? value : lose(jq);
+}
+
+// Scopes are not kept apart, so a name that is bound twice may be either.
+static void bind(Jq *jq, const Data *data) {
+  if (peek(jq) != '$') {
+    lose(jq);
+    return;
+  }
+  Str called = str_skip(name(jq), 1);
+  const Data *earlier = data_get(jq->variables, called);
+  data_put(jq->arena, jq->variables, called, earlier ? either(jq, earlier, data) : data, jq->span);
+}
+
+// After `reduce`. Only one that stays trusted, such as a sum, is followed.
+static const Data *reduction(Jq *jq, const Data *input) {
+  if (jq->depth == LIMIT_NESTING)
+    return lose(jq);
+  bool was_many = jq->many;
+  jq->depth++;
+  const Data *items = postfix(jq, input);
+  jq->depth--;
+  expect(jq, "as");
+  bind(jq, items);
+  expect(jq, "(");
+  const Data *start = enclosed(jq, input, ";");
+  const Data *result = either(jq, start, enclosed(jq, start, ")"));
+  jq->many = was_many;
+  return part_of(jq, result)->trust == TRUST_TRUSTED ? data_opaque(jq->arena, part_of(jq, result))
+                                                     : lose(jq);
 }
 
 static const Data *term(Jq *jq, const Data *input) {
@@ -280,6 +318,8 @@ static const Data *term(Jq *jq, const Data *input) {
     return object(jq, input);
   if (take(jq, "if"))
     return conditional(jq, input);
+  if (take(jq, "reduce"))
+    return reduction(jq, input);
   if (!take(jq, "["))
     return call(jq, input);
   bool was_many = jq->many;
@@ -388,17 +428,10 @@ static const Data *pipeline(Jq *jq, const Data *input, bool with_commas) {
   jq->depth++;
   do {
     const Data *data = alternatives(jq, input, with_commas);
-    if (!take(jq, "as")) {
+    if (take(jq, "as"))
+      bind(jq, data);
+    else
       input = data;
-    } else if (peek(jq) == '$') {
-      // Scopes are not kept apart, so a name that is bound twice may be either.
-      Str called = str_skip(name(jq), 1);
-      const Data *earlier = data_get(jq->variables, called);
-      data_put(jq->arena, jq->variables, called, earlier ? either(jq, earlier, data) : data,
-               jq->span);
-    } else {
-      lose(jq);
-    }
   } while (take(jq, "|"));
   jq->depth--;
   return input;

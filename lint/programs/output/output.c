@@ -1,7 +1,6 @@
 #include "lint/programs/output/output.h"
 
 #include "catalog/tables/outputs.h"
-#include "lint/model/columns.h"
 #include "lint/model/list.h"
 #include "lint/model/value.h"
 #include "lint/programs/launches/agents.h"
@@ -9,6 +8,7 @@
 #include "lint/programs/launches/printed_files.h"
 #include "lint/programs/output/awk_output.h"
 #include "lint/programs/output/filters.h"
+#include "lint/programs/output/lines.h"
 #include "lint/programs/output/measures.h"
 #include "lint/programs/output/templates.h"
 
@@ -25,6 +25,10 @@ static Word filter_input(Arena *arena, const Walk *walk, const OutputsRow *row) 
   if (walk->operands.count <= leading)
     return piped_input(arena, walk->command);
   WordBuilder input = {.arena = arena};
+  // Without an entry in the catalog, an operand may be an option's value.
+  if (!walk->grammar && walk->options.count && walk->command->input &&
+      !walk->command->inherits_input)
+    word_add_word(&input, *walk->command->input);
   for (size_t i = leading; i < walk->operands.count; i++) {
     Word path = walk->operands.items[i];
     Word contents = {0};
@@ -58,6 +62,9 @@ static Word derived_output(Arena *arena, const Walk *walk) {
   Word output = unknown_output(arena, command, given ? given->marks & MARK_DOWNLOAD : 0);
   if (!given || given->trust <= TRUST_UNKNOWN)
     return output;
+  VEC_EACH (const Word, word, command->words)
+    if (str_contains(word->prefix, "\\n/"))
+      given = hole_widen(arena, given, MAY_NEWLINE); // `perl -pe 's/,/\n/g'`
   given = hole_step(arena, hole_part(arena, given), command->span, "goes through", walk->program);
   return word_from_hole(arena, hole_join(arena, given, output.pieces[0].hole), command->span);
 }
@@ -90,9 +97,13 @@ static Word first_or_last_lines(Arena *arena, const Walk *walk, Word input) {
 static Word encoded(Arena *arena, const Walk *walk, Word input) {
   Span span = walk->command->span;
   const Hole *hole = hole_part(arena, value_summary(arena, input));
+  // jq's `@base64` keeps what it knows of the JSON that it encodes.
+  const Hole *whole = value_summary(arena, input);
   bool decodes = walk_option(walk, "-d") || walk_option(walk, "-D") || walk_option(walk, "-r");
   if (decodes)
-    hole = hole_widen(arena, hole, hole->may & MAY_LETTERS ? MAY_ANYTHING : 0);
+    hole =
+        hole_widen(arena, whole->structure && value_chomp(arena, input).count == 1 ? whole : hole,
+                   hole->may & MAY_LETTERS ? MAY_ANYTHING : 0);
   else if (hole->trust <= TRUST_UNKNOWN)
     hole = hole_opaque();
   else
@@ -127,36 +138,23 @@ static Word scripted(Arena *arena, const Walk *walk, Word input, const char *acc
   return word_from_hole(arena, hole_part(arena, hole), walk->command->span);
 }
 
-// `output` is some whole lines of `input`, unless an option has the filter cut or join them.
-static Word with_columns(Arena *arena, const Walk *walk, Word input, Word output) {
-  bool is_grep = str_is(walk->program, "grep");
-  bool counts = str_is(walk->program, "uniq") && walk_option(walk, "-c");
-  if (output.count != 1 || word_trust(output) == TRUST_TRUSTED || str_is(walk->program, "comm"))
-    return output;
-  VEC_EACH (const OptionUse, use, walk->options)
-    if (str_in(use->name, is_grep  ? "-z -Z -A -B -C -b -T"
-                          : counts ? "-z"
-                                   : "-z -c") ||
-        (is_grep && char_is_digit(str_at(use->name, 1))))
-      return output;
-  Word start = is_grep && walk_option(walk, "-o") ? (Word){0} : columns_start(arena, input);
-  if (counts || (is_grep && walk_option(walk, "-n")))
-    start = columns_after_number(arena, counts ? " " : ":", start);
-  return word_from_hole(arena, columns_hole(arena, start, output.pieces[0].hole), output.span);
+// In YAML or JSON, a backslash lets the text spell a line end.
+static Word unescaped(Arena *arena, Word input) {
+  const Hole *hole = value_summary(arena, input);
+  return word_from_hole(
+      arena, hole_widen(arena, hole, hole_threat(hole, MAY_SYNTAX) ? MAY_NEWLINE : 0), input.span);
 }
 
-static Word filtered(Arena *arena, const Walk *walk, const OutputsRow *row) {
-  Word input = filter_input(arena, walk, row);
+static Word filtered(Arena *arena, const Walk *walk, const OutputsRow *row, Word input) {
   Span span = walk->command->span;
   const Hole *trusted = NULL;
   switch (row->prints) {
   case OUTPUTS_PRINTS_COPY:
     return input;
   case OUTPUTS_PRINTS_LINES:
-    return with_columns(arena, walk, input,
-                        word_from_hole(arena, value_summary(arena, input), span));
+    return word_from_hole(arena, value_summary(arena, input), span);
   case OUTPUTS_PRINTS_HEAD:
-    return with_columns(arena, walk, input, first_or_last_lines(arena, walk, input));
+    return first_or_last_lines(arena, walk, input);
   case OUTPUTS_PRINTS_ENCODING:
     return encoded(arena, walk, input);
   case OUTPUTS_PRINTS_OD:
@@ -168,20 +166,25 @@ static Word filtered(Arena *arena, const Walk *walk, const OutputsRow *row) {
     trusted = awk_trusted_output(arena, walk, input);
     return trusted ? word_from_hole(arena, trusted, span) : scripted(arena, walk, input, "ENVIRON");
   case OUTPUTS_PRINTS_YQ:
-    return scripted(arena, walk, input, "env(");
+    return scripted(arena, walk, unescaped(arena, input), "env(");
   case OUTPUTS_PRINTS_ENVSUBST:
     return word_from_hole(arena,
                           hole_join(arena, value_summary(arena, input),
                                     mentioned_variables(arena, walk->command, input)),
                           span);
   case OUTPUTS_PRINTS_GREP:
-    return with_columns(arena, walk, input, filter_grep(arena, walk, input));
+    return filter_grep(arena, walk, input);
   case OUTPUTS_PRINTS_SED:
     return filter_sed(arena, walk, input);
   case OUTPUTS_PRINTS_TR:
     return filter_tr(arena, walk, input);
   case OUTPUTS_PRINTS_XARGS:
-    return value_confine(arena, value_part(arena, input, span), MAY_ONE_LINE);
+    return invocation_option(arena, walk, "-n -L")
+               ? word_from_hole(
+                     arena,
+                     hole_widen(arena, hole_part(arena, value_summary(arena, input)), MAY_NEWLINE),
+                     span)
+               : value_confine(arena, value_part(arena, input, span), MAY_ONE_LINE);
   default:
     return value_part(arena, input, span);
   }
@@ -250,8 +253,11 @@ static Word known_output(Arena *arena, const Walk *walk, const OutputsRow *row) 
     return measure_expr(arena, walk);
   case OUTPUTS_PRINTS_STAT:
     return measure_stat(arena, walk);
-  default:
-    return filtered(arena, walk, row);
+  default: {
+    Word input = filter_input(arena, walk, row);
+    Word output = filtered(arena, walk, row, input);
+    return row->prints == OUTPUTS_PRINTS_COPY ? output : lines_filtered(arena, walk, input, output);
+  }
   }
 }
 
