@@ -333,12 +333,14 @@ static void run_awk_commands(Lint *lint, const Walk *walk) {
 }
 
 static void store_answer(Lint *lint, const Walk *walk) {
-  const Setting *setting = walk->command->setting;
-  const OptionUse *file = setting->write_file ? walk_tagged_option(walk, "answer") : NULL;
-  if (file && file->values.count)
-    setting->write_file(setting, file->values.items[0],
-                        agent_answer(lint->arena, walk->program, walk->command->span),
-                        walk->command->span);
+  const Command *command = walk->command;
+  if (!command->setting->write_file || !walk->options.count)
+    return;
+  const OptionUse *named = walk_tagged_option(walk, "answer");
+  const Word *file = named ? named->values.items : stranger_reply_file(walk);
+  Word answer = named ? agent_answer(lint->arena, walk->program, command->span) : (Word){0};
+  if (file && !word_is(*file, "-") && (named || stranger_reply(lint->arena, walk, &answer)))
+    command->setting->write_file(command->setting, *file, answer, command->span);
 }
 
 const Walk *lint_command(Lint *lint, const Command *command, Word *output) {

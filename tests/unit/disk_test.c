@@ -601,6 +601,19 @@ TEST(find_comes_down_to_their_folder) {
   assert_cases(WORKFLOW_PATH, BESIDE, cases);
 }
 
+TEST(a_loop_over_their_files_gets_their_names) {
+  static const Case cases[] = {
+      {"  - run: for f in theirs/*; do eval \"echo $f\"; done", "shell-injection/001 error \"echo"},
+      {"  - run: for f in theirs/*.js; do wc \"$f\"; git log \"$f\"; done", ""},
+      {"  - run: for f in theirs/*.sh; do bash \"$f\"; done", "S10 error bash"},
+      {"  - run: cd theirs; for f in *.md; do git log \"$f\"; done",
+       "arg-injection/001 error \"$f"},
+      {"  - run: for f in ours/*; do eval \"echo $f\"; done", ""},
+      {"  - run: for f in 'theirs/*'; do eval \"echo $f\"; done", ""},
+  };
+  assert_cases(WORKFLOW_PATH, BESIDE, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_pull_requests_files_are_run),
@@ -635,6 +648,7 @@ int main(void) {
       cmocka_unit_test(a_narrow_copy_leaves_the_other_files),
       cmocka_unit_test(the_api_gives_a_pull_requests_files),
       cmocka_unit_test(find_comes_down_to_their_folder),
+      cmocka_unit_test(a_loop_over_their_files_gets_their_names),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

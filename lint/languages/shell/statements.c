@@ -1,5 +1,6 @@
 // Pipelines, subshells, and what they print.
 #include "lint/languages/shell/shell.h"
+#include "lint/programs/launches/printed_files.h"
 
 Capture shell_capture(Shell *shell, bool by_branch) {
   Capture capture = {.slot = by_branch ? slot_new(shell->heap) : NULL,
@@ -185,13 +186,26 @@ static void run_read_loop(Shell *shell, const Node *node) {
     interp_evaluate(shell->interp, node);
 }
 
+static Word matched_files(Shell *shell, Word word) {
+  Command script = files_as_command(shell->interp);
+  Str written = word.span.source ? span_text(word.span) : STR("");
+  const Hole *names = script.layers && !char_in(str_at(written, written.len - 1), "\"'")
+                          ? untrusted_matches(shell->arena, &script, word)
+                          : NULL;
+  if (!names)
+    return word;
+  Word files = word_from_hole(shell->arena, names, word.span);
+  files.repeats = true;
+  return files;
+}
+
 static const Value *loop_words(Shell *shell, const Node *node) {
   const Value *list = NULL;
   for (Picks picks = {0}; interp_next_picks(shell->interp, &picks);) {
     Values words = shell_expand(shell, node->words, NULL);
     for (size_t i = 0; i < words.count; i++) {
       Value word = *words.items[i];
-      word.text = value_fields(shell->arena, word.text);
+      word.text = matched_files(shell, value_fields(shell->arena, word.text));
       words.items[i] = heap_add(shell->heap, word);
     }
     list = heap_join(shell->heap, list, heap_list(shell->heap, words));

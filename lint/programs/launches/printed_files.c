@@ -160,6 +160,21 @@ static Word searched_folder(Arena *arena, const Walk *walk, Word folder) {
                : folder;
 }
 
+static Hole names_among(Word contents, const char *lister) {
+  Hole names = *contents.pieces[0].hole;
+  names.marks = 0;
+  names.origin = (Origin){ORIGIN_OUTPUT, lister, "a file's name"};
+  return names;
+}
+
+// `pattern` is their path on the disk.
+static void put_folder_in_front(Arena *arena, Hole *names, Str pattern) {
+  names->may &= ~(unsigned)MAY_LEAD;
+  names->marks = MARK_FIXED_LINE_STARTS;
+  names->origin.kind = ORIGIN_PATH;
+  names->origin.name = str_terminated(arena, pattern);
+}
+
 const Hole *untrusted_file_names(Arena *arena, const Walk *walk) {
   const Command *command = walk->command;
   if (!command->layers || !command->setting->step || !str_in(walk->program, "find ls"))
@@ -172,18 +187,26 @@ const Hole *untrusted_file_names(Arena *arena, const Walk *walk) {
       *folder = searched_folder(arena, walk, *folder);
     if (!disk_read(arena, command, *folder, &contents))
       continue;
-    Hole names = *contents.pieces[0].hole;
-    names.marks = 0;
-    names.origin = (Origin){ORIGIN_OUTPUT, is_find ? "find" : "ls", "a file's name"};
-    // `find` puts the folder in front of each name.
-    if (is_find && !invocation_option(arena, walk, "-printf")) {
-      names.may &= ~(unsigned)MAY_LEAD;
-      names.marks = MARK_FIXED_LINE_STARTS;
-      names.origin.kind = ORIGIN_PATH;
-      names.origin.name = str_terminated(
-          arena, path_join(arena, disk_path_for(arena, command, folder), listed_name(walk)));
-    }
+    Hole names = names_among(contents, is_find ? "find" : "ls");
+    if (is_find && !invocation_option(arena, walk, "-printf"))
+      put_folder_in_front(
+          arena, &names,
+          path_join(arena, disk_path_for(arena, command, folder), listed_name(walk)));
     return ARENA_CLONE(arena, names);
   }
   return NULL;
+}
+
+const Hole *untrusted_matches(Arena *arena, const Command *command, Word pattern) {
+  Word contents = {0};
+  if (!command->setting->step || word_trust(pattern) > TRUST_UNKNOWN ||
+      !word_contains(arena, pattern, "*") || !disk_read(arena, command, pattern, &contents))
+    return NULL;
+  Hole names = names_among(contents, "*");
+  put_folder_in_front(arena, &names, disk_path_for(arena, command, &pattern));
+  if (str_at(pattern.prefix, 0) == '*') {
+    names.may |= MAY_LEAD;
+    names.marks = 0;
+  }
+  return ARENA_CLONE(arena, names);
 }

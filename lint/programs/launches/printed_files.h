@@ -11,3 +11,5 @@ bool transfer_output(Arena *arena, const Walk *walk, Word *output);
 #define SOME_NAMES "**"
 // What `find` or `ls` prints of an artifact's or a pull request's folder. Null for any other.
 const Hole *untrusted_file_names(Arena *arena, const Walk *walk);
+// The same for the names that the shell finds for `pattern`.
+const Hole *untrusted_matches(Arena *arena, const Command *command, Word pattern);

@@ -270,6 +270,14 @@ static const Hole *resolved(const Git *git, const Hole *hole) {
   return hole;
 }
 
+// The other subcommands that show messages or authors.
+static bool prints_commits(const Walk *walk) {
+  Str subcommand = walk->subcommand;
+  return str_in(subcommand, "blame range-diff") ||
+         (str_is(subcommand, "format-patch") && walk_option(walk, "--stdout")) ||
+         (str_is(subcommand, "cat-file") && has_word(walk, "commit"));
+}
+
 bool git_prints_history(Str subcommand) {
   return str_in(subcommand, "log show whatchanged rev-list shortlog diff diff-tree diff-index");
 }
@@ -279,6 +287,8 @@ const Hole *git_output(Arena *arena, const Walk *walk) {
   Git git = {arena, walk, arena_format(arena, "git %.*s", STR_ARG(subcommand))};
   if (git_prints_history(subcommand))
     return history(&git);
+  if (prints_commits(walk))
+    return commit_text(&git, MAY_ANYTHING);
   // This is how a hook or a step finds its project's scripts.
   const Setting *setting = walk->command->setting;
   const Layer *checkout = has_word(walk, "--show-toplevel") && setting->step

@@ -11,3 +11,7 @@ Word command_output(Lint *lint, const Walk *walk);
 // For a command that prints a stranger's text, or only safe fields of it: gh, git, jq on an event
 // file. False for any other.
 bool stranger_output(Lint *lint, const Walk *walk, Word *output);
+// What curl or wget gets from GitHub's API or from a model's. False for any other command.
+bool stranger_reply(Arena *arena, const Walk *walk, Word *reply);
+// The file that it is told to store the reply in, or null.
+const Word *stranger_reply_file(const Walk *walk);

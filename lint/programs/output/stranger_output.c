@@ -2,9 +2,11 @@
 // files, to the jq filter that picks a field: only then is it known whose text that is.
 #include "catalog/tables/gh_commands.h"
 #include "catalog/tables/gh_endpoints.h"
+#include "catalog/tables/model_endpoints.h"
 #include "lint/model/columns.h"
 #include "lint/model/disk.h"
 #include "lint/model/value.h"
+#include "lint/programs/launches/agents.h"
 #include "lint/programs/output/git_output.h"
 #include "lint/programs/output/jq.h"
 #include "lint/programs/output/output.h"
@@ -224,18 +226,42 @@ static bool gh_output(Arena *arena, const Walk *walk, Word *output) {
   return true;
 }
 
-// The same API, asked without gh. With these options the answer is not what it prints.
-static bool curl_output(Arena *arena, const Walk *walk, Word *output) {
-  if (walk->operands.count != 1 || has_either(walk, "-o", "-O") || has_either(walk, "-w", "-I") ||
-      !(str_starts_with(walk->operands.items[0].prefix, GITHUB_API_URL) ||
-        endpoint_of_field(walk->operands.items[0])))
+static bool asks_a_model(Arena *arena, Word address) {
+  Str text = word_outline(arena, address);
+  for (size_t i = 0; i < CATALOG_MODEL_ENDPOINTS_COUNT; i++)
+    if (str_contains(text, catalog_model_endpoints[i].part))
+      return true;
+  return false;
+}
+
+bool stranger_reply(Arena *arena, const Walk *walk, Word *reply) {
+  if (!str_in(walk->program, "curl wget") || walk->operands.count != 1 ||
+      walk_option(walk, "--head"))
     return false;
   Span span = walk->command->span;
-  Str object = endpoint_object(arena, walk->operands.items[0]);
-  if (object.len)
-    *output = value_mark(arena, data_to_json(arena, data_field(arena, object, span), span),
-                         MARK_DOWNLOAD, 0);
-  return object.len;
+  Word address = walk->operands.items[0];
+  Str object = str_starts_with(address.prefix, GITHUB_API_URL) || endpoint_of_field(address)
+                   ? endpoint_object(arena, address)
+                   : STR("");
+  if (!object.len && !asks_a_model(arena, address))
+    return false;
+  *reply = value_mark(arena,
+                      object.len ? data_to_json(arena, data_field(arena, object, span), span)
+                                 : agent_answer(arena, walk->program, span),
+                      MARK_DOWNLOAD, 0);
+  return true;
+}
+
+const Word *stranger_reply_file(const Walk *walk) {
+  return str_is(walk->program, "curl")   ? walk_option_value(walk, "--output")
+         : str_is(walk->program, "wget") ? walk_option_value(walk, "--output-document")
+                                         : NULL;
+}
+
+// What `curl -w` adds is the author's text, or a status.
+static bool prints_reply(const Walk *walk) {
+  const Word *file = stranger_reply_file(walk);
+  return file ? word_is(*file, "-") : str_is(walk->program, "curl") && !walk_option(walk, "-O");
 }
 
 bool stranger_output(Lint *lint, const Walk *walk, Word *output) {
@@ -245,7 +271,7 @@ bool stranger_output(Lint *lint, const Walk *walk, Word *output) {
   if (git)
     *output = word_from_hole(arena, git, span);
   else if (!(str_is(walk->program, "gh") && gh_output(arena, walk, output)) &&
-           !(str_is(walk->program, "curl") && curl_output(arena, walk, output)) &&
+           !(prints_reply(walk) && stranger_reply(arena, walk, output)) &&
            !(str_is(walk->program, "jq") && jq_output(arena, walk, output)))
     return false;
   *output = as_line(arena, *output, span);
