@@ -12,27 +12,6 @@ static Facts one_fact(Arena *arena, const Value *value, unsigned allowed) {
   return (Facts){ARENA_CLONE(arena, fact), 1, false};
 }
 
-Outcome outcome_new(Heap *heap, const Value *value, unsigned on_success, unsigned on_failure) {
-  return (Outcome){one_fact(heap->scratch, value, on_success | MAY_NAME_NOTHING),
-                   one_fact(heap->scratch, value, on_failure | MAY_NAME_NOTHING)};
-}
-
-Outcome outcome_exists(Heap *heap, const Value *value) {
-  return (Outcome){one_fact(heap->scratch, value, MAY_ANYTHING & ~(unsigned)MAY_BE_EMPTY), {0}};
-}
-
-Outcome checks_of_command(Heap *heap, const Walk *walk, const Value *last_word) {
-  if (str_is(walk->subcommand, "check-ref-format") && walk_option(walk, "--branch"))
-    return outcome_new(heap, last_word, MAY_BRANCH_NAME & ~MAY_LEAD_DASH, MAY_ANYTHING);
-  if (str_is(walk->subcommand, "rev-parse") && walk_option(walk, "--verify"))
-    return outcome_exists(heap, last_word);
-  return (Outcome){0};
-}
-
-Outcome outcome_certain(bool holds) {
-  return (Outcome){{.impossible = !holds}, {.impossible = holds}};
-}
-
 static Facts both(Arena *arena, Facts a, Facts b) {
   Facts all = {a.count ? a.items : b.items, a.count + b.count, a.impossible || b.impossible};
   if (!a.count || !b.count)
@@ -51,6 +30,44 @@ static Facts both(Arena *arena, Facts a, Facts b) {
       items[all.count++] = fact;
   }
   return all;
+}
+
+Outcome outcome_new(Heap *heap, const Value *value, unsigned on_success, unsigned on_failure) {
+  return (Outcome){one_fact(heap->scratch, value, on_success | MAY_NAME_NOTHING),
+                   one_fact(heap->scratch, value, on_failure | MAY_NAME_NOTHING)};
+}
+
+static unsigned dangers_of_value(Heap *heap, const Value *value) {
+  Word text = checks_apply(heap, value)->text;
+  unsigned may = text.count == 1 && text.pieces->hole ? 0 : MAY_ANYTHING;
+  for (const Hole *hole = may ? NULL : text.pieces->hole; hole; hole = hole->weaker)
+    may |= hole->may;
+  return may;
+}
+
+Outcome outcome_equal(Heap *heap, const Value *a, const Value *b) {
+  if (!a->check || !b->check)
+    return (Outcome){0};
+  return (Outcome){both(heap->scratch,
+                        outcome_new(heap, a, dangers_of_value(heap, b), MAY_ANYTHING).success,
+                        outcome_new(heap, b, dangers_of_value(heap, a), MAY_ANYTHING).success),
+                   {0}};
+}
+
+Outcome outcome_exists(Heap *heap, const Value *value) {
+  return (Outcome){one_fact(heap->scratch, value, MAY_ANYTHING & ~(unsigned)MAY_BE_EMPTY), {0}};
+}
+
+Outcome checks_of_command(Heap *heap, const Walk *walk, const Value *last_word) {
+  if (str_is(walk->subcommand, "check-ref-format") && walk_option(walk, "--branch"))
+    return outcome_new(heap, last_word, MAY_BRANCH_NAME & ~MAY_LEAD_DASH, MAY_ANYTHING);
+  if (str_is(walk->subcommand, "rev-parse") && walk_option(walk, "--verify"))
+    return outcome_exists(heap, last_word);
+  return (Outcome){0};
+}
+
+Outcome outcome_certain(bool holds) {
+  return (Outcome){{.impossible = !holds}, {.impossible = holds}};
 }
 
 static Facts either(Arena *arena, Facts a, Facts b) {

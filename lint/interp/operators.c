@@ -57,6 +57,8 @@ static Outcome equals(Interp *interp, const Value *left, const Node *left_node,
   if (right->outcome && right->kind == VALUE_TEXT && word_is_known(right->text) && !left->check)
     return right->outcome->failure.impossible ? heap_outcome(left)
                                               : outcome_not(heap_outcome(left));
+  if (!is_safe(interp, left) && !is_safe(interp, right))
+    return outcome_equal(&interp->heap, left, right);
   return is_safe(interp, left) ? interp_is_among(interp, right, left)
                                : interp_is_among(interp, left, right);
 }

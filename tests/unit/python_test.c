@@ -376,6 +376,8 @@ TEST(repr_and_json_are_literals) {
       {"exec('a(' + repr(v) + ')')", ""},
       {"exec(f'a({v!r})')", ""},
       {"exec(f'a(\"{v!r}\")')", CODE("{v!r")},
+      {"if v == re.sub(r'\\W', '', v): exec('a' + v)", ""},
+      {"if v != re.sub(r'\\W', '', v): exec('a' + v)", CODE("v)")},
       {"exec('a' + '_'.join(re.split(r'\\W+', v)))", ""},
   };
   assert_cases("s/x.py", "import json, re, sys\nv = sys.argv[1]\n", cases);

@@ -325,6 +325,26 @@ TEST(values_reach_code_by_indirect_ways) {
   assert_cases(SCRIPT, cases);
 }
 
+TEST(a_value_is_compared_with_a_list_or_a_clean_copy) {
+  static const Case cases[] = {
+      {"[ \"$V\" = \"${V//[^a-z]/}\" ] || exit; git log \"$V\"", ""},
+      {"s=$(echo \"$V\" | tr -cd a-z); [[ $s == \"$V\" ]] || exit; git log \"$V\"", ""},
+      {"s=$(echo \"$V\" | tr -cd a-z); [[ $s == $V ]] || exit; git log \"$V\" #",
+       OPTION("\"$V\" #")},
+      {"[ \"$V\" = \"${V//[^a-z-]/}\" ] || exit; git log \"$V\" #", OPTION("\"$V\" #")},
+      {"[ \"$V\" = \"-${V//[^a-z]/}\" ] || exit; git log \"$V\" #", OPTION("\"$V\" #")},
+      {"[ \"$V\" != \"${V//[^a-z]/}\" ] || exit; git log \"$V\" #", OPTION("\"$V\" #")},
+      {"case ' a b ' in *\" $V \"*) git log \"$V\";; esac", ""},
+      {"case ' a b ' in *\" $V \"*) ;; *) git log \"$V\";; esac", OPTION("\"$V\";")},
+      {"case ' a b ' in *$V*) git log \"$V\";; esac", OPTION("\"$V\";")},
+      {"x=${V//$'\\n'/}; echo a b | grep -qwF -- \"$x\" || exit; git log \"$x\"", ""},
+      {"x=${V//$'\\n'/}; echo a b | grep -qw -- \"$x\" || exit; git log \"$x\" #",
+       OPTION("\"$x\" #")},
+      {"echo a b | grep -qwF -- \"$V\" || exit; git log \"$V\" #", OPTION("\"$V\" #")},
+  };
+  assert_cases("s/x.sh", "V=$1\n", cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(quoting_and_splitting),
@@ -347,6 +367,7 @@ int main(void) {
       cmocka_unit_test(input_and_files_are_passed_on),
       cmocka_unit_test(a_check_holds_only_for_what_it_saw),
       cmocka_unit_test(values_reach_code_by_indirect_ways),
+      cmocka_unit_test(a_value_is_compared_with_a_list_or_a_clean_copy),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 // One command with its redirections: where it reads and writes, and its way to the rules.
 #include "lint/languages/shell/shell.h"
+#include "lint/programs/launches/invocation.h"
 #include "lint/programs/output/filters.h"
 
 typedef struct {
@@ -201,6 +202,13 @@ static Outcome after_command(Shell *shell, const Walk *walk, const Value *last_w
     files_write(shell->interp, walk->operands.items[i], *input, appends, command->span);
   if (!input || command->inherits_input || !str_in(walk->program, "grep egrep"))
     return (Outcome){0};
+  // `echo "a b" | grep -qwF -- "$x"` looks the value up in a list. Each line of it is a pattern.
+  if (word_trust(*input) <= TRUST_UNKNOWN && walk->operands.count == 1 && walk_option(walk, "-F") &&
+      invocation_option(shell->arena, walk, "-x -w") &&
+      !invocation_option(shell->arena, walk, "-v -e -f") &&
+      walk->operands.items[0].pieces == last_word->text.pieces &&
+      !hole_threat(value_summary(shell->arena, last_word->text), MAY_NEWLINE))
+    return outcome_new(shell->heap, last_word, 0, MAY_ANYTHING);
   PatternFacts facts = filter_grep_facts(walk);
   // grep succeeds if any one line matches, so it says nothing of the others.
   if (hole_threat(value_summary(shell->arena, *input), MAY_NEWLINE))

@@ -88,6 +88,11 @@ Outcome shell_match(Interp *interp, const Value *subject, const Node *pattern) {
   Outcome outcome = shell_read_pattern(shell, pattern, &glob, &holes)
                         ? match_glob(shell, subject, glob)
                         : (Outcome){0};
+  // `case " a b " in *" $x "*)` looks the value up in a list.
+  if (word_trust(subject->text) <= TRUST_UNKNOWN && holes &&
+      word_trust(holes->text) > TRUST_UNKNOWN && str_starts_with(pattern->text, "*\"") &&
+      str_ends_with(pattern->text, "\"*"))
+    outcome = outcome_new(shell->heap, holes, 0, MAY_ANYTHING);
   outcome.failure.impossible = str_is(pattern->text, "*");
   return outcome;
 }
@@ -140,6 +145,11 @@ static Outcome compare_text(Test *test, const Node *left, Str sign, const Node *
     return str_contains(right->text, "\"") || !test->double_brackets
                ? outcome_new(shell->heap, holes, 0, MAY_ANYTHING)
                : (Outcome){0};
+  bool is_copy =
+      holes && holes->check && !str_is(sign, "=~") &&
+      (!test->double_brackets || (str_starts_with(right->text, "\"") && shell_sole_part(right)));
+  if (is_copy && word_trust(holes->text) > TRUST_UNKNOWN)
+    return outcome_equal(shell->heap, subject, holes);
   if (!test->double_brackets)
     return interp_is_among(shell->interp, subject, holes);
   if (str_is(sign, "=~"))
