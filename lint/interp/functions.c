@@ -18,8 +18,12 @@ const Value *function_define(Interp *interp, const Node *node) {
                  .unit = interp->unit,
                  .enclosing = interp->frame->class ? interp->frame->enclosing : interp->frame,
                  .owner = interp->frame->class};
-  for (Frame *frame = interp->frame; frame && !frame->is_captured; frame = frame->enclosing)
+  for (Frame *frame = interp->frame; frame && !frame->is_captured; frame = frame->enclosing) {
     frame_capture(frame);
+    VEC_EACH (const MapEntry, entry, frame->variables->members.entries)
+      if (map_get(&interp->tainted, entry->key))
+        map_add(interp->arena, &interp->shared, entry->key);
+  }
   if (interp_has_trait(interp, TRAIT_EARLY_DEFAULTS))
     NODE_EACH (parameter, node->parameters)
       VEC_PUSH(interp->arena, function->defaults,

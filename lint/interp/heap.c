@@ -2,7 +2,7 @@
 
 enum { MOST_ALTERNATIVES = 8, MOST_CONTAINERS = 8, MOST_CHOICES = 64 };
 // How far into containers a summary looks.
-enum { MOST_VISITS = 4096, DEEPEST_VISIT = 12 };
+enum { MOST_VISITS = 4096, VISITS_FOR_MARKS = 256, DEEPEST_VISIT = 12 };
 
 struct Joined {
   const Value *a, *b, *either;
@@ -105,8 +105,9 @@ static void note_text(TextSearch *search, const Value *value) {
 
 // Whether nothing worse is left to find.
 static bool is_done(const TextSearch *search) {
-  return !search->wants_hole && search->threat.trust >= search->heap->worst &&
-         search->threat.may == MAY_ANYTHING;
+  // The rest of a large container could only add marks to the hole.
+  return (!search->wants_hole || search->visits > VISITS_FOR_MARKS) &&
+         search->threat.trust >= search->heap->worst && search->threat.may == MAY_ANYTHING;
 }
 
 static void search_text(TextSearch *search, const Value *value, unsigned depth) {

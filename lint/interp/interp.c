@@ -47,7 +47,8 @@ Interp *interp_new(Lint *lint, const Dialect *dialect, const Code *code) {
     Span start = {code->text.span.source, code->text.span.start, code->text.span.start};
     const Hole *hole = hole_new(lint->arena, TRUST_CALLER, MAY_ANYTHING, "standard input", start,
                                 "is the caller's to write");
-    interp->input = &heap_hole(&interp->heap, hole, start)->text;
+    Word input = word_from_hole(lint->arena, hole, start);
+    interp->input = ARENA_CLONE(lint->arena, input);
   }
   return interp;
 }

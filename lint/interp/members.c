@@ -267,6 +267,8 @@ static const Value *list_with_item(Interp *interp, const Value *list, const Valu
 void index_write(Interp *interp, const Value *container, Word key, const Value *value, Span span) {
   Heap *heap = &interp->heap;
   value = heap_store(heap, value, span, "stored in", span_text(span));
+  if (word_trust(value->text) >= TRUST_CALLER)
+    map_add(interp->arena, &interp->shared, key.prefix);
   if (heap_is_list(container))
     list_change(interp, container, list_with_item, heap_pair(heap, heap_text(heap, key), value));
   Values choices = heap_choices(&container);

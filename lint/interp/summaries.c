@@ -152,9 +152,12 @@ const Value *summary_apply(Interp *interp, const Value *callee, const Call *call
   // Once time is short a function is run only for threats that it has not seen, so that a tree of
   // calls stays linear.
   if (!interp_has_time(interp)) {
-    recording->loose = str_concat(
-        interp->heap.scratch, recording->loose,
-        (Str){(const char *)&interp->tainted.entries.count, sizeof interp->tainted.entries.count});
+    size_t threats = interp->shared.entries.count;
+    // Far past its time, that is only each time that they have doubled.
+    while (interp->steps > 2 * interp->steps_allowed && threats & (threats - 1))
+      threats &= threats - 1;
+    recording->loose = str_concat(interp->heap.scratch, recording->loose,
+                                  (Str){(const char *)&threats, sizeof threats});
     loose = map_get(&interp->summaries, recording->loose);
     if (loose)
       return apply(interp, loose, false);

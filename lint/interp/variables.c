@@ -46,6 +46,9 @@ void variable_store(Interp *interp, Slot *slot, Str name, const Value *value, Sp
   Word text = value->kind == VALUE_LIST ? heap_text_of(&interp->heap, value) : value->text;
   if (word_trust(text) >= TRUST_CALLER && !map_get(&interp->tainted, name))
     map_put(interp->arena, &interp->tainted, name, (void *)value_summary(interp->arena, text));
+  if (word_trust(text) >= TRUST_CALLER &&
+      (!slot->call_depth || interp->dialect->scoping == SCOPING_DYNAMIC))
+    map_add(interp->arena, &interp->shared, name);
   heap_assign(&interp->heap, slot, value);
 }
 
