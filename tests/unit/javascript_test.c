@@ -158,6 +158,13 @@ TEST(a_bundle_is_not_read) {
       {"__nccwpck_require__(1); eval(process.argv[2])", ""},
   };
   assert_cases("s/x.js", "", cases);
+  Buffer minified = {.arena = test_arena()};
+  for (int lines = 1; lines <= 60; lines++) {
+    buffer_format(&minified, "if(a){b};%*s\n", 500, "c");
+    const Example file = {"s/x.js", arena_format(test_arena(), "%seval(process.argv[2])",
+                                                 buffer_str(&minified).data)};
+    assert_files(&file, 1, lines > 50 ? "" : CODE("process.argv"));
+  }
 }
 
 TEST(a_fence_is_read_if_it_can_start_something) {

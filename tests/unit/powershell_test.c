@@ -51,9 +51,14 @@ TEST(functions_pipelines_and_checks) {
 }
 
 TEST(what_the_grammar_lacks_is_respelled) {
-  static const char *const scripts[] = {
-      "./a.ps1 --b=c $d/e", "$a = $b ?? $c; $d = $a ? 1 : 2", "$a = (Get-Item b)?.Name / 1MB",
-      "$a = @{ b = if ($c) { 1 } else { 2 } }", "switch ($a) { 1 { b } default { c } }"};
+  static const char *const scripts[] = {"$a = {}; b -Action {} -c @{}; try { d } catch {}",
+                                        "[Environment+SpecialFolder]::Windows; $a[$b+$c]",
+                                        "if ($a -cnotin $b -or $a -cin $c) { d }",
+                                        "./a.ps1 --b=c $d/e",
+                                        "$a = $b ?? $c; $d = $a ? 1 : 2",
+                                        "$a = (Get-Item b)?.Name / 1MB",
+                                        "$a = @{ b = if ($c) { 1 } else { 2 } }",
+                                        "switch ($a) { 1 { b } default { c } }"};
   for (size_t i = 0; i < COUNT_OF(scripts); i++)
     assert_int_equal(check_files(&(Example){"s/x.ps1", scripts[i]}, 1).count, 0);
 }

@@ -383,6 +383,13 @@ TEST(repr_and_json_are_literals) {
   assert_cases("s/x.py", "import json, re, sys\nv = sys.argv[1]\n", cases);
 }
 
+TEST(a_list_is_spread_in_what_is_yielded) {
+  static const Case cases[] = {
+      {"def f(): yield 1, *[v]\nfor a in f(): eval(a[1])", CODE("a[1]")},
+  };
+  assert_cases("s/x.py", "import sys\nv = sys.argv[1]\n", cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_group_of_a_match_holds_its_own_text),
@@ -407,6 +414,7 @@ int main(void) {
       cmocka_unit_test(a_template_begins_with_its_own_text),
       cmocka_unit_test(a_large_package_is_read_as_far_as_it_is_used),
       cmocka_unit_test(repr_and_json_are_literals),
+      cmocka_unit_test(a_list_is_spread_in_what_is_yielded),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -231,9 +231,21 @@ static void fill_empty_block(Respeller *respeller) {
     respeller->text[end - 1] = ';';
 }
 
+// Whether the brace that has just been passed is an argument, or what is assigned.
+static bool is_at_value(const Respeller *respeller, const Level *level) {
+  size_t brace = respeller->at - 1;
+  Str before = str_slice(respeller->script, brace > 80 ? brace - 80 : 0, brace);
+  return level->mode == IN_COMMAND ? str_ends_with(before, " ")
+                                   : str_ends_with(str_trim(before), "=");
+}
+
 static void respell_bracket(Respeller *respeller, Level *level) {
   char c = respeller->script.data[respeller->at++];
-  if (char_in(c, "({[") && respeller->depth < LIMIT_NESTING) {
+  // There is no room for a statement in this one.
+  if (c == '{' && str_at(respeller->script, respeller->at) == '}' &&
+      is_at_value(respeller, level)) {
+    memset(respeller->text + respeller->at++ - 1, '\'', 2);
+  } else if (char_in(c, "({[") && respeller->depth < LIMIT_NESTING) {
     bool is_table = c == '{' && str_at(respeller->script, respeller->at - 2) == '@';
     level[1] = (Level){.is_table = is_table,
                        .has_keys = is_table || (c == '{' && respeller->opens_keys),
@@ -282,6 +294,13 @@ static void respell_expression(Respeller *respeller, Level *level) {
     // The grammar has a form of its own for this method, which fails on most uses.
     respeller->text[respeller->at] = '_';
     respeller->at += strlen("foreach");
+  } else if (c == '+' && level->is_type && char_is_letter(before) &&
+             char_is_letter(str_at(rest, 1))) {
+    respeller->text[respeller->at++] = '.'; // a type inside another
+  } else if (str_equals_nocase(str_slice(rest, 0, 5), STR("-cin ")) ||
+             str_equals_nocase(str_slice(rest, 0, 8), STR("-cnotin "))) {
+    memcpy(respeller->text + respeller->at, " -", 2);
+    respeller->at += 2;
   } else if (str_starts_with(rest, "?.")) {
     memcpy(respeller->text + respeller->at, "._", 2);
     respeller->at += 2;

@@ -375,12 +375,16 @@ static void join_comments(char *text, size_t length) {
   }
 }
 
-// The grammar rejects `a[*(b)]` and `for a in *[b], c`. Without the star they hold the same text.
+// The grammar rejects `a[*(b)]`, `for a in *[b], c` and `yield a, *[b]`. Without the star they hold
+// the same text.
 static bool drop_stars(char *text, size_t length) {
   bool changed = false;
+  bool yields = false;
   for (size_t at = 3; at + 1 < length; at++) {
+    yields =
+        text[at] != '\n' && text[at] != '(' && (yields || strncmp(text + at, "yield ", 6) == 0);
     bool is_item =
-        strncmp(text + at - 3, "in ", 3) == 0 ||
+        (yields && text[at - 2] == ',') || strncmp(text + at - 3, "in ", 3) == 0 ||
         (text[at - 1] == '[' && (char_is_name(text[at - 2]) || char_in(text[at - 2], ")]}")));
     if (text[at] == '*' && is_item && char_in(text[at + 1], "([")) {
       text[at] = ' ';
