@@ -2,7 +2,7 @@
 
 #include "lint/model/value.h"
 
-enum { MOST_PIECES = 32 };
+enum { MOST_PIECES = 32, LONGEST_TEXT = 256 };
 
 static Word leading_pieces(Word value, size_t count) {
   return (Word){.pieces = value.pieces, .count = (uint32_t)count, .open = count > 0};
@@ -20,11 +20,12 @@ Word columns_start(Arena *arena, Word value) {
     if (hole_threat(value.pieces[i].hole, MAY_NEWLINE) || str_contains(value.pieces[i].text, "\n"))
       return (Word){0};
   size_t count = 0;
-  // An unquoted expansion turns tabs into spaces.
+  // An unquoted expansion turns tabs into spaces, and drops some of those.
   for (const Piece *piece = value.pieces; count < value.count && count < MOST_PIECES;
        piece++, count++)
-    if ((piece->hole && piece->hole->trust != TRUST_TRUSTED) ||
-        (splits && str_contains(piece->text, "\t")))
+    if ((piece->hole && piece->hole->trust != TRUST_TRUSTED) || piece->text.len > LONGEST_TEXT ||
+        (splits && (str_contains(piece->text, "\t") || str_contains(piece->text, "  ") ||
+                    (!count && str_at(piece->text, 0) == ' '))))
       break;
   return leading_pieces(value, count);
 }
@@ -55,7 +56,7 @@ Word columns_after_number(Arena *arena, const char *separator, Word start) {
 
 // A trusted hole may hold separators too, but then the column is one of those before it.
 const Hole *columns_trusted(Arena *arena, Word value, Separators separators, size_t index) {
-  Word start = columns_start(arena, value);
+  Word start = index < MOST_PIECES ? columns_start(arena, value) : (Word){0};
   const Hole *column = hole_opaque();
   bool is_empty = true;
   for (const Piece *piece = start.pieces; piece && piece < start.pieces + start.count; piece++) {

@@ -608,6 +608,11 @@ TEST(a_loop_over_their_files_gets_their_names) {
       {"  - run: for f in theirs/*.sh; do bash \"$f\"; done", "S10 error bash"},
       {"  - run: cd theirs; for f in *.md; do git log \"$f\"; done",
        "arg-injection/001 error \"$f"},
+      {"  - run: cd theirs; eval \"$(git grep a)\"", "shell-injection/001 error \"$("},
+      {"  - run: cd theirs; eval \"$(git ls-files)\"", "shell-injection/001 error \"$("},
+      {"  - run: eval \"$(git ls-files)\"", ""},
+      {"  - run: eval \"$(grep -rnE '^[0-9]+$' theirs | cut -f1 -d:)\"",
+       "shell-injection/001 error \"$("},
       {"  - run: for f in ours/*; do eval \"echo $f\"; done", ""},
       {"  - run: for f in 'theirs/*'; do eval \"echo $f\"; done", ""},
   };

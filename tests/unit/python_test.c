@@ -375,12 +375,14 @@ TEST(repr_and_json_are_literals) {
       {"exec(f'a({json.dumps(v)})')", ""},
       {"exec('a(' + repr(v) + ')')", ""},
       {"exec(f'a({v!r})')", ""},
+      {"subprocess.run(shlex.split(f'python3 -c \"a({json.dumps(v)})\"'))",
+       "arg-injection/002 warning {json"},
       {"exec(f'a(\"{v!r}\")')", CODE("{v!r")},
       {"if v == re.sub(r'\\W', '', v): exec('a' + v)", ""},
       {"if v != re.sub(r'\\W', '', v): exec('a' + v)", CODE("v)")},
       {"exec('a' + '_'.join(re.split(r'\\W+', v)))", ""},
   };
-  assert_cases("s/x.py", "import json, re, sys\nv = sys.argv[1]\n", cases);
+  assert_cases("s/x.py", "import json, re, shlex, subprocess, sys\nv = sys.argv[1]\n", cases);
 }
 
 TEST(a_list_is_spread_in_what_is_yielded) {

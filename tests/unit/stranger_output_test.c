@@ -158,6 +158,13 @@ TEST(other_programs_print_outsiders_text_too) {
       {"gh pr view | awk 'END { print NR }'", ""},
       {"gh pr view | awk '{print length}'", ""},
       {"gh pr view | awk '{print $NF}'", OUTSIDERS},
+      {"gh api repos/o/r/pulls -q '.[] | [.number, .title] | @tsv' | { read -r a b; echo $a; }",
+       ""},
+      {"gh api repos/o/r/pulls -q '.[] | [.merged_at, .title] | @tsv' | { read -r a b; echo $a; }",
+       OUTSIDERS},
+      {"gh api repos/o/r/pulls -q '.[] | [.merged_at, .title] | @tsv' | cut -f1", ""},
+      {"gh pr list --json number,title -q '.[]' | { read -r a; jq .number <<<\"$a\"; }", ""},
+      {"gh pr list --json number,title -q '.[]' | { read a; jq .number <<<\"$a\"; }", OUTSIDERS},
   };
   assert_printed(cases);
 }

@@ -212,7 +212,12 @@ static const Value *each_item(Interp *interp, const LibraryRow *row, const Call 
              ? entries_of(interp, row, list, call->span)
              : listed(interp, list, call->span);
   Values items = heap_items(heap, list);
-  if (items.count > LONGEST_MAPPED_LIST || !interp_has_time(interp))
+  // Of a line that was split, any part may be the first that is kept.
+  bool shifts = row->effect == LIBRARY_EFFECT_FILTER && items.count > 1 &&
+                VEC_LAST(items)->text.repeats && items.items[0]->kind == VALUE_TEXT &&
+                items.items[0]->text.open && !items.items[0]->check &&
+                items.items[0]->text.notation != NOTATION_LIST_ITEM;
+  if (shifts || items.count > LONGEST_MAPPED_LIST || !interp_has_time(interp))
     items = heap_many(heap, heap_element(heap, list))->items;
   Values results = {0};
   Outcome all = outcome_certain(true);

@@ -42,6 +42,8 @@ static const Value *join_items(Interp *interp, const Value *list, Str separator,
 
 // A value in the string is cut at its own spaces, unless it was quoted.
 Words library_split_words(Interp *interp, Word text, Span span) {
+  // The quotes go.
+  text = word_marks(text) & MARK_LITERAL ? value_mark(interp->arena, text, 0, MARK_LITERAL) : text;
   Split split = shell_split(interp->arena, text);
   if (split.obstacle || split.stages.count != 1)
     return list_of_many(interp->arena, value_part(interp->arena, text, span));

@@ -104,9 +104,10 @@ static const Value *read_field(const Builtin *builtin, const Value *record, size
 static void run_read(Builtin *builtin) {
   Shell *shell = builtin->shell;
   const Value *record = next_record(builtin);
-  // It drops the blanks before a line.
-  if (builtin->operands.count == 1 && record->check && record->text.prefix.len &&
-      !str_trim(record->text.prefix).len)
+  // It drops the blanks before a line and, without -r, the backslashes that hold JSON together.
+  if (builtin->operands.count <= 1 && record->check &&
+      (char_in(str_at(record->text.prefix, 0), " \t") ||
+       (!builtin->options['r'] && value_summary(shell->arena, record->text)->structure)))
     record = heap_part(shell->heap, record, builtin->span);
   if (builtin->options['a'])
     shell_set_named(shell, *builtin->options['a'],

@@ -192,6 +192,13 @@ static Outcome after_command(Shell *shell, const Walk *walk, const Value *last_w
       files_read(shell->interp, walk->operands.items[0], &moved) &&
       word_trust(moved) > TRUST_UNKNOWN)
     files_write(shell->interp, walk->operands.items[1], moved, false, command->span);
+  // What is edited in place may become any part of itself.
+  bool edits = str_in(walk->program, "sed perl") && walk_option(walk, "-i");
+  for (size_t i = 0; edits && i < walk->operands.count; i++)
+    if (files_read(shell->interp, walk->operands.items[i], &moved) &&
+        word_trust(moved) > TRUST_UNKNOWN)
+      files_write(shell->interp, walk->operands.items[i],
+                  value_part(shell->arena, moved, command->span), true, command->span);
   if (!command->input || str_is(walk->program, "git"))
     return checks_of_command(shell->heap, walk, last_word);
   walk = innermost(shell, walk);
@@ -207,6 +214,7 @@ static Outcome after_command(Shell *shell, const Walk *walk, const Value *last_w
       invocation_option(shell->arena, walk, "-x -w") &&
       !invocation_option(shell->arena, walk, "-v -e -f") &&
       walk->operands.items[0].pieces == last_word->text.pieces &&
+      !value_fields(shell->arena, last_word->text).repeats &&
       !hole_threat(value_summary(shell->arena, last_word->text), MAY_NEWLINE))
     return outcome_new(shell->heap, last_word, 0, MAY_ANYTHING);
   PatternFacts facts = filter_grep_facts(walk);

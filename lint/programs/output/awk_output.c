@@ -20,7 +20,7 @@ static size_t name_length(Str text) {
 
 // No statement stores text, so a variable holds a number unless it is one of awk's own.
 static bool is_number(Str name) {
-  return !(name.data[0] >= 'A' && name.data[0] <= 'Z') || str_in(name, "NR FNR NF");
+  return !str_in(name, "FILENAME FS OFS RS ORS RT SUBSEP CONVFMT OFMT FPAT FIELDWIDTHS ERRNO");
 }
 
 // Takes one value off the front of what `print` is given.
@@ -55,7 +55,7 @@ static bool prints_trusted_text(Awk *awk, Str rest) {
   for (rest = str_trim(rest); rest.len; rest = str_trim(rest)) {
     bool is_text = false;
     bool is_operator = char_in(rest.data[0], "+-*/") || str_starts_with(rest, "int(");
-    if (is_operator || char_in(rest.data[0], ",()"))
+    if (is_operator || char_in(rest.data[0], ",()?:"))
       rest = str_skip(rest, name_length(rest) + 1);
     else if (!take_value(awk, &rest, &is_text))
       return false;
@@ -71,15 +71,31 @@ static bool has_side_effect(Str text) {
   for (size_t at = 0; (at = str_find(text, STR("="), at)) != STR_NOT_FOUND; at += 2)
     if (str_at(text, at + 1) != '=' && !(at && char_in(text.data[at - 1], "!<>+-*/")))
       return true;
-  return str_contains(text, "getline") || str_contains(text, "sub") ||
-         str_contains(text, "split") || str_contains(text, "system");
+  return str_contains(text, "getline") || str_contains(text, "sub(") ||
+         str_contains(text, "split(") || str_contains(text, "match(") ||
+         str_contains(text, "system");
+}
+
+// Takes `if (...)` off the front. False if the condition changes something.
+static bool take_condition(Str *statement) {
+  Str rest = *statement;
+  if (!str_consume(&rest, "if (") && !str_consume(&rest, "if("))
+    return true;
+  size_t end = 0;
+  for (size_t open = 1; open && end < rest.len; end++)
+    open = open + (rest.data[end] == '(') - (rest.data[end] == ')');
+  *statement = str_trim(str_skip(rest, end));
+  return statement->len && !has_side_effect(str_slice(rest, 0, end)) &&
+         !str_contains(str_slice(rest, 0, end), "print");
 }
 
 static bool is_harmless(Awk *awk, Str statement) {
   statement = str_trim(statement);
+  if (!take_condition(&statement))
+    return false;
   Str first = str_slice(statement, 0, name_length(statement));
   Str rest = str_trim(str_skip(statement, first.len));
-  if (str_in(first, "print printf"))
+  if (str_in(first, "print printf") || (first.len && is_number(first) && str_consume(&rest, "=")))
     return rest.len && prints_trusted_text(awk, rest);
   return !statement.len || str_in(statement, "exit next") ||
          (first.len && is_number(first) && str_in(str_slice(rest, 0, 2), "+= -= ++ --") &&
@@ -101,7 +117,7 @@ const Hole *awk_trusted_output(Arena *arena, const Walk *walk, Word input) {
   VEC_EACH (const Word, operand, walk->operands)
     if (operand == walk->operands.items ? operand->open : word_contains(arena, *operand, "="))
       return NULL;
-  Awk awk = {arena, input, BLANKS, hole_opaque()};
+  Awk awk = {arena, columns_start(arena, input), BLANKS, hole_opaque()};
   // A longer one is a regular expression.
   if (separator && !word_is(*separator, " "))
     awk.separators =

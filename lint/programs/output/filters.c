@@ -241,6 +241,9 @@ Word filter_grep(Arena *arena, const Walk *grep, Word input) {
     allowed =
         pattern_read_regex(str_skip(regex, reset == STR_NOT_FOUND ? 0 : reset + 2), style).matched;
   }
+  // The names of the files that it finds are printed too.
+  if ((walk_option(grep, "-r") || walk_option(grep, "-R")) && !walk_option(grep, "-h"))
+    allowed = MAY_ANYTHING;
   // Line ends between harmless lines are harmless too.
   allowed |= allowed & (MAY_EQUALS | MAY_LETTERS) ? MAY_NEWLINE : 0;
   return value_confine(arena, value_part(arena, input, span), allowed | MAY_BE_EMPTY);
@@ -270,7 +273,19 @@ static bool next_substitution(Str *script, Str parts[3]) {
 
 static bool covers_line(Str regex) {
   return (str_starts_with(regex, "^") || str_starts_with(regex, ".*")) &&
-         (str_ends_with(regex, "$") || str_ends_with(regex, ".*"));
+         (str_ends_with(regex, "$") || str_ends_with(regex, ".*")) &&
+         !str_ends_with(regex, "\\$") && !str_ends_with(regex, "\\.*");
+}
+
+// `\1` or `\1.\2`
+static bool holds_only_groups(Str replacement) {
+  while (str_consume(&replacement, "\\") && char_in(str_at(replacement, 0), "123456789")) {
+    replacement = str_skip(replacement, 1);
+    if (!replacement.len)
+      return true;
+    str_consume(&replacement, ".");
+  }
+  return false;
 }
 
 // `only_matches`: no line is printed but those that it changes.
@@ -278,8 +293,7 @@ static const Hole *substituted(Arena *arena, const Hole *hole, const Str parts[3
                                bool only_matches) {
   Str replacement = parts[1];
   // `s/.*(x).*/\1/` keeps the group alone.
-  if (replacement.len == 2 && replacement.data[0] == '\\' && char_is_digit(replacement.data[1]) &&
-      only_matches && covers_line(parts[0]))
+  if (holds_only_groups(replacement) && only_matches && covers_line(parts[0]))
     return hole_confine(arena, hole_part(arena, hole),
                         pattern_read_groups(parts[0], style) | MAY_NEWLINE);
   bool is_global = str_contains(parts[2], "g") && !str_contains_any(parts[2], "0123456789");
@@ -316,11 +330,12 @@ Word filter_sed(Arena *arena, const Walk *sed, Word input) {
   RegexStyle style = {.basic_syntax = !walk_option(sed, "-E") && !walk_option(sed, "-r")};
   Str script = filter_sed_script(arena, sed);
   bool known = script.len;
-  if (str_is(script, "$=") && walk_option(sed, "-n"))
+  bool is_quiet = walk_option(sed, "-n");
+  if (str_is(script, "$=") && is_quiet)
     return value_opaque(arena, sed->command->span);
   for (Str parts[3]; next_substitution(&script, parts);) {
     bool only_matches =
-        walk_option(sed, "-n") ? str_contains(parts[2], "p") && !script.len : str_is(script, "t;d");
+        is_quiet ? str_contains(parts[2], "p") && !script.len : str_is(script, "t;d");
     hole = substituted(arena, hole, parts, style, only_matches);
     // `s/^-*//` strips what could lead.
     if (!parts[1].len && str_in(parts[0], "^-* ^-+ ^-\\+"))

@@ -158,6 +158,8 @@ static const Hole *commits(const Git *git) {
     return commit_text(git, MAY_ANYTHING);
   if (format && !word_is_known(*format))
     return NULL;
+  if (format && has_word(walk, "--oneline"))
+    return commit_text(git, MAY_ANYTHING);
   Str text = format ? format->prefix : STR("");
   if (has_word(walk, "--oneline") || str_is(text, "oneline"))
     text = STR("%h %s");
@@ -204,6 +206,14 @@ static bool has_fixed_pathspecs(const Walk *walk) {
   return including && !walk_option(walk, "--relative");
 }
 
+static const Hole *listed_names(const Git *git) {
+  const Hole *names = file_names(git);
+  if (!has_fixed_pathspecs(git->walk))
+    return names;
+  return hole_mark(git->arena, hole_confine(git->arena, names, ~(unsigned)MAY_LEAD),
+                   MARK_FIXED_LINE_STARTS, 0);
+}
+
 // The option by which a diff lists files, if nothing else changes what its lines hold.
 static Str only_option_that_prints(const Walk *walk) {
   Str found = {0};
@@ -226,10 +236,7 @@ static const Hole *changed_files(const Git *git) {
     return columns_hole(git->arena, columns_after_number(git->arena, "\t", start), names);
   if (str_is(columns, "--name-status"))
     return columns_hole(git->arena, start, names);
-  if (!walk_option(git->walk, "--name-only") || !has_fixed_pathspecs(git->walk))
-    return names;
-  return hole_mark(git->arena, hole_confine(git->arena, names, ~(unsigned)MAY_LEAD),
-                   MARK_FIXED_LINE_STARTS, 0);
+  return walk_option(git->walk, "--name-only") ? listed_names(git) : names;
 }
 
 static const Hole *history(const Git *git) {
@@ -287,8 +294,19 @@ const Hole *git_output(Arena *arena, const Walk *walk) {
   Git git = {arena, walk, arena_format(arena, "git %.*s", STR_ARG(subcommand))};
   if (git_prints_history(subcommand))
     return history(&git);
-  if (prints_commits(walk))
-    return commit_text(&git, MAY_ANYTHING);
+  if (prints_commits(walk)) {
+    bool has_hashes =
+        str_is(subcommand, "blame") &&
+        !invocation_option(arena, walk, "-b -c -p --porcelain --line-porcelain --incremental");
+    return columns_hole(arena, has_hashes ? columns_after_number(arena, " ", (Word){0}) : (Word){0},
+                        commit_text(&git, MAY_ANYTHING));
+  }
+  Word files = {0};
+  if (str_in(subcommand, "grep ls-files") && walk->command->setting->step &&
+      !invocation_named_folder(walk) && !invocation_option(arena, walk, "--count --quiet") &&
+      disk_read(arena, walk->command, word_literal(arena, STR("."), walk->command->span), &files))
+    return str_is(subcommand, "grep") ? hole_mark(arena, files.pieces->hole, 0, MARK_CHECKED_OUT)
+                                      : listed_names(&git);
   // This is how a hook or a step finds its project's scripts.
   const Setting *setting = walk->command->setting;
   const Layer *checkout = has_word(walk, "--show-toplevel") && setting->step

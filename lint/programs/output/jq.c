@@ -154,6 +154,18 @@ static const Data *conditional(Jq *jq, const Data *input) {
   return result;
 }
 
+// Null is printed as nothing, and `read` takes two tabs in a row for one.
+static bool is_never_null(const Data *data) {
+  if (data->kind != DATA_FIELD)
+    return data->kind != DATA_NOTHING && data->kind != DATA_EITHER;
+  Str last = str_skip(data->name, str_find_last_char(data->name, '.') + 1);
+  bool has_optional_parent = str_contains(data->name, "milestone") ||
+                             str_contains(data->name, "assignee") ||
+                             str_contains(data->name, "merge");
+  return !has_optional_parent &&
+         str_in(last, "number id databaseid sha oid headrefoid state additions deletions");
+}
+
 // `all` sums up the items of `list`, which stand in a row with `separator` between them.
 static const Data *in_a_row(Jq *jq, const Data *list, Word separator, const Hole *all) {
   WordBuilder row = {.arena = jq->arena};
@@ -161,7 +173,10 @@ static const Data *in_a_row(Jq *jq, const Data *list, Word separator, const Hole
     const Hole *item = data_summary(jq->arena, jq->its_items.items[i], jq->span);
     if (item->trust != TRUST_TRUSTED)
       break;
-    word_add_hole(&row, item, jq->span);
+    word_add_hole(&row,
+                  is_never_null(jq->its_items.items[i]) ? item
+                                                        : hole_widen(jq->arena, item, MAY_BE_EMPTY),
+                  jq->span);
     word_add_word(&row, separator);
   }
   word_add_hole(&row, all, jq->span);
@@ -244,6 +259,7 @@ static const Data *call(Jq *jq, const Data *input) {
     } while (take(jq, ";"));
     expect(jq, ")");
   }
+  jq->iterations += str_in(function, "empty select values");
   // It may give the same list, in another order.
   if (!row || (row->gives != JQ_FUNCTIONS_GIVES_ROW && row->gives != JQ_FUNCTIONS_GIVES_JOINED))
     jq->tuple = NULL;

@@ -29,23 +29,36 @@ static Lines of_pattern(Str regex, unsigned allowed) {
   return lines;
 }
 
+// `patterns` is the number of operands that come before the files.
+static bool reads_several_files(Arena *arena, const Walk *walk, size_t patterns) {
+  Word last = walk->operands.count > patterns ? VEC_LAST(walk->operands) : (Word){0};
+  return walk->operands.count > patterns + 1 || value_fields(arena, last).repeats ||
+         word_contains(arena, last, "*") || word_contains(arena, last, "?");
+}
+
 static Lines of_grep(Arena *arena, const Walk *grep) {
   bool shows_context = false;
   VEC_EACH (const OptionUse, use, grep->options)
     shows_context = shows_context || char_is_digit(str_at(use->name, 1));
-  if (shows_context || invocation_option(arena, grep, "-Z -A -B -C -b -T"))
+  bool is_many = reads_several_files(arena, grep, !invocation_option(arena, grep, "-e -f")) ||
+                 invocation_option(arena, grep, "-r -R");
+  bool shows_names =
+      (is_many && !walk_option(grep, "-h")) || invocation_option(arena, grep, "-H -l -L");
+  if (shows_context || shows_names || invocation_option(arena, grep, "-Z -A -B -C -b -T"))
     return changed;
   const Word *most = walk_option_value(grep, "-m");
   Str regex = {0};
   filter_grep_pattern(grep, &regex);
-  bool matches_once = str_starts_with(regex, "^") || str_ends_with(regex, "$") ||
-                      str_ends_with(regex, ".*") || str_ends_with(regex, ".+");
-  Lines lines = walk_option(grep, "-o")   ? (matches_once ? changed : split)
-                : walk_option(grep, "-v") ? whole
-                                          : of_pattern(regex, filter_grep_facts(grep).matched);
-  lines.is_one_line = lines.keeps_starts && most && word_is(*most, "1") &&
-                      grep->operands.count <= (walk_option(grep, "-e") ? 1 : 2) &&
-                      !invocation_option(arena, grep, "-r -R");
+  Lines lines =
+      walk_option(grep, "-v") ? whole : of_pattern(regex, filter_grep_facts(grep).matched);
+  if (walk_option(grep, "-o")) {
+    bool matches_once = str_starts_with(regex, "^") || str_ends_with(regex, "$") ||
+                        str_ends_with(regex, ".*") || str_ends_with(regex, ".+");
+    // `\K` drops the start of the match.
+    unsigned allowed = str_contains(regex, "\\K") ? MAY_ANYTHING : lines.allowed;
+    lines = (Lines){.splits = !matches_once, .allowed = allowed};
+  }
+  lines.is_one_line = lines.keeps_starts && most && word_is(*most, "1") && !is_many;
   if (walk_option(grep, "-n"))
     lines.added = columns_after_number(arena, ":", (Word){0});
   return lines;
@@ -92,6 +105,8 @@ static Lines of_sed(Arena *arena, const Walk *sed) {
     return only_one;
   if (str_at(script, 0) == 's')
     return prefixed(arena, script, sed->command->span);
+  if (!is_quiet && matching(script, (const char *[]){"d", NULL}, (RegexStyle){0}).keeps_starts)
+    return whole;
   return matching(script, (const char *[]){is_quiet ? "p" : "!d", NULL},
                   (RegexStyle){.basic_syntax = !invocation_option(arena, sed, "-E -r")});
 }
@@ -100,10 +115,15 @@ static bool awk_splits_lines(const Walk *awk, Str script) {
   VEC_EACH (const OptionUse, use, awk->options)
     if (use->values.count && str_starts_with(use->values.items[0].prefix, "RS="))
       return true;
-  Str printing = str_skip(script, str_find(script, STR("print"), 0));
+  size_t loop = str_find(script, STR("for"), 0);
+  Str body = str_skip(script, loop == STR_NOT_FOUND ? str_find(script, STR("while"), 0) : loop);
   bool loops = str_has_word(script, STR("for")) || str_has_word(script, STR("while"));
+  // After a loop, `print` alone or `print ""` ends the one line that the loop has made.
+  Str printed = str_skip(body, str_find(body, STR("print "), 0));
+  bool prints_parts =
+      str_consume(&printed, "print ") && !char_in(str_at(str_trim(printed), 0), "\"};");
   return str_has_word(script, STR("RS")) ||
-         (loops && (str_has_word(printing, STR("print")) || str_contains(printing, "\\n"))) ||
+         (loops && (prints_parts || str_contains(body, "%s\\n"))) ||
          (str_contains(script, "\"\\n\"") &&
           (str_contains(script, "sub(") || str_contains(script, "OFS")));
 }
@@ -127,7 +147,7 @@ static Lines of_cut(const Walk *cut) {
   Lines lines = changed;
   lines.keeps_starts = list && !walk_option(cut, "--complement") &&
                        (word_is(*list, "1") || str_starts_with(list->prefix, "1-") ||
-                        str_starts_with(list->prefix, "-"));
+                        str_starts_with(list->prefix, "1,") || str_starts_with(list->prefix, "-"));
   return lines;
 }
 
@@ -146,7 +166,7 @@ static Lines of_filter(Arena *arena, const Walk *walk) {
     return of_cut(walk);
   if (str_is(walk->program, "paste")) {
     const Word *between = walk_option_value(walk, "-d");
-    return walk_option(walk, "-s") && walk->operands.count < 2 &&
+    return walk_option(walk, "-s") && !reads_several_files(arena, walk, 0) &&
                    !(between && (between->open || str_contains_any(between->prefix, "\\\n")))
                ? joined
                : changed;

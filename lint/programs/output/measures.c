@@ -121,8 +121,9 @@ static bool starts_with_digits(Word input, Str count) {
 
 // The columns of a list such as `1,3` or `1-2`, if all are trusted. Else null.
 static const Hole *listed_columns(Arena *arena, Word input, Separators separators, Str list) {
+  enum { LONGEST_LIST = 64 };
   const Hole *all = NULL;
-  for (Str range; str_next(&list, ',', &range);) {
+  for (Str range; list.len <= LONGEST_LIST && str_next(&list, ',', &range);) {
     uint64_t last = 0;
     bool is_range = str_contains(range, "-");
     if (!str_to_number(str_skip(range, str_find_char(range, '-') + 1), UINT8_MAX, &last) || !last)
@@ -143,13 +144,20 @@ const Hole *measure_kept_by_cut(Arena *arena, const Walk *cut, Word input) {
   const Word *range = walk_option_value(cut, walk_option(cut, "-b") ? "-b" : "-c");
   if (walk_option(cut, "--complement") || walk_option(cut, "-z"))
     return NULL;
+  // git shortens a hash to seven digits.
+  Word start = range ? columns_start(arena, input) : (Word){0};
+  if (start.count && start.pieces->hole &&
+      str_starts_with(str_from(start.pieces->hole->origin.name), "git ") &&
+      (word_is(*range, "1-7") || word_is(*range, "-7")))
+    return start.pieces->hole;
   if (range && word_is_known(*range) && !str_contains(range->prefix, ","))
     return starts_with_digits(input, str_skip(range->prefix, str_find_char(range->prefix, '-') + 1))
                ? hole_opaque()
                : NULL;
   Separators separator = {str_slice(delimiter ? delimiter->prefix : STR("\t"), 0, 1), false};
-  return fields && word_is_known(*fields) ? listed_columns(arena, input, separator, fields->prefix)
-                                          : NULL;
+  return fields && word_is_known(*fields)
+             ? listed_columns(arena, columns_start(arena, input), separator, fields->prefix)
+             : NULL;
 }
 
 bool measure_kept_by_head(const Walk *head, Word input) {

@@ -63,7 +63,7 @@ static Word derived_output(Arena *arena, const Walk *walk) {
   if (!given || given->trust <= TRUST_UNKNOWN)
     return output;
   VEC_EACH (const Word, word, command->words)
-    if (str_contains(word->prefix, "\\n/"))
+    if (str_ends_with(word->prefix, "\\n/") || str_ends_with(word->prefix, "\\n/g"))
       given = hole_widen(arena, given, MAY_NEWLINE); // `perl -pe 's/,/\n/g'`
   given = hole_step(arena, hole_part(arena, given), command->span, "goes through", walk->program);
   return word_from_hole(arena, hole_join(arena, given, output.pieces[0].hole), command->span);
