@@ -205,7 +205,8 @@ static const Value *call_each(Interp *interp, const Value *subject, const Str *m
                               : member_find(interp, each, *method);
     if (method && !member)
       member = member_computed(interp, each, (Word){.prefix = *method}, call->span);
-    member = member ? import_resolve(interp, member) : NULL;
+    if (!method || member)
+      member = import_resolve(interp, member);
     const Value *value = method && (!member || member->kind <= VALUE_CELL)
                              ? library_call_method(interp, each, *method, call)
                          : member->kind == VALUE_CHOICE ? call_each(interp, member, NULL, call)

@@ -60,8 +60,9 @@ void files_write(Interp *interp, Word path, Word contents, bool appends, Span sp
   // What is added to an outsider's file leaves it theirs.
   if (!appends || word_marks(contents) & (MARK_ARTIFACT | MARK_CHECKED_OUT))
     disk_write(interp->lint, &writer, path, contents, span);
-  // Opaque text is one hole for every use, so it names no file in particular.
-  if (path.count == 1 && path.pieces[0].hole == &opaque_hole)
+  // Opaque text has one origin for every use, so it names no file in particular.
+  const Hole *only = path.count == 1 ? path.pieces[0].hole : NULL;
+  if (only && only->trust == TRUST_TRUSTED && origin_is(only->origin, ORIGIN_OTHER, ""))
     return;
   Str key = file_key(interp, path);
   const Word *before = map_get(&interp->files, key);

@@ -47,6 +47,7 @@ enum {
   MARK_TOP_FOLDER = 1 << 13,   // an archive that keeps its files in one folder, as GitHub's do
   MARK_HAD_TO_EXIST = 1 << 14, // a caller's value that had to name a file or a commit
   MARK_LITERAL = 1 << 15,      // a script has written it as JSON, or as Python's `repr` does
+  MARK_NUL_ENDED = 1 << 16,    // records that end in NUL, which a filter of lines takes for one
 };
 
 // One step on the way from a source. The source has no `previous`.

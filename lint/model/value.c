@@ -97,8 +97,13 @@ static Word join_different(Arena *arena, Word a, Word b) {
     common++;
   const Hole *rest =
       hole_join(arena, summary_after(arena, a, common), summary_after(arena, b, common));
-  Word joined = prefix_then(arena, a, common,
-                            rest->trust == TRUST_TRUSTED && !rest->marks ? hole_opaque() : rest);
+  bool may_be_empty = !a.count || !b.count || rest->may & MAY_BE_EMPTY;
+  if (rest->trust == TRUST_TRUSTED && !rest->marks)
+    rest = hole_opaque();
+  // An empty column lets the next one take its place.
+  if (rest->trust == TRUST_TRUSTED && may_be_empty)
+    rest = hole_widen(arena, rest, MAY_BE_EMPTY);
+  Word joined = prefix_then(arena, a, common, rest);
   joined.repeats = a.repeats || b.repeats;
   return joined;
 }

@@ -39,6 +39,7 @@ TEST(a_filter_can_leave_one_line_or_make_several) {
       {"echo \"$T\" | awk '{for (i = 1; i <= NF; i++) print $i}'", MANY_LINES},
       {"echo \"$T\" | awk '{gsub(/,/, \"\\n\"); print}'", MANY_LINES},
       {"echo \"$T\" | awk -v RS=, 1", MANY_LINES},
+      {"echo \"$T\" | awk 1 RS=,", MANY_LINES},
       {"echo \"$T\" | jq -Rr 'gsub(\",\"; \"\\n\")'", MANY_LINES},
       {"echo \"$T\" | perl -pe 's/,/\\n/g'", MANY_LINES},
       {"echo \"$T\" | yq .a", MANY_LINES},
@@ -75,6 +76,13 @@ TEST(a_filter_can_fix_how_each_line_begins) {
       {FILES "grep '^src/' >a; sort a", ""},
       {FILES "grep '^src/' >a; sed -i 's|^src/||' a; sort a", AN_OPTION},
       {"git diff --stat", AN_OPTION},
+      {"git diff --name-only -z | grep -a '^src/' | tr '\\0' '\\n'", AN_OPTION},
+      {"git diff --name-only -z | tr '\\0' '\\n' | grep '^src/'", ""},
+      {"awk '{print t}' t=\"$T\" a", AN_OPTION},
+      {"n=1; [ -f a ] && n=2; echo \"$n $T\" | awk '{print $1}'", ""},
+      {"n=; [ -f a ] && n=2; echo \"$n $T\" | awk '{print $1}'", AN_OPTION},
+      {"gh api repos/o/r/pulls -q '.[] | \"\\(.merged_at // \"\") \\(.title)\"' | awk '{print $1}'",
+       AN_OPTION},
       {"gh pr list | cut -f1", ""},
       {"{ git log --oneline; echo \"$T\"; } | cut -d' ' -f1", AN_OPTION},
   };
@@ -107,6 +115,7 @@ TEST(a_script_takes_the_first_column_of_a_line) {
   static const Case cases[] = {
       {LINES("%H %s") "eval(l.split(' ', 1)[0])", ""},
       {LINES("%H %s") "eval(l.split(' ', 1)[1])", "shell-injection/001 error l.split"},
+      {LINES("%H %s") "eval(l.split(' ', 0)[0])", "shell-injection/001 error l.split"},
       {LINES("%H|%s") "eval(l.split()[0])", "shell-injection/001 error l.split"},
       {LINES("%H %s") "eval(list(filter(f, l.split(' ')))[0])",
        "shell-injection/001 error l.split"},
@@ -115,12 +124,33 @@ TEST(a_script_takes_the_first_column_of_a_line) {
   assert_cases("s/x.py", "from subprocess import check_output, run\n", cases);
 }
 
+TEST(a_nul_ended_list_is_one_line_to_a_filter) {
+  static const Case cases[] = {
+      {"git diff --name-only -z | sed 's|^|./|'", "arg-injection/001 error xargs"},
+      {"git diff --name-only -z -- src/", ""},
+  };
+  assert_cases_between(WORKFLOW_PATH, STEP, " | xargs -0 eslint\n", cases, COUNT_OF(cases));
+}
+
+TEST(a_column_moves_when_one_before_it_is_removed) {
+#define PARTS                                                                                      \
+  "for (const l of execSync('git log --oneline').toString().split('\\n')) { const p = l.split(' "  \
+  "'); "
+  static const Case cases[] = {
+      {PARTS "p.splice(1, 1); eval(p[0]) }", ""},
+      {PARTS "p.splice(0, 1); eval(p[0]) }", "shell-injection/001 error p[0]"},
+  };
+  assert_cases("s/x.js", "const { execSync } = require('child_process');\n", cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_filter_can_leave_one_line_or_make_several),
       cmocka_unit_test(a_filter_can_fix_how_each_line_begins),
       cmocka_unit_test(a_line_that_begins_with_the_authors_text_ends_no_block),
       cmocka_unit_test(a_script_takes_the_first_column_of_a_line),
+      cmocka_unit_test(a_nul_ended_list_is_one_line_to_a_filter),
+      cmocka_unit_test(a_column_moves_when_one_before_it_is_removed),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

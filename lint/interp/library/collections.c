@@ -301,6 +301,9 @@ static const Value *changing_effects(Interp *interp, const LibraryRow *row, cons
     const Value *place =
         heap_pair(heap, has_index ? heap_text(heap, call_text(interp, call, 1, NULL)) : zero, NULL);
     const Value *before = heap_cell(heap, heap_many(heap, heap_element(heap, first)));
+    // What `splice` removes moves the later items to lower indexes.
+    if (skipped == 3 && !word_is(call_text(interp, call, 2, NULL), "0"))
+      list_change(interp, first, list_popped, heap_text(heap, call_text(interp, call, 1, NULL)));
     list_change(interp, first, list_inserted,
                 heap_concat(heap, place, arguments_after(interp, call, skipped)));
     return before;

@@ -121,7 +121,9 @@ static const Value *split_text(Interp *interp, const LibraryRow *row, Word text,
   const Value *columns =
       at_one && whole->trust > TRUST_UNKNOWN
           ? with_columns(interp, text, at_blanks ? BLANKS : (Separators){separator.prefix, false},
-                         fields->items.items[0], at_each ? SIZE_MAX : 1, call->span)
+                         fields->items.items[0],
+                         at_each ? SIZE_MAX : !word_is(call_text(interp, call, 2, "maxsplit"), "0"),
+                         call->span)
           : NULL;
   if (columns)
     fields = columns;

@@ -4,4 +4,4 @@
 #include "lint/programs/walk/walk.h"
 
 // What it prints of `input`, if that is trusted. Else null.
-const Hole *awk_trusted_output(Arena *arena, const Walk *awk, Word input);
+const Hole *awk_trusted_output(Arena *arena, const Walk *walk, Word input);

@@ -359,6 +359,8 @@ Word filter_tr(Arena *arena, const Walk *tr, Word input) {
   if (!deletes && sets.count == 1)
     return word_from_hole(arena, hole, span);
 
+  if (!complements && str_in(sets.items[0].prefix, "\\0 \\000"))
+    hole = hole_mark(arena, hole, 0, MARK_NUL_ENDED);
   PatternFacts facts = pattern_read_tr_set(sets.items[0].prefix);
   unsigned removable = complements ? facts.deleted : facts.matched;
   // No danger tells whether the text holds one of these.

@@ -38,8 +38,9 @@ static bool has_word(const Walk *walk, const char *words) {
 }
 
 static const Hole *file_names(const Git *git) {
-  return printed(git, TRUST_OUTSIDER, MAY_ANYTHING, "a changed file's name",
-                 "prints names of changed files, which outsiders choose");
+  const Hole *names = printed(git, TRUST_OUTSIDER, MAY_ANYTHING, "a changed file's name",
+                              "prints names of changed files, which outsiders choose");
+  return hole_mark(git->arena, names, walk_option(git->walk, "-z") ? MARK_NUL_ENDED : 0, 0);
 }
 
 // `text` follows a `%`.

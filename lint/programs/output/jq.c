@@ -98,7 +98,14 @@ static const Data *formatted(Jq *jq, const Data *input, JqFunctionsGives format)
   WordBuilder text = {.arena = jq->arena};
   while (jq->rest.len && !str_consume(&jq->rest, "\"")) {
     if (str_consume(&jq->rest, "\\(")) {
-      word_add_word(&text, as_text(jq, apply_function(jq, format, enclosed(jq, input, ")"), NULL)));
+      const Data *part = apply_function(jq, format, enclosed(jq, input, ")"), NULL);
+      Word filled = as_text(jq, part);
+      // `.a // ""`
+      if (part->kind == DATA_EITHER && filled.open && word_trust(filled) == TRUST_TRUSTED)
+        filled = word_from_hole(
+            jq->arena, hole_widen(jq->arena, value_summary(jq->arena, filled), MAY_BE_EMPTY),
+            jq->span);
+      word_add_word(&text, filled);
     } else if (str_consume(&jq->rest, "\\n")) {
       word_add_literal(&text, STR("\n"), jq->span);
     } else if (str_consume(&jq->rest, "\\t")) {

@@ -115,6 +115,9 @@ static bool awk_splits_lines(const Walk *awk, Str script) {
   VEC_EACH (const OptionUse, use, awk->options)
     if (use->values.count && str_starts_with(use->values.items[0].prefix, "RS="))
       return true;
+  VEC_EACH (const Word, operand, awk->operands)
+    if (str_starts_with(operand->prefix, "RS="))
+      return true;
   size_t loop = str_find(script, STR("for"), 0);
   Str body = str_skip(script, loop == STR_NOT_FOUND ? str_find(script, STR("while"), 0) : loop);
   bool loops = str_has_word(script, STR("for")) || str_has_word(script, STR("while"));
@@ -187,6 +190,12 @@ Word lines_filtered(Arena *arena, const Walk *filter, Word input, Word output) {
   Lines lines = of_filter(arena, filter);
   const Hole *hole = output.pieces[0].hole;
   const Hole *given = value_summary(arena, input);
+  // A pattern or a prefix holds only for the first of the records in such a line.
+  if (given->marks & MARK_NUL_ENDED)
+    lines = (Lines){.keeps_starts = lines.keeps_starts,
+                    .splits = lines.splits,
+                    .is_one_line = lines.is_one_line,
+                    .allowed = MAY_ANYTHING};
   unsigned leads = lines.allowed;
   if (lines.keeps_starts && given->marks & MARK_FIXED_LINE_STARTS)
     leads &= given->may & ~(unsigned)MAY_LEAD_DASH;

@@ -17,11 +17,21 @@ static Word piped_input(Arena *arena, const Command *command) {
 }
 
 // What a filter reads: the files that it names, or else its standard input.
+// An operand of awk that sets a variable names no file.
+static bool sets_awk_variable(const OutputsRow *row, Word operand) {
+  size_t end = 0;
+  while (char_is_name(str_at(operand.prefix, end)))
+    end++;
+  return row->prints == OUTPUTS_PRINTS_AWK && end && str_at(operand.prefix, end) == '=';
+}
+
 static Word filter_input(Arena *arena, const Walk *walk, const OutputsRow *row) {
   uint64_t leading = 0;
   str_to_number(str_from(row->leading), UINT32_MAX, &leading);
   if (leading == 1 && (walk_option(walk, "-e") || walk_option(walk, "-f")))
     leading = 0;
+  while (leading < walk->operands.count && sets_awk_variable(row, walk->operands.items[leading]))
+    leading++;
   if (walk->operands.count <= leading)
     return piped_input(arena, walk->command);
   WordBuilder input = {.arena = arena};
@@ -293,6 +303,9 @@ static const Hole *shown_arguments(Arena *arena, const Walk *walk, const Outputs
     for (size_t i = has_pattern; i < walk->operands.count; i++)
       hole = hole_join(arena, hole, value_summary(arena, walk->operands.items[i]));
   }
+  VEC_EACH (const Word, operand, walk->operands)
+    if (operand != walk->operands.items && sets_awk_variable(row, *operand))
+      hole = hole_join(arena, hole, hole_part(arena, value_summary(arena, *operand)));
   VEC_EACH (const OptionUse, use, walk->options)
     if (use->values.count && str_in(use->name, row->shown))
       hole = hole_join(arena, hole, hole_part(arena, value_summary(arena, use->values.items[0])));
