@@ -39,8 +39,8 @@ enum {
   MARK_ESCAPED = 1 << 6,      // the script has put a backslash before its quotes or delimiters
   MARK_OWN_OPTION = 1 << 7,   // it may also be an option that the script wrote: `${1:---all}`
   MARK_MANY_WORDS = 1 << 8,   // a list, joined with spaces
-  MARK_FIXED_LINE_STARTS =
-      1 << 9,                  // no line begins with a dash, nor with a sigil unless the first may
+  // No line begins with a dash, nor with a sigil unless the first may.
+  MARK_FIXED_LINE_STARTS = 1 << 9,
   MARK_ARTIFACT = 1 << 10,     // it was read from another run's artifact
   MARK_CHECKED_OUT = 1 << 11,  // it was read from a pull request's code
   MARK_KEPT_WHOLE = 1 << 12,   // quoted, and quotes around it do not undo that: Bun's `$`

@@ -416,13 +416,13 @@ static const Value *decoded(Interp *interp, const Value *text, Span span) {
   Arena *arena = interp->arena;
   const Hole *whole = value_summary(arena, heap_text_of(&interp->heap, text));
   const Hole *hole = hole_part(arena, whole);
-  return hole->structure || whole->structure
-             ? (whole->marks & MARK_LITERAL
-                    ? heap_hole(&interp->heap, hole_mark(arena, whole, 0, MARK_LITERAL), span)
-                    : text)
-             : heap_hole(&interp->heap,
-                         hole_widen(arena, hole, hole_threat(hole, MAY_LETTERS) ? MAY_ANYTHING : 0),
-                         span);
+  if (!hole->structure && !whole->structure)
+    return heap_hole(&interp->heap,
+                     hole_widen(arena, hole, hole_threat(hole, MAY_LETTERS) ? MAY_ANYTHING : 0),
+                     span);
+  return whole->marks & MARK_LITERAL
+             ? heap_hole(&interp->heap, hole_mark(arena, whole, 0, MARK_LITERAL), span)
+             : text;
 }
 
 const Value *text_effects(Interp *interp, const LibraryRow *row, const Call *call) {

@@ -230,14 +230,13 @@ static Str only_option_that_prints(const Walk *walk) {
 }
 
 static const Hole *changed_files(const Git *git) {
-  const Hole *names = file_names(git);
   Str columns = only_option_that_prints(git->walk);
+  if (!str_in(columns, "--numstat --name-status"))
+    return walk_option(git->walk, "--name-only") ? listed_names(git) : file_names(git);
   Word start = columns_after_number(git->arena, "\t", (Word){0});
   if (str_is(columns, "--numstat"))
-    return columns_hole(git->arena, columns_after_number(git->arena, "\t", start), names);
-  if (str_is(columns, "--name-status"))
-    return columns_hole(git->arena, start, names);
-  return walk_option(git->walk, "--name-only") ? listed_names(git) : names;
+    start = columns_after_number(git->arena, "\t", start);
+  return columns_hole(git->arena, start, file_names(git));
 }
 
 static const Hole *history(const Git *git) {

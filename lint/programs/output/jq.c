@@ -315,8 +315,8 @@ static const Data *reduction(Jq *jq, const Data *input) {
   const Data *start = enclosed(jq, input, ";");
   const Data *result = either(jq, start, enclosed(jq, start, ")"));
   jq->many = was_many;
-  return part_of(jq, result)->trust == TRUST_TRUSTED ? data_opaque(jq->arena, part_of(jq, result))
-                                                     : lose(jq);
+  const Hole *hole = part_of(jq, result);
+  return hole->trust == TRUST_TRUSTED ? data_opaque(jq->arena, hole) : lose(jq);
 }
 
 static const Data *term(Jq *jq, const Data *input) {

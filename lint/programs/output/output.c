@@ -16,7 +16,6 @@ static Word piped_input(Arena *arena, const Command *command) {
   return command->input ? *command->input : filter_unknown_input(arena, command->span);
 }
 
-// What a filter reads: the files that it names, or else its standard input.
 // An operand of awk that sets a variable names no file.
 static bool sets_awk_variable(const OutputsRow *row, Word operand) {
   size_t end = 0;
@@ -25,6 +24,7 @@ static bool sets_awk_variable(const OutputsRow *row, Word operand) {
   return row->prints == OUTPUTS_PRINTS_AWK && end && str_at(operand.prefix, end) == '=';
 }
 
+// What a filter reads: the files that it names, or else its standard input.
 static Word filter_input(Arena *arena, const Walk *walk, const OutputsRow *row) {
   uint64_t leading = 0;
   str_to_number(str_from(row->leading), UINT32_MAX, &leading);
@@ -106,10 +106,10 @@ static Word first_or_last_lines(Arena *arena, const Walk *walk, Word input) {
 
 static Word encoded(Arena *arena, const Walk *walk, Word input) {
   Span span = walk->command->span;
-  const Hole *hole = hole_part(arena, value_summary(arena, input));
-  // jq's `@base64` keeps what it knows of the JSON that it encodes.
   const Hole *whole = value_summary(arena, input);
+  const Hole *hole = hole_part(arena, whole);
   bool decodes = walk_option(walk, "-d") || walk_option(walk, "-D") || walk_option(walk, "-r");
+  // jq's `@base64` keeps what it knows of the JSON that it encodes.
   if (decodes)
     hole =
         hole_widen(arena, whole->structure && value_chomp(arena, input).count == 1 ? whole : hole,
