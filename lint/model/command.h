@@ -16,9 +16,10 @@ typedef enum {
   TRIPWIRE_FULL,      // Nika tasks and run commands
 } Tripwire;
 
-// What a page's prose says of the working folder. Few commands ask, and searching is costly.
+// What a page's prose says around a fence. Few commands ask, and searching is costly.
 typedef struct Description {
-  const Layer *(*find)(const struct Description *description);
+  const Layer *(*find)(const struct Description *description); // the working folder's author
+  bool (*is_set_up)(const struct Description *description);    // its heading says that it installs
 } Description;
 
 // What surrounds a command: all that rules and shared readers may know about the kind of file. The

@@ -26,6 +26,7 @@ struct Layer {
   unsigned refusing;     // the triggers under which the checkout refuses a fork's code
   bool is_doubtful;      // the files may well be the author's own
   bool has_fixed_source; // a clone of a repository whose address is written out
+  bool is_dependency;    // the same, which the page says to install, as it would a package
   bool is_copy;          // single files or folders, put among others
   bool has_top_folder;   // an archive, as MARK_TOP_FOLDER says
   // disk_add sets these.

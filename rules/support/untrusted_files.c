@@ -26,9 +26,10 @@ static void explain_for_workflow(Arena *arena, const Setting *setting, const Lay
             "it off with `workflow_run` and hand it only data";
 }
 
-// A reference page shows how to install a tool from its own address, or to build any folder.
-static bool is_only_an_example(const Setting *setting, const Layer *layer) {
-  return setting->is_example && layer && (layer->kind == LAYER_NAMED || layer->has_fixed_source);
+// The author has chosen a dependency, and a reference page only shows how to build any folder.
+static bool is_strangers_code(const Setting *setting, const Layer *layer) {
+  return layer_is_untrusted(layer) && !layer->is_dependency &&
+         !(setting->is_example && layer->kind == LAYER_NAMED);
 }
 
 Finding untrusted_files_finding(Arena *arena, const Walk *walk, const Layer *layer,
@@ -38,8 +39,7 @@ Finding untrusted_files_finding(Arena *arena, const Walk *walk, const Layer *lay
       .span = invocation_span(walk), .message = problem, .flow = layer ? layer->flow : NULL};
   if (layer && setting->step)
     explain_for_workflow(arena, setting, layer, &finding);
-  finding.on_request =
-      setting->is_instruction && (!layer_is_untrusted(layer) || is_only_an_example(setting, layer));
+  finding.on_request = setting->is_instruction && !is_strangers_code(setting, layer);
   if (finding.on_request)
     finding.severity = SEVERITY_NOTE;
   return finding;

@@ -437,7 +437,23 @@ TEST(a_fence_counts_where_the_code_is_someone_elses) {
       {FENCE("# under audit\nmake"), "S10 note make"},
       {FENCE("git clone https://example.com/a; cd a; make a") "## Use\n" FENCE("make b"),
        "S10 error make a\nS10 note make b"},
+      {FENCE("cd {project-name}; make"), "S10 note make"},
       {"!`make`", "S10 error make"},
+  };
+  assert_cases("tool/SKILL.md", "", cases);
+}
+
+TEST(a_tool_that_the_page_installs_from_its_address_is_a_dependency) {
+#define CLONE "git clone https://example.com/a; cd a"
+  static const Case cases[] = {
+      {"## Installation\n" FENCE(CLONE "; make"), "S10 note make"},
+      {"## Quick start\n### Linux\n" FENCE(CLONE) "## Use\n" FENCE("make"), "S10 note make"},
+      {"## Installation\n## Review\n" FENCE(CLONE "; make"), "S10 error make"},
+      {"## Setup\n" FENCE("git clone <url> a; cd a; make"), "S10 error make"},
+      {"## Setup\n" FENCE("git clone {url} a; cd a; make"), "S10 error make"},
+      {"## Setup\n" FENCE(CLONE "; gh pr checkout 1; make"), "S10 error make"},
+      {"It is under audit.\n## Setup\n" FENCE(CLONE "; make"), "S10 error make"},
+      {"## Setup\n!`" CLONE "; make`", "S10 error make"},
   };
   assert_cases("tool/SKILL.md", "", cases);
 }
@@ -645,6 +661,7 @@ int main(void) {
       cmocka_unit_test(a_branch_of_this_repository_that_a_maintainer_picks_is_a_note),
       cmocka_unit_test(the_flow_names_the_trigger_and_the_checkout),
       cmocka_unit_test(a_fence_counts_where_the_code_is_someone_elses),
+      cmocka_unit_test(a_tool_that_the_page_installs_from_its_address_is_a_dependency),
       cmocka_unit_test(a_skills_own_script_is_no_strangers),
       cmocka_unit_test(too_many_copies_are_refused),
       cmocka_unit_test(their_script_is_one_error),

@@ -7,6 +7,8 @@ enum { DEEPEST_HEADING = 6 };
 typedef struct Section {
   struct Section *outer;
   size_t level;
+  Str heading; // until it has been read
+  bool is_set_up;
   const Layer *claim;
 } Section;
 
@@ -51,6 +53,18 @@ static const Layer *find_claim(const Description *description) {
   return section->claim;
 }
 
+static bool is_under_set_up_heading(const Description *description) {
+  const FenceContext *context = (const FenceContext *)description;
+  for (Section *section = context->section; section; section = section->outer) {
+    if (section->heading.len)
+      section->is_set_up = heading_names_set_up(context->survey->arena, section->heading);
+    section->heading = STR("");
+    if (section->is_set_up)
+      return true;
+  }
+  return false;
+}
+
 static void read_headings(Survey *survey, Span body, uint32_t end) {
   Str file = body.source->text;
   Str rest =
@@ -63,7 +77,7 @@ static void read_headings(Survey *survey, Span body, uint32_t end) {
       continue;
     uint32_t start = (uint32_t)(line.data - file.data);
     end_prose(survey, start, start);
-    Section section = {survey->section, level, NULL};
+    Section section = {.outer = survey->section, .level = level, .heading = line};
     while (section.outer->level >= level)
       section.outer = section.outer->outer;
     survey->section = ARENA_CLONE(survey->arena, section);
@@ -79,8 +93,10 @@ const FenceContext *fence_contexts(Arena *arena, Span body, Fences fences) {
     Span code = text->str.len ? text_span(text, 0, text->str.len) : fences.items[i].info;
     read_headings(survey, body, code.start);
     end_prose(survey, code.start, code.end);
-    contexts[i] = (FenceContext){
-        {find_claim}, survey, survey->section, i && survey->section != contexts[i - 1].section};
+    contexts[i] = (FenceContext){{find_claim, is_under_set_up_heading},
+                                 survey,
+                                 survey->section,
+                                 i && survey->section != contexts[i - 1].section};
   }
   if (fences.count) {
     read_headings(survey, body, body.end);

@@ -7,7 +7,7 @@
 typedef struct {
   Description description;
   struct Survey *survey;
-  const struct Section *section;
+  struct Section *section;
   bool starts_section; // a heading stands between this fence and the one before
 } FenceContext;
 

@@ -128,6 +128,12 @@ static void enter_folder(Lint *lint, const Walk *walk) {
     disk_add(lint, command->setting, path, *layer);
 }
 
+static bool installs_tools(const Setting *setting) {
+  const Description *description = setting->description;
+  return setting->is_example ||
+         (description && description->is_set_up(description) && !setting_described(setting));
+}
+
 static void add_clone(Lint *lint, const Walk *walk, const ClonesRow *row, Words operands) {
   Arena *arena = lint->arena;
   size_t named = (size_t)(row->folder[0] - '0');
@@ -139,7 +145,9 @@ static void add_clone(Lint *lint, const Walk *walk, const ClonesRow *row, Words 
     return;
   Str path = disk_path(arena, invocation_folder(arena, walk), &folder);
   Layer layer = cloned_layer(arena, walk, row, operands.items[0]);
-  layer.has_fixed_source = layer.kind == LAYER_CLONE && word_is_known(operands.items[0]);
+  layer.has_fixed_source = layer.kind == LAYER_CLONE && word_is_known(operands.items[0]) &&
+                           !str_contains(operands.items[0].prefix, "{");
+  layer.is_dependency = layer.has_fixed_source && installs_tools(walk->command->setting);
   if (layer.kind == LAYER_CLONE && named >= operands.count &&
       str_contains_any(folder.prefix, "{}") &&
       !placeholder_names_own_folder(arena, word_key(arena, operands.items[0])))

@@ -177,6 +177,11 @@ OwnershipClaim prose_claim(Arena *arena, Span prose) {
   return claim;
 }
 
+bool heading_names_set_up(Arena *arena, Str heading) {
+  return has_meaning(plain_words(&(Buffer){.arena = arena}, heading),
+                     OWNERSHIP_PHRASES_MEANS_HEADING);
+}
+
 bool placeholder_names_own_folder(Arena *arena, Str name) {
   return has_meaning(plain_words(&(Buffer){.arena = arena}, name),
                      OWNERSHIP_PHRASES_MEANS_PLACEHOLDER);

@@ -15,5 +15,7 @@ typedef struct {
 
 // Where the prose says that the code is someone else's. The span has no source if it does not.
 OwnershipClaim prose_claim(Arena *arena, Span prose);
+// Whether a heading such as "Installation" says that the commands under it set up a tool.
+bool heading_names_set_up(Arena *arena, Str heading);
 // Whether a placeholder such as `<your-project>` is no stranger's folder, by its words.
 bool placeholder_names_own_folder(Arena *arena, Str name);
