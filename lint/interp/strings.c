@@ -65,10 +65,6 @@ const Value *evaluate_string(Interp *interp, const Node *node) {
       add_content(interp, &text, part);
     else if (part->kind == NODE_CONSTANT)
       word_add_literal(&text, part->text, span);
-    else if (part->kind == NODE_FORMAT && span.source && str_ends_with(span_text(span), "!r}"))
-      add_formatted(interp, &text,
-                    library_json(interp, interp_evaluate(interp, part->children), span), STR(""),
-                    span);
     else if (part->kind == NODE_FORMAT)
       add_formatted(interp, &text, interp_evaluate(interp, part->children), part->text, span);
     else

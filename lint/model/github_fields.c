@@ -1,6 +1,7 @@
 #include "lint/model/github_fields.h"
 
 #include "catalog/tables/github_fields.h"
+#include "catalog/tables/github_nulls.h"
 
 enum { MAY_NAME = MAY_LETTERS | MAY_DASH, LONGEST_ENDING = 16 };
 
@@ -64,6 +65,16 @@ const Hole *github_field(Arena *arena, Str path, const char *origin, Span span) 
 bool github_field_is_object(Str path) {
   const GithubFieldsRow *row = find(path);
   return row && row->kind == GITHUB_FIELDS_KIND_OBJECT;
+}
+
+bool github_field_is_never_null(Str path) {
+  const GithubNullsRow *row = NULL;
+  for (Str name; str_next(&path, '.', &name);) {
+    row = catalog_github_nulls_find(name);
+    if (row && row->null == GITHUB_NULLS_NULL_OPTIONAL)
+      return false;
+  }
+  return row;
 }
 
 bool github_field_is_inherited(Str path) {

@@ -8,6 +8,7 @@
 const Hole *github_field(Arena *arena, Str path, const char *origin, Span span);
 // Whether the field is an object or an array.
 bool github_field_is_object(Str path);
+bool github_field_is_never_null(Str path);
 // Whether all that lies under the field is as the field is.
 bool github_field_is_inherited(Str path);
 // The variable in which an action's program gets the input.

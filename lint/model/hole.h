@@ -48,6 +48,7 @@ enum {
   MARK_HAD_TO_EXIST = 1 << 14, // a caller's value that had to name a file or a commit
   MARK_LITERAL = 1 << 15,      // a script has written it as JSON, or as Python's `repr` does
   MARK_NUL_ENDED = 1 << 16,    // records that end in NUL, which a filter of lines takes for one
+  MARK_GIT_HASH = 1 << 17,     // git shortens one to no fewer than seven digits
 };
 
 // One step on the way from a source. The source has no `previous`.

@@ -334,6 +334,8 @@ TEST(a_value_is_compared_with_a_list_or_a_clean_copy) {
       {"[ \"$V\" = \"${V//[^a-z-]/}\" ] || exit; git log \"$V\" #", OPTION("\"$V\" #")},
       {"[ \"$V\" = \"-${V//[^a-z]/}\" ] || exit; git log \"$V\" #", OPTION("\"$V\" #")},
       {"[ \"$V\" != \"${V//[^a-z]/}\" ] || exit; git log \"$V\" #", OPTION("\"$V\" #")},
+      {"[[ ' a b ' == *\" \"$V\" \"* ]] && git log \"$V\"", OPTION("\"$V\"")},
+      {"case ' a b ' in *\" \"$V\" \"*) git log \"$V\";; esac", OPTION("\"$V\";")},
       {"case ' a b ' in *\" $V \"*) git log \"$V\";; esac", ""},
       {"case ' a b ' in *\" $V \"*) ;; *) git log \"$V\";; esac", OPTION("\"$V\";")},
       {"case ' a b ' in *$V*) git log \"$V\";; esac", OPTION("\"$V\";")},

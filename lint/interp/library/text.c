@@ -91,47 +91,60 @@ static const Value *with_columns(Interp *interp, Word text, Separators separator
   return fields.count > 1 ? heap_list(&interp->heap, fields) : NULL;
 }
 
-static const Value *split_text(Interp *interp, const LibraryRow *row, Word text, const Call *call) {
-  Heap *heap = &interp->heap;
+typedef struct {
+  Word separator;
+  bool at_each; // with no limit
+  bool by_lines;
+  unsigned left; // what a part may still hold
+} Splitting;
+
+static Splitting splitting_of(Interp *interp, const LibraryRow *row, const Call *call) {
+  const Value *pattern = call_at(interp, call, 1);
   Word separator = call_text(interp, call, 1, "sep");
   bool at_each = has_detail(row, "each") && call->arguments.count < 3 && !call->keywords.count;
-  if (at_each && (call->arguments.count == 1 || word_is(separator, " ")) && text.prefix.len)
+  bool by_regex = at_each && library_is_handle(pattern, "<regex>");
+  if (has_detail(row, "lines") || (by_regex && is_line_end(pattern)))
+    return (Splitting){separator, at_each, true, MAY_ONE_LINE};
+  Splitting split = {separator, at_each, word_is(separator, "\n"), MAY_ANYTHING};
+  if (by_regex && !split.by_lines)
+    split.left = left_by_split(pattern->receiver);
+  else if (at_each && !separator.count)
+    split.left = ~(unsigned)(MAY_SPACE | MAY_NEWLINE);
+  else if (at_each && !separator.open)
+    split.left = pattern_read_literal(interp->arena, separator.prefix, false).deleted;
+  return split;
+}
+
+static const Value *split_text(Interp *interp, const LibraryRow *row, Word text, const Call *call) {
+  Heap *heap = &interp->heap;
+  Arena *arena = interp->arena;
+  Splitting split = splitting_of(interp, row, call);
+  Word separator = split.separator;
+  if (split.at_each && (call->arguments.count == 1 || word_is(separator, " ")) && text.prefix.len)
     return heap_cell(heap, heap_words(heap, library_split_words(interp, text, call->span)));
-  bool at_line_ends = has_detail(row, "lines") ||
-                      (at_each && library_is_handle(call_at(interp, call, 1), "<regex>") &&
-                       is_line_end(call_at(interp, call, 1)));
-  unsigned left = at_line_ends                 ? MAY_ONE_LINE
-                  : !at_each || separator.open ? MAY_ANYTHING
-                  : separator.count
-                      ? pattern_read_literal(interp->arena, separator.prefix, false).deleted
-                      : ~(unsigned)(MAY_SPACE | MAY_NEWLINE);
-  bool by_lines = at_line_ends || word_is(separator, "\n");
-  if (at_each && !by_lines && library_is_handle(call_at(interp, call, 1), "<regex>"))
-    left = left_by_split(call_at(interp, call, 1)->receiver);
-  const Hole *whole = value_summary(interp->arena, text);
-  Word part = value_confine(interp->arena, value_part(interp->arena, text, call->span), left);
-  if (by_lines && (whole->marks & MARK_FIXED_LINE_STARTS ||
-                   (text.count == 1 && text.open && text.pieces->hole->line_start)))
-    part = value_confine(interp->arena, value_line(interp->arena, text, call->span), left);
+  const Hole *whole = value_summary(arena, text);
+  bool has_line_starts = whole->marks & MARK_FIXED_LINE_STARTS ||
+                         (text.count == 1 && text.open && text.pieces->hole->line_start);
+  Word part = value_confine(
+      arena, (split.by_lines && has_line_starts ? value_line : value_part)(arena, text, call->span),
+      split.left);
   const Value *fields = heap_many(heap, heap_text(heap, part));
-  bool at_blanks = !separator.count && has_detail(row, "each");
-  bool at_one = has_detail(row, "each") && !by_lines && !separator.open &&
-                (at_blanks || separator.prefix.len == 1);
-  // With a limit, the last part holds the rest of the text.
-  const Value *columns =
-      at_one && whole->trust > TRUST_UNKNOWN
-          ? with_columns(interp, text, at_blanks ? BLANKS : (Separators){separator.prefix, false},
-                         fields->items.items[0],
-                         at_each ? SIZE_MAX : !word_is(call_text(interp, call, 2, "maxsplit"), "0"),
-                         call->span)
-          : NULL;
-  if (columns)
-    fields = columns;
+  if (split.by_lines)
+    return heap_cell(heap, fields);
+  if (has_detail(row, "each") && !separator.open && separator.prefix.len <= 1 &&
+      whole->trust > TRUST_UNKNOWN) {
+    // With a limit, the last part holds the rest of the text.
+    size_t most = split.at_each ? SIZE_MAX : !word_is(call_text(interp, call, 2, "maxsplit"), "0");
+    const Value *columns =
+        with_columns(interp, text, separator.count ? (Separators){separator.prefix, false} : BLANKS,
+                     fields->items.items[0], most, call->span);
+    if (columns)
+      return heap_cell(heap, columns);
+  }
   // The first field begins as the text does.
-  else if (!by_lines && separator.prefix.len && !text.prefix.len && !hole_threat(whole, MAY_LEAD))
-    fields =
-        heap_pair(heap, heap_text(heap, value_confine(interp->arena, part, ~(unsigned)MAY_LEAD)),
-                  fields->items.items[0]);
+  if (separator.prefix.len && !text.prefix.len && !hole_threat(whole, MAY_LEAD))
+    fields = heap_pair(heap, heap_text(heap, value_confine(arena, part, ~(unsigned)MAY_LEAD)),
+                       fields->items.items[0]);
   return heap_cell(heap, fields);
 }
 

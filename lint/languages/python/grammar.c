@@ -13,6 +13,15 @@ FINISHER(finish_statement) {
   return is_text ? NULL : node->children;
 }
 
+// `{value!r}` is `{repr(value)}`.
+FINISHER(finish_interpolation) {
+  TSNode conversion =
+      ts_node_child_by_field_name(original, "type_conversion", strlen("type_conversion"));
+  if (str_in(lowering_source(lowering, conversion), "!r !a"))
+    node->children = lowering_call(lowering, node, "repr", node->children);
+  return node;
+}
+
 FINISHER(finish_string) {
   bool is_raw = str_contains_any(node->text, "rR");
   for (Node *part = node->children; part; part = part->next)
@@ -271,7 +280,7 @@ static const Production productions[] = {
     {"string", NODE_STRING, .text = "string_start", .finish = finish_string},
     {"string_content", NODE_TEXT, .lists = {""}},
     {"interpolation", NODE_FORMAT, .lists = {"expression"}, .text = "format_specifier",
-     .nests = true},
+     .nests = true, .finish = finish_interpolation},
     {"concatenated_string", NODE_STRING, .finish = finish_strings},
     {"list tuple set list_pattern tuple_pattern", NODE_LIST, .nests = true},
     {"expression_list pattern_list", .kind = NODE_LIST},

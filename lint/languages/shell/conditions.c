@@ -44,6 +44,14 @@ bool shell_read_pattern(Shell *shell, const Node *word, Str *pattern, const Valu
   return is_known;
 }
 
+// An expansion outside quotes is a pattern, and `*` matches anything.
+static bool quotes_its_expansions(const Node *word) {
+  NODE_EACH (part, word->children)
+    if (part->kind != NODE_TEXT && part->kind != NODE_STRING)
+      return false;
+  return true;
+}
+
 static Outcome match_glob(Shell *shell, const Value *subject, Str glob) {
   if (!subject->check)
     return (Outcome){0};
@@ -90,8 +98,7 @@ Outcome shell_match(Interp *interp, const Value *subject, const Node *pattern) {
                         : (Outcome){0};
   // `case " a b " in *" $x "*)` looks the value up in a list.
   if (word_trust(subject->text) <= TRUST_UNKNOWN && holes &&
-      word_trust(holes->text) > TRUST_UNKNOWN && str_starts_with(pattern->text, "*\"") &&
-      str_ends_with(pattern->text, "\"*"))
+      word_trust(holes->text) > TRUST_UNKNOWN && quotes_its_expansions(pattern))
     outcome = outcome_new(shell->heap, holes, 0, MAY_ANYTHING);
   outcome.failure.impossible = str_is(pattern->text, "*");
   return outcome;
@@ -140,14 +147,12 @@ static Outcome compare_text(Test *test, const Node *left, Str sign, const Node *
   const Value *holes = test->double_brackets ? NULL : shell_expand_one(shell, right);
   bool is_known = test->double_brackets && shell_read_pattern(shell, right, &pattern, &holes);
   bool left_is_safe = word_trust(subject->text) <= TRUST_UNKNOWN;
+  bool is_literal = !test->double_brackets || quotes_its_expansions(right);
   // `[[ " a b " == *" $x "* ]]` looks the value up in a list, if it is quoted.
   if (left_is_safe && holes && word_trust(holes->text) > TRUST_UNKNOWN)
-    return str_contains(right->text, "\"") || !test->double_brackets
-               ? outcome_new(shell->heap, holes, 0, MAY_ANYTHING)
-               : (Outcome){0};
-  bool is_copy =
-      holes && holes->check && !str_is(sign, "=~") &&
-      (!test->double_brackets || (str_starts_with(right->text, "\"") && shell_sole_part(right)));
+    return is_literal ? outcome_new(shell->heap, holes, 0, MAY_ANYTHING) : (Outcome){0};
+  bool is_copy = holes && holes->check && !str_is(sign, "=~") && is_literal &&
+                 (!test->double_brackets || shell_sole_part(right));
   if (is_copy && word_trust(holes->text) > TRUST_UNKNOWN)
     return outcome_equal(shell->heap, subject, holes);
   if (!test->double_brackets)

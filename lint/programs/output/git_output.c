@@ -78,8 +78,10 @@ static Word format_start(const Git *git, Str format) {
     if (!str_consume(&format, "%") || placeholder_at(format) ||
         !char_in(str_at(format, 0), "HhTtac"))
       break;
-    word_add_hole(&start, git_hashes(git), span);
-    format = str_skip(format, char_in(format.data[0], "ac") ? 2 : 1);
+    bool is_date = char_in(format.data[0], "ac");
+    word_add_hole(&start, hole_mark(git->arena, git_hashes(git), is_date ? 0 : MARK_GIT_HASH, 0),
+                  span);
+    format = str_skip(format, is_date ? 2 : 1);
   }
   return word_finish(&start, span);
 }

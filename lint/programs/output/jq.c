@@ -163,14 +163,8 @@ static const Data *conditional(Jq *jq, const Data *input) {
 
 // Null is printed as nothing, and `read` takes two tabs in a row for one.
 static bool is_never_null(const Data *data) {
-  if (data->kind != DATA_FIELD)
-    return data->kind != DATA_NOTHING && data->kind != DATA_EITHER;
-  Str last = str_skip(data->name, str_find_last_char(data->name, '.') + 1);
-  bool has_optional_parent = str_contains(data->name, "milestone") ||
-                             str_contains(data->name, "assignee") ||
-                             str_contains(data->name, "merge");
-  return !has_optional_parent &&
-         str_in(last, "number id databaseid sha oid headrefoid state additions deletions");
+  return data->kind == DATA_FIELD ? github_field_is_never_null(data->name)
+                                  : data->kind != DATA_NOTHING && data->kind != DATA_EITHER;
 }
 
 // `all` sums up the items of `list`, which stand in a row with `separator` between them.

@@ -29,22 +29,37 @@ static Lines of_pattern(Str regex, unsigned allowed) {
   return lines;
 }
 
+// What a quoted variable holds is one name, even if a pattern gave it: `for f in *.md`.
+static bool is_glob(Word word) {
+  for (const Piece *piece = word.pieces; piece && piece < word.pieces + word.count; piece++)
+    if ((piece->home || piece->splits) && str_contains_any(piece->text, "*?"))
+      return true;
+  return false;
+}
+
 // `patterns` is the number of operands that come before the files.
 static bool reads_several_files(Arena *arena, const Walk *walk, size_t patterns) {
   Word last = walk->operands.count > patterns ? VEC_LAST(walk->operands) : (Word){0};
-  return walk->operands.count > patterns + 1 || value_fields(arena, last).repeats ||
-         word_contains(arena, last, "*") || word_contains(arena, last, "?");
+  return walk->operands.count > patterns + 1 || value_fields(arena, last).repeats || is_glob(last);
+}
+
+static bool searches_several_files(Arena *arena, const Walk *grep) {
+  return reads_several_files(arena, grep, !invocation_option(arena, grep, "-e -f")) ||
+         invocation_option(arena, grep, "-r -R");
+}
+
+bool lines_show_file_names(Arena *arena, const Walk *grep) {
+  return !walk_option(grep, "-q") &&
+         ((searches_several_files(arena, grep) && !walk_option(grep, "-h")) ||
+          invocation_option(arena, grep, "-H -l -L"));
 }
 
 static Lines of_grep(Arena *arena, const Walk *grep) {
   bool shows_context = false;
   VEC_EACH (const OptionUse, use, grep->options)
     shows_context = shows_context || char_is_digit(str_at(use->name, 1));
-  bool is_many = reads_several_files(arena, grep, !invocation_option(arena, grep, "-e -f")) ||
-                 invocation_option(arena, grep, "-r -R");
-  bool shows_names =
-      (is_many && !walk_option(grep, "-h")) || invocation_option(arena, grep, "-H -l -L");
-  if (shows_context || shows_names || invocation_option(arena, grep, "-Z -A -B -C -b -T"))
+  if (shows_context || lines_show_file_names(arena, grep) ||
+      invocation_option(arena, grep, "-Z -A -B -C -b -T"))
     return changed;
   const Word *most = walk_option_value(grep, "-m");
   Str regex = {0};
@@ -58,7 +73,8 @@ static Lines of_grep(Arena *arena, const Walk *grep) {
     unsigned allowed = str_contains(regex, "\\K") ? MAY_ANYTHING : lines.allowed;
     lines = (Lines){.splits = !matches_once, .allowed = allowed};
   }
-  lines.is_one_line = lines.keeps_starts && most && word_is(*most, "1") && !is_many;
+  lines.is_one_line =
+      lines.keeps_starts && most && word_is(*most, "1") && !searches_several_files(arena, grep);
   if (walk_option(grep, "-n"))
     lines.added = columns_after_number(arena, ":", (Word){0});
   return lines;
@@ -182,6 +198,13 @@ static Lines of_filter(Arena *arena, const Walk *walk) {
                  (str_in(walk->program, "head tail") && !walk_option(walk, "-c"))
              ? lines
              : changed;
+}
+
+bool lines_may_be_split_by(const Command *command) {
+  VEC_EACH (const Word, word, command->words)
+    if (str_ends_with(word->prefix, "\\n/") || str_ends_with(word->prefix, "\\n/g"))
+      return true;
+  return false;
 }
 
 Word lines_filtered(Arena *arena, const Walk *filter, Word input, Word output) {

@@ -144,10 +144,8 @@ const Hole *measure_kept_by_cut(Arena *arena, const Walk *cut, Word input) {
   const Word *range = walk_option_value(cut, walk_option(cut, "-b") ? "-b" : "-c");
   if (walk_option(cut, "--complement") || walk_option(cut, "-z"))
     return NULL;
-  // git shortens a hash to seven digits.
   Word start = range ? columns_start(arena, input) : (Word){0};
-  if (start.count && start.pieces->hole &&
-      str_starts_with(str_from(start.pieces->hole->origin.name), "git ") &&
+  if (start.count && start.pieces->hole && start.pieces->hole->marks & MARK_GIT_HASH &&
       (word_is(*range, "1-7") || word_is(*range, "-7")))
     return start.pieces->hole;
   if (range && word_is_known(*range) && !str_contains(range->prefix, ","))

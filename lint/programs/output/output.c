@@ -18,10 +18,9 @@ static Word piped_input(Arena *arena, const Command *command) {
 
 // An operand of awk that sets a variable names no file.
 static bool sets_awk_variable(const OutputsRow *row, Word operand) {
-  size_t end = 0;
-  while (char_is_name(str_at(operand.prefix, end)))
-    end++;
-  return row->prints == OUTPUTS_PRINTS_AWK && end && str_at(operand.prefix, end) == '=';
+  size_t end = str_find_char(operand.prefix, '=');
+  return row->prints == OUTPUTS_PRINTS_AWK && end != STR_NOT_FOUND &&
+         str_is_name(str_slice(operand.prefix, 0, end));
 }
 
 // What a filter reads: the files that it names, or else its standard input.
@@ -72,9 +71,8 @@ static Word derived_output(Arena *arena, const Walk *walk) {
   Word output = unknown_output(arena, command, given ? given->marks & MARK_DOWNLOAD : 0);
   if (!given || given->trust <= TRUST_UNKNOWN)
     return output;
-  VEC_EACH (const Word, word, command->words)
-    if (str_ends_with(word->prefix, "\\n/") || str_ends_with(word->prefix, "\\n/g"))
-      given = hole_widen(arena, given, MAY_NEWLINE); // `perl -pe 's/,/\n/g'`
+  if (lines_may_be_split_by(command))
+    given = hole_widen(arena, given, MAY_NEWLINE);
   given = hole_step(arena, hole_part(arena, given), command->span, "goes through", walk->program);
   return word_from_hole(arena, hole_join(arena, given, output.pieces[0].hole), command->span);
 }
@@ -282,22 +280,16 @@ static const OutputsRow *output_row(Arena *arena, const Walk *walk) {
 }
 
 // A filter puts a file's name before its lines when it is given several, or is asked to.
-static bool shows_file_names(const Walk *walk, const OutputsRow *row) {
-  size_t count = walk->operands.count;
+static bool shows_file_names(Arena *arena, const Walk *walk, const OutputsRow *row) {
   if (row->prints == OUTPUTS_PRINTS_HEAD)
-    return walk_option(walk, "-v") || (count > 1 && !walk_option(walk, "-q"));
-  if (row->prints != OUTPUTS_PRINTS_GREP || walk_option(walk, "-q"))
-    return false;
-  size_t patterns = walk_option(walk, "-e") || walk_option(walk, "-f") ? 0 : 1;
-  bool has_many = count > patterns + 1 || walk_option(walk, "-r") || walk_option(walk, "-R");
-  return walk_option(walk, "-l") || walk_option(walk, "-L") || walk_option(walk, "-H") ||
-         (has_many && !walk_option(walk, "-h"));
+    return walk_option(walk, "-v") || (walk->operands.count > 1 && !walk_option(walk, "-q"));
+  return row->prints == OUTPUTS_PRINTS_GREP && lines_show_file_names(arena, walk);
 }
 
 // The arguments that a program prints beside what its row says. Null if none is untrusted.
 static const Hole *shown_arguments(Arena *arena, const Walk *walk, const OutputsRow *row) {
   const Hole *hole = hole_opaque();
-  if (str_in(STR("operands"), row->shown) || shows_file_names(walk, row)) {
+  if (str_in(STR("operands"), row->shown) || shows_file_names(arena, walk, row)) {
     bool has_pattern =
         row->prints == OUTPUTS_PRINTS_GREP && !walk_option(walk, "-e") && !walk_option(walk, "-f");
     for (size_t i = has_pattern; i < walk->operands.count; i++)
