@@ -12,8 +12,8 @@ struct CallingFile {
   bool is_called;
   bool has_unseen_caller;
   bool is_reached; // from a file that runs without being called
-  bool gets_dispatched;
-  bool gets_untrusted;
+  Map dispatched;  // these two are sets of its inputs, by where they are declared
+  Map untrusted;
 };
 
 typedef VEC(const Target *) Targets;
@@ -37,9 +37,12 @@ static CallingFile *add_file(Callers *callers, const Target *target, const Lint 
   // An action anywhere else may be published.
   file->is_only_called =
       lint->call_inputs.source && path_is_within(file->path, github_folder(arena, target->root));
-  VEC_EACH (const LocalCall, call, lint->local_calls)
-    VEC_PUSH(arena, file->calls,
-             (LocalCall){str_copy(arena, call->path), call->trust, call->is_followed});
+  VEC_EACH (const LocalCall, call, lint->local_calls) {
+    LocalCall kept = {.path = str_copy(arena, call->path), .is_followed = call->is_followed};
+    VEC_EACH (const PassedInput, input, call->untrusted)
+      VEC_PUSH(arena, kept.untrusted, *input);
+    VEC_PUSH(arena, file->calls, kept);
+  }
   VEC_PUSH(arena, callers->files, file);
   map_put(arena, &callers->by_path, file->path, file);
   return file;
@@ -127,14 +130,20 @@ static bool has_only_seen_callers(const CallingFile *file) {
   return file->is_only_called && file->is_called && !file->has_unseen_caller;
 }
 
+static Str input_key(const uint32_t *declared_at) {
+  return (Str){(const char *)declared_at, sizeof *declared_at};
+}
+
 static void mark_callees(const Callers *callers, const CallingFile *caller, bool with_values) {
   VEC_EACH (const LocalCall, call, caller->calls) {
     CallingFile *callee = map_get(&callers->by_path, call->path);
     if (callee && with_values) {
       callee->is_reached = true;
-      callee->gets_dispatched |= call->trust == TRUST_CALLER;
-      callee->gets_untrusted |=
-          call->trust >= (caller->is_dispatched ? TRUST_OUTSIDER : TRUST_CALLER);
+      VEC_EACH (const PassedInput, input, call->untrusted) {
+        bool is_dispatched = caller->is_dispatched && input->trust == TRUST_CALLER;
+        map_add(callers->report->arena, is_dispatched ? &callee->dispatched : &callee->untrusted,
+                input_key(&input->declared_at));
+      }
     } else if (callee) {
       callee->is_called = true;
       callee->has_unseen_caller |= !call->is_followed;
@@ -145,7 +154,10 @@ static void mark_callees(const Callers *callers, const CallingFile *caller, bool
 static void lower_findings(Report *report, const CallingFile *file) {
   VEC_EACH (const size_t, index, file->from_inputs) {
     Finding *finding = &report->findings.items[*index];
-    if (!file->gets_dispatched)
+    Str input = input_key(&flow_source(finding->flow)->span.start);
+    if (map_get(&file->untrusted, input))
+      continue;
+    if (!map_get(&file->dispatched, input))
       finding_lower(report->arena, finding,
                     "no caller in this repository passes an untrusted value");
     else if (!finding_is_at_template(finding))
@@ -163,6 +175,6 @@ void callers_lower_findings(Callers *callers) {
     if (!has_only_seen_callers(*file))
       mark_callees(callers, *file, true);
   VEC_EACH (CallingFile *, file, callers->files)
-    if (has_only_seen_callers(*file) && (*file)->is_reached && !(*file)->gets_untrusted)
+    if (has_only_seen_callers(*file) && (*file)->is_reached)
       lower_findings(callers->report, *file);
 }

@@ -1,6 +1,7 @@
 // An action or a reusable workflow is checked on its own, as if a caller could pass it anything.
-// Where it lies under `.github` and all its callers there pass trusted values, those findings are
-// notes. A file gets the same result alone as in a check of its whole repository.
+// Where it lies under `.github` and all its callers there pass an input trusted values, the
+// findings about that input are notes. A file gets the same result alone as in a check of its whole
+// repository.
 #pragma once
 
 #include "lint/engine/report.h"

@@ -28,10 +28,15 @@ typedef struct HelperCall {
   bool has_fixed_words;  // it says something of the command, and does not merely pass a value on
 } HelperCall;
 
+typedef struct {
+  uint32_t declared_at; // where the called file writes its name
+  Trust trust;
+} PassedInput;
+
 // A call of one of the repository's actions or reusable workflows.
 typedef struct {
-  Str path;         // of the workflow, or of the action's folder
-  Trust trust;      // the worst among its inputs
+  Str path; // of the workflow, or of the action's folder
+  VEC(PassedInput) untrusted;
   bool is_followed; // false where the file is named through a checkout or a repository's name
 } LocalCall;
 

@@ -60,6 +60,19 @@ test_one_untrusted_caller_is_enough() {
   gives warning warning
 }
 
+test_each_input_is_judged_by_itself() {
+  put "$ACTION" <<'YAML'
+inputs: {V: {}, w: {}}
+runs:
+  using: composite
+  steps:
+    - {shell: bash, run: 'echo ${{ inputs.v }}'}
+    - {shell: bash, run: 'echo ${{ inputs.w }}'}
+YAML
+  calls ./.github/actions/a '${{ github.event.issue.title }}'
+  gives "error note" "warning note"
+}
+
 test_through_a_reusable_workflow() {
   action "$ACTION"
   reused ''

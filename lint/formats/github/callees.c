@@ -130,6 +130,11 @@ static void repeat_effects(const Scope *scope, const Reading *reading, Span span
     github_export(scope, entry->key, entry->value, span);
 }
 
+static const YamlNode *declared_inputs(const Callee *callee, bool is_job) {
+  const YamlNode *root = callee->root;
+  return yaml_get(is_job ? yaml_get(yaml_get(root, "on"), "workflow_call") : root, "inputs");
+}
+
 static Scope callee_scope(const Scope *scope, const Callee *callee, const YamlNode *caller,
                           bool is_job) {
   Reader *reader = scope->reader;
@@ -142,13 +147,10 @@ static Scope callee_scope(const Scope *scope, const Callee *callee, const YamlNo
                  .only_calls = is_job && scope->only_calls,
                  .env = is_job ? github_ambient_env(reader) : scope->env,
                  .matrix = is_job ? NULL : scope->matrix};
-  const YamlNode *root = callee->root;
-  const YamlNode *declared =
-      yaml_get(is_job ? yaml_get(yaml_get(root, "on"), "workflow_call") : root, "inputs");
   github_enter(&inner,
-               passed_inputs(scope, declared, yaml_get(caller, "with"), is_job,
-                             callee->readings < EXACT_READINGS),
-               is_job ? NULL : root->span.source);
+               passed_inputs(scope, declared_inputs(callee, is_job), yaml_get(caller, "with"),
+                             is_job, callee->readings < EXACT_READINGS),
+               is_job ? NULL : callee->root->span.source);
   return inner;
 }
 
@@ -175,9 +177,16 @@ bool github_may_call_sought(Reader *reader, const YamlNode *caller) {
 static void note_call(const Scope *inner, const Callee *callee, bool is_job, Span span) {
   Arena *arena = inner->reader->arena;
   Str path = str_from(callee->root->span.source->path);
-  VEC_PUSH(arena, inner->reader->lint->local_calls,
-           (LocalCall){is_job ? path : path_dirname(path),
-                       data_summary(arena, inner->inputs, span)->trust, true});
+  LocalCall call = {.path = is_job ? path : path_dirname(path), .is_followed = true};
+  const YamlNode *declared = declared_inputs(callee, is_job);
+  for (size_t i = 0; declared && i < declared->pairs.count; i++) {
+    const YamlNode *key = declared->pairs.items[i].key;
+    const Data *input = data_get(inner->inputs, str_lower(arena, yaml_string(key)));
+    Trust trust = data_summary(arena, input, span)->trust;
+    if (trust >= TRUST_CALLER)
+      VEC_PUSH(arena, call.untrusted, (PassedInput){key->span.start, trust});
+  }
+  VEC_PUSH(arena, inner->reader->lint->local_calls, call);
 }
 
 const Data *github_call(const Scope *scope, const YamlNode *caller, bool is_job) {
