@@ -1,6 +1,7 @@
 // Imports. A module of the repository's own is run once; any other is known only by its name.
 #include "base/path.h"
 #include "lint/interp/library/library.h"
+#include "lint/model/disk.h"
 #include "lint/programs/output/filters.h"
 
 // No file is looked for under the name of a module that the language comes with.
@@ -9,9 +10,14 @@ static bool is_library(Interp *interp, Str name) {
 }
 
 static const Source *find_in(Interp *interp, Str folder, Str name, Span use) {
+  const Setting *setting = interp->code->setting;
   Strs paths = interp->dialect->module_paths(interp->arena, name);
   VEC_EACH (const Str, path, paths) {
-    const Source *source = lint_open(interp->lint, path_join(interp->arena, folder, *path), use);
+    const Source *source =
+        lint_open(interp->lint,
+                  disk_original(interp->arena, setting->disk, setting->script_folder,
+                                path_join(interp->arena, folder, *path)),
+                  use);
     if (source && source != use.source)
       return source;
   }

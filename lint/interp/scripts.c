@@ -92,6 +92,8 @@ static const Source *find_script(Lint *lint, const Command *command, Word path,
     resolved = STR("");
   if (!resolve(lint->arena, command->setting, path, &resolved))
     return NULL;
+  resolved =
+      disk_original(lint->arena, command->setting->disk, command->setting->script_folder, resolved);
   const Source *source = lint_open(lint, resolved, command->span);
   for (Str rest = str_from(endings), ending; !source && str_next(&rest, ' ', &ending);)
     source = lint_open(lint, str_concat(lint->arena, resolved, ending), command->span);

@@ -154,6 +154,15 @@ void disk_write(Lint *lint, const Command *command, Word path, Word contents, Sp
     disk_add(lint, command->setting, key, layer);
 }
 
+Str disk_original(Arena *arena, const Disk *disk, const char *root, Str path) {
+  if (!disk || !disk->copies.entries.count)
+    return path;
+  for (Str folder = path; !str_in(folder, ". /"); folder = path_dirname(folder))
+    if (map_get(&disk->copies, folder))
+      return path_join(arena, str_from(root), str_skip(path, folder.len + 1));
+  return path;
+}
+
 const Source *disk_open(Lint *lint, const Command *command, Str path) {
   const char *root = command->setting->script_folder;
   if (!root || char_in(str_at(path, 0), "/{"))

@@ -26,7 +26,7 @@ struct Layer {
   unsigned refusing;     // the triggers under which the checkout refuses a fork's code
   bool is_doubtful;      // the files may well be the author's own
   bool has_fixed_source; // a clone of a repository whose address is written out
-  bool is_dependency;    // the same, which the page says to install, as it would a package
+  bool is_dependency;    // a page has chosen them, as it would choose a package
   bool is_copy;          // single files or folders, put among others
   bool has_top_folder;   // an archive, as MARK_TOP_FOLDER says
   // disk_add sets these.
@@ -41,6 +41,7 @@ struct Layer {
 struct Disk {
   const Layer *top;
   Map fetched; // a set: local names for a pull request's commit
+  Map copies;  // a set: the folders that a job checks its own repository out to, as they are opened
   // A clone or an archive whose folder has no known name, until the fence that made it enters one.
   const Layer *unnamed;
   const Setting *unnamed_in;
@@ -81,6 +82,9 @@ const Layer *disk_find_mixed(const Command *command, const Layer *layer, Str pat
 void disk_add(Lint *lint, const Setting *setting, Str path, Layer layer);
 // A command stores `contents` in the file at `path`.
 void disk_write(Lint *lint, const Command *command, Word path, Word contents, Span span);
+// Where the repository at `root` itself has `path`, if that lies in a copy of it. Otherwise `path`.
+// `disk` may be null.
+Str disk_original(Arena *arena, const Disk *disk, const char *root, Str path);
 // The repository's own file of that spelling, for a search of all its text; or null.
 const Source *disk_open(Lint *lint, const Command *command, Str path);
 // What the file at `path` holds, if it is an outsider's.

@@ -138,6 +138,15 @@ test_a_caller_that_is_not_followed() {
   done
 }
 
+test_a_caller_that_checks_the_repository_out_to_a_folder() {
+  action "$ACTION"
+  local call=('- uses: ./base/.github/actions/a' '  with: {v: fixed}')
+  workflow "$WORKFLOW" '- {uses: actions/checkout@v4, with: {path: base}}' "${call[@]}"
+  gives note note
+  workflow "$WORKFLOW" '- {uses: actions/checkout@v4, with: {path: base, repository: o/r}}' "${call[@]}"
+  gives warning warning
+}
+
 test_an_action_that_may_be_published() {
   action action.yml
   action tools/action.yml

@@ -24,6 +24,31 @@ TEST(an_action_gets_its_callers_values) {
                "arg-injection/001 error \"$E\"");
 }
 
+TEST(calls_are_followed_into_a_checkout_of_the_same_repository) {
+  static const Example files[] = {
+      {WORKFLOW_PATH,
+       "on: issues\n"
+       "env: {E: \"" TITLE "\"}\n"
+       "jobs:\n"
+       " j:\n"
+       "  steps:\n"
+       "  - {uses: actions/checkout@v4, with: {path: src/own}}\n"
+       "  - {uses: actions/checkout@v4, with: {path: other, repository: o/r}}\n"
+       "  - uses: ./src/own/a\n"
+       "  - {run: sh b.sh, working-directory: src/own}\n"
+       "  - run: sh other/c.sh\n"
+       "  - {uses: actions/github-script@v7, with: {script: require('./src/own/d')}}\n"},
+      {"a/action.yml", "runs: {steps: [{shell: sh, run: 'git log \"$E\"'}]}\n"},
+      {"b.sh", "git log \"${E}\"\n"},
+      {"c.sh", "git log \"$E\"\n"},
+      {"d.js", "eval(process.env.E)\n"},
+  };
+  assert_files(files, COUNT_OF(files),
+               "arg-injection/001 error \"$E\"\n"
+               "arg-injection/001 error \"${E}\"\n"
+               "shell-injection/001 error process.env.E");
+}
+
 TEST(an_input_that_an_action_does_not_declare_is_still_the_callers) {
   static const Example action = {"a/action.yml",
                                  "inputs: {a: {}}\n"
@@ -216,6 +241,7 @@ TEST(replies_of_the_api_are_followed_in_python) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(an_action_gets_its_callers_values),
+      cmocka_unit_test(calls_are_followed_into_a_checkout_of_the_same_repository),
       cmocka_unit_test(an_input_that_an_action_does_not_declare_is_still_the_callers),
       cmocka_unit_test(an_action_gives_outputs_and_variables_back),
       cmocka_unit_test(a_reusable_workflow_is_followed_both_ways),

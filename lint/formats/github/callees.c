@@ -37,12 +37,15 @@ static Callee *open_callee(Reader *reader, Str path, Span use) {
   return callee;
 }
 
-static Callee *find_callee(Reader *reader, const YamlNode *uses, bool is_job) {
+static Callee *find_callee(const Scope *scope, const YamlNode *uses, bool is_job) {
+  Reader *reader = scope->reader;
   Str relative = yaml_string(uses);
   if (!str_consume(&relative, "./") && !str_consume(&relative, "$/") && !str_is(relative, "."))
     return NULL;
   Arena *arena = reader->arena;
   Str path = path_join(arena, reader->root, str_concat(arena, STR("./"), relative));
+  if (!is_job)
+    path = disk_original(arena, &scope->machine->disk, reader->root.data, path);
   Callee *callee =
       open_callee(reader, is_job ? path : path_join(arena, path, STR("action.yml")), uses->span);
   if (!callee->root && !is_job)
@@ -192,7 +195,7 @@ static void note_call(const Scope *inner, const Callee *callee, bool is_job, Spa
 const Data *github_call(const Scope *scope, const YamlNode *caller, bool is_job) {
   Reader *reader = scope->reader;
   const YamlNode *uses = yaml_get(caller, "uses");
-  Callee *callee = find_callee(reader, uses, is_job);
+  Callee *callee = find_callee(scope, uses, is_job);
   if (!callee)
     note_unfollowed_call(reader, yaml_string(uses));
   if (!callee || !lint_enter(reader->lint, uses->span))

@@ -1,5 +1,6 @@
 // Actions that put files in the workspace. A project that builds itself is no finding; one that
 // builds a pull request's code or an artifact while it holds secrets is.
+#include "base/path.h"
 #include "catalog/tables/action_artifacts.h"
 #include "lint/formats/github/reader.h"
 #include "lint/programs/launches/checkouts.h"
@@ -88,14 +89,28 @@ static Str folder_of(const Scope *scope, const YamlNode *with, const char *input
   return disk_path(scope->reader->arena, STR("."), &folder);
 }
 
+// A pull request's fork has the repository's files too, as far as they can be known.
+static void note_copy(const Scope *scope, const YamlNode *with, Str folder) {
+  Arena *arena = scope->reader->arena;
+  if (char_in(str_at(folder, 0), "/{") || str_is(folder, "."))
+    return;
+  const YamlNode *repository = github_input(with, STR("repository"));
+  Word name = github_text(scope, repository);
+  bool is_own = !repository || word_has_origin(name, ORIGIN_EVENT, "github.repository") ||
+                word_marks(name) & MARK_PULL_REQUEST;
+  map_put(arena, &scope->machine->disk.copies, path_join(arena, scope->reader->root, folder),
+          is_own ? arena : NULL);
+}
+
 void github_note_checkout(const Scope *scope, const YamlNode *step) {
   Reader *reader = scope->reader;
   const YamlNode *with = yaml_get(step, "with");
+  Str folder = folder_of(scope, with, "path");
+  note_copy(scope, with, folder);
   WorkflowStep any = github_workflow_step(scope, ~0U);
   if (!any.triggers)
     return;
   Setting setting = {.disk = &scope->machine->disk, .step = &any};
-  Str folder = folder_of(scope, with, "path");
   const Layer *present =
       disk_find(&(Command){.setting = &setting, .layers = disk_top(&setting)}, folder);
   // A step that may be skipped does not replace a checkout.
