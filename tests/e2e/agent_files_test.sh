@@ -74,6 +74,8 @@ test_a_page_builds_someone_elses_code_only_in_a_chosen_clone() {
   skill s
   printf '```sh\ngit clone %s t\ncd t\nmake\n```\n' https://a.example/tool | put s/a.md
   printf '```sh\ngit clone %s t\ncd t\nmake\n```\n' '<url>' | put s/b.md
+  { echo '## Installation' && cat s/b.md; } | put s/install.md
+  printf '```sh\nunzip own.zip -d t\ncd t\nmake\n```\n' | put s/archive.md
   printf '```sh\nmake -C <package>\neval "$(git log -1 --format=%%s)"\n```\n' | put s/c.md
   same "$(query '.findings[] | .path, .rule, .severity')" "s/b.md S10 error s/c.md shell-injection/001 warning"
 }

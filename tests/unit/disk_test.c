@@ -437,6 +437,7 @@ TEST(a_fence_counts_where_the_code_is_someone_elses) {
       {FENCE("# under audit\nmake"), "S10 note make"},
       {FENCE("git clone https://example.com/a; cd a; make a") "## Use\n" FENCE("make b"),
        "S10 error make a\nS10 note make b"},
+      {FENCE("tar xf a.tgz -C /; sh /opt/b.sh"), ""},
       {FENCE("cd {project-name}; make"), "S10 note make"},
       {"!`make`", "S10 error make"},
   };

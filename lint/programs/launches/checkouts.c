@@ -128,9 +128,12 @@ static void enter_folder(Lint *lint, const Walk *walk) {
     disk_add(lint, command->setting, path, *layer);
 }
 
-static bool installs_tools(const Setting *setting) {
+// A heading such as "Installation" shows it. On a reference page, so does a written-out address.
+static bool is_dependency(const Setting *setting, const Layer *layer) {
   const Description *description = setting->description;
-  return setting->is_example ||
+  if (layer->kind != LAYER_CLONE || !(layer->has_fixed_source || setting->is_example))
+    return false;
+  return (layer->has_fixed_source && setting->is_example) ||
          (description && description->is_set_up(description) && !setting_described(setting));
 }
 
@@ -147,7 +150,7 @@ static void add_clone(Lint *lint, const Walk *walk, const ClonesRow *row, Words 
   Layer layer = cloned_layer(arena, walk, row, operands.items[0]);
   layer.has_fixed_source = layer.kind == LAYER_CLONE && word_is_known(operands.items[0]) &&
                            !str_contains(operands.items[0].prefix, "{");
-  layer.is_dependency = layer.has_fixed_source && installs_tools(walk->command->setting);
+  layer.is_dependency = is_dependency(walk->command->setting, &layer);
   if (layer.kind == LAYER_CLONE && named >= operands.count &&
       str_contains_any(folder.prefix, "{}") &&
       !placeholder_names_own_folder(arena, word_key(arena, operands.items[0])))

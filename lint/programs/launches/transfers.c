@@ -173,9 +173,11 @@ static void add_unpacked(Lint *lint, const Walk *walk, const TransfersRow *row, 
   if (is_patch)
     return;
   // In a workflow, any other archive is one that its author chose.
-  bool has_target = target && !str_in(folder, ". {} /tmp") && !str_starts_with(folder, "/usr");
+  bool has_target =
+      target && !str_in(folder, ". {} / /tmp /{HOME}") && !str_starts_with(folder, "/usr");
   layer = layer_new(arena, command->setting, command->setting->step ? LAYER_OWN : LAYER_UNPACKED,
                     command->span, "the folder is unpacked here");
+  layer.is_dependency = command->setting->is_example && source && word_is_known(*source);
   if (!has_target) {
     add_mixed(lint, command, folder);
     checkouts_await_folder(arena, command->setting, layer);
