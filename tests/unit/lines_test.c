@@ -84,6 +84,8 @@ TEST(a_filter_can_fix_how_each_line_begins) {
       {"gh api repos/o/r/pulls -q '.[] | \"\\(.merged_at // \"\") \\(.title)\"' | awk '{print $1}'",
        AN_OPTION},
       {"gh pr list | cut -f1", ""},
+      {"git log --oneline | sed 's/ .*//'", ""},
+      {"git log --format='%s %h' | sed 's/ .*//'", AN_OPTION},
       {"{ git log --oneline; echo \"$T\"; } | cut -d' ' -f1", AN_OPTION},
   };
   assert_cases_between(WORKFLOW_PATH, STEP, " | while read -r f; do eslint \"$f\"; done\n", cases,

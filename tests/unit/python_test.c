@@ -375,6 +375,8 @@ TEST(repr_and_json_are_literals) {
       {"exec(f'a({json.dumps(v)})')", ""},
       {"exec('a(' + repr(v) + ')')", ""},
       {"exec(f'a({v!r})')", ""},
+      {"exec(f'a({v!r:>9})')", ""},
+      {"import json, yaml; exec(yaml.safe_load(json.dumps(v)))", CODE("yaml")},
       {"subprocess.run(shlex.split(f'python3 -c \"a({json.dumps(v)})\"'))",
        "arg-injection/002 warning {json"},
       {"exec(f'a(\"{v!r}\")')", CODE("{v!r")},

@@ -342,6 +342,18 @@ TEST(a_value_is_compared_with_a_list_or_a_clean_copy) {
       {"x=${V//$'\\n'/}; echo a b | grep -qwF -- \"$x\" || exit; git log \"$x\"", ""},
       {"x=${V//$'\\n'/}; echo a b | grep -qw -- \"$x\" || exit; git log \"$x\" #",
        OPTION("\"$x\" #")},
+      {"x=${V//$'\\n'/}; grep -qxF -- \"$x\" list || exit; git log \"$x\" #", ""},
+      {"x=${V//$'\\n'/}; grep -qxF -e \"$x\" list || exit; git log \"$x\" #", ""},
+      {"x=${V//$'\\n'/}; echo \"$x\" | grep -qxFf list || exit; git log \"$x\" #", ""},
+      {"x=${V//$'\\n'/}; echo \"$V\" > list; grep -qxF -- \"$x\" list || exit; git log \"$x\" #",
+       OPTION("\"$x\" #")},
+      {"x=${V//$'\\n'/}; grep -qF -- \"$x\" list || exit; git log \"$x\" #", OPTION("\"$x\" #")},
+      {"x=${V//$'\\n'/}; grep -qxF -e a -e \"$x\" list || exit; git log \"$x\" #",
+       OPTION("\"$x\" #")},
+      {"x=${V//$'\\n'/}; echo \"$x\" | grep -qvxFf list || exit; git log \"$x\" #",
+       OPTION("\"$x\" #")},
+      {"x=${V//$'\\n'/}; echo \"$x\" | grep -qx a list || exit; git log \"$x\" #",
+       OPTION("\"$x\" #")},
       {"echo a b | grep -qwF -- \"$V\" || exit; git log \"$V\" #", OPTION("\"$V\" #")},
   };
   assert_cases("s/x.sh", "V=$1\n", cases);

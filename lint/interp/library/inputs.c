@@ -145,6 +145,8 @@ static const Value *read_file(Interp *interp, const LibraryRow *row, const Call 
   const Value *contents = is_open ? library_contents(interp, file, call->span) : NULL;
   // What is no open file, such as a process's output, is read as the text that it is.
   contents = contents ? contents : heap_text(heap, heap_text_of(heap, first));
+  if (has_detail(row, "decode"))
+    contents = library_decoded(interp, contents, call->span);
   if (row->effect == LIBRARY_EFFECT_READ_LINE || row->effect == LIBRARY_EFFECT_READ_LINES)
     contents = heap_text(heap, value_line(interp->arena, contents->text, call->span));
   const Value *last = call->arguments.count > 1 ? VEC_LAST(call->arguments) : heap_none();

@@ -31,6 +31,8 @@ Words library_split_words(Interp *interp, Word text, Span span);
 const Value *library_group(Interp *interp, const Value *found, Word number);
 // The dangers left in a text that matches the pattern, which may be compiled.
 unsigned library_matched(Interp *interp, const Value *pattern);
+// After escapes are undone.
+const Value *library_decoded(Interp *interp, const Value *text, Span span);
 
 // json.c
 const Value *library_json(Interp *interp, const Value *value, Span span);

@@ -425,7 +425,7 @@ static const Value *encoded(Interp *interp, const Value *text, Span span) {
                       MAY_LETTERS | MAY_DASH | MAY_LEAD_DASH | MAY_SLASH);
 }
 
-static const Value *decoded(Interp *interp, const Value *text, Span span) {
+const Value *library_decoded(Interp *interp, const Value *text, Span span) {
   Arena *arena = interp->arena;
   const Hole *whole = value_summary(arena, heap_text_of(&interp->heap, text));
   const Hole *hole = hole_part(arena, whole);
@@ -453,7 +453,7 @@ const Value *text_effects(Interp *interp, const LibraryRow *row, const Call *cal
       first = library_group(interp, first, call_at(interp, call, 1)->text);
     if (str_in(str_from(row->detail), "encoding decoding") &&
         str_in(call_at(interp, call, 1)->text.prefix, "base64 base64url hex"))
-      return (has_detail(row, "encoding") ? encoded : decoded)(interp, first, call->span);
+      return (has_detail(row, "encoding") ? encoded : library_decoded)(interp, first, call->span);
     return first->kind == VALUE_TEXT ? heap_with_outcome(heap, first, (Outcome){0})
                                      : heap_text(heap, text);
   case LIBRARY_EFFECT_QUOTE:
@@ -466,7 +466,7 @@ const Value *text_effects(Interp *interp, const LibraryRow *row, const Call *cal
   case LIBRARY_EFFECT_DUMP:
     return library_json(interp, first, call->span);
   case LIBRARY_EFFECT_DECODE:
-    return decoded(interp, first, call->span);
+    return library_decoded(interp, first, call->span);
   case LIBRARY_EFFECT_FORMAT:
     return word_has_holes(text) && !text.prefix.len ? NULL : string_format(interp, text, call);
   case LIBRARY_EFFECT_PERCENT:

@@ -184,8 +184,8 @@ static const Walk *innermost(Shell *shell, const Walk *walk) {
   return walk;
 }
 
-// Notes the files that the command writes, and returns what it says about its input or last word.
-static Outcome after_command(Shell *shell, const Walk *walk, const Value *last_word) {
+// Notes the files that the command writes, and returns what it says about its input or its words.
+static Outcome after_command(Shell *shell, const Walk *walk, Values words) {
   const Command *command = walk->command;
   Word moved = {0};
   if (walk->operands.count == 2 && str_in(walk->program, "cp mv") &&
@@ -199,29 +199,17 @@ static Outcome after_command(Shell *shell, const Walk *walk, const Value *last_w
         word_trust(moved) > TRUST_UNKNOWN)
       files_write(shell->interp, walk->operands.items[i],
                   value_part(shell->arena, moved, command->span), true, command->span);
-  if (!command->input || str_is(walk->program, "git"))
-    return checks_of_command(shell->heap, walk, last_word);
+  if (str_is(walk->program, "git"))
+    return checks_of_command(shell->heap, walk, VEC_LAST(words));
   walk = innermost(shell, walk);
+  if (str_in(walk->program, "grep egrep"))
+    return shell_grep(shell, walk, words);
   const Word *input = walk->command->input;
   bool appends =
       str_is(walk->program, "tee") && (walk_option(walk, "-a") || walk_option(walk, "--append"));
   for (size_t i = 0; input && str_is(walk->program, "tee") && i < walk->operands.count; i++)
     files_write(shell->interp, walk->operands.items[i], *input, appends, command->span);
-  if (!input || command->inherits_input || !str_in(walk->program, "grep egrep"))
-    return (Outcome){0};
-  // `echo "a b" | grep -qwF -- "$x"` looks the value up in a list. Each line of it is a pattern.
-  if (word_trust(*input) <= TRUST_UNKNOWN && walk->operands.count == 1 && walk_option(walk, "-F") &&
-      invocation_option(shell->arena, walk, "-x -w") &&
-      !invocation_option(shell->arena, walk, "-v -e -f") &&
-      walk->operands.items[0].pieces == last_word->text.pieces &&
-      !value_fields(shell->arena, last_word->text).repeats &&
-      !hole_threat(value_summary(shell->arena, last_word->text), MAY_NEWLINE))
-    return outcome_new(shell->heap, last_word, 0, MAY_ANYTHING);
-  PatternFacts facts = filter_grep_facts(walk);
-  // grep succeeds if any one line matches, so it says nothing of the others.
-  if (hole_threat(value_summary(shell->arena, *input), MAY_NEWLINE))
-    facts.matched = MAY_ANYTHING;
-  return outcome_new(shell->heap, shell->fed, facts.matched, facts.unmatched | MAY_NEWLINE);
+  return (Outcome){0};
 }
 
 // An unquoted variable that nothing here sets, such as `$SUDO` or `$DRY_RUN`, may well be empty. A
@@ -254,7 +242,7 @@ static Outcome run_program(Shell *shell, Command *command, Values words) {
       only_prints && words.count == 2U + (words.count > 2 && word_is_known(words.items[1]->text))
           ? VEC_LAST(words)
           : NULL;
-  return after_command(shell, walk, VEC_LAST(words));
+  return after_command(shell, walk, words);
 }
 
 // For a function, and for text that this shell runs, the command's variables are its own.

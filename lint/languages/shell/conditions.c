@@ -1,5 +1,9 @@
-// What `[[ ]]`, `[ ]` and `case` patterns say about the values that they test.
+// What `[[ ]]`, `[ ]`, `case` patterns and grep say about the values that they test.
 #include "lint/languages/shell/shell.h"
+#include "lint/model/list.h"
+#include "lint/programs/launches/invocation.h"
+#include "lint/programs/launches/printed_files.h"
+#include "lint/programs/output/filters.h"
 #include "lint/syntax/pattern.h"
 
 typedef struct {
@@ -285,4 +289,62 @@ Outcome shell_test(Shell *shell, const Node *words, const Node *end, bool double
   }
   shell->interp->picks = picks;
   return outcome;
+}
+
+static bool is_authors_file(const Command *command, Word path) {
+  Word contents = {0};
+  return word_trust(path) <= TRUST_UNKNOWN && !word_names_standard_input(path) &&
+         !(command_read_file(command, path, &contents) && word_trust(contents) > TRUST_UNKNOWN);
+}
+
+// grep takes each line of a pattern for a pattern, and succeeds if any one line matches.
+static bool is_one_line(Arena *arena, Word text) {
+  return !hole_threat(value_summary(arena, text), MAY_NEWLINE);
+}
+
+// The value that `grep -qxF -- "$x" list` or `echo "a b" | grep -qwF "$x"` looks up, or null.
+static const Value *looked_up(Arena *arena, const Walk *grep, Values words) {
+  const Command *command = grep->command;
+  const Word *pattern = filter_grep_only_pattern(grep);
+  if (!pattern || !walk_option(grep, "-F") || !invocation_option(arena, grep, "-x -w") ||
+      invocation_option(arena, grep, "-v -f -L") || value_fields(arena, *pattern).repeats ||
+      !is_one_line(arena, *pattern))
+    return NULL;
+  Words files = list_skip(grep->operands, pattern == grep->operands.items);
+  VEC_EACH (const Word, file, files)
+    if (!is_authors_file(command, *file))
+      return NULL;
+  if (!files.count &&
+      (!command->input || command->inherits_input || word_trust(*command->input) > TRUST_UNKNOWN))
+    return NULL;
+  VEC_EACH (const Value *, word, words)
+    if ((*word)->text.pieces == pattern->pieces)
+      return *word;
+  return NULL;
+}
+
+// `grep -qxFf list`
+static bool selects_listed_lines(const Walk *grep) {
+  const Word *list = walk_option_value(grep, "-f");
+  VEC_EACH (const OptionUse, use, grep->options)
+    if (!str_in(use->name, "-q -x -F -f -s") || (use->values.count && use->values.items != list))
+      return false;
+  return list && is_authors_file(grep->command, *list) && walk_option(grep, "-x") &&
+         walk_option(grep, "-F");
+}
+
+Outcome shell_grep(Shell *shell, const Walk *grep, Values words) {
+  const Command *command = grep->command;
+  const Value *sought = looked_up(shell->arena, grep, words);
+  if (sought && sought->check)
+    return outcome_new(shell->heap, sought, 0, MAY_ANYTHING);
+  // With a file to search, its input is not read.
+  if (!command->input || command->inherits_input ||
+      grep->operands.count > !invocation_option(shell->arena, grep, "-e -f"))
+    return (Outcome){0};
+  PatternFacts facts = filter_grep_facts(grep);
+  facts.matched = !is_one_line(shell->arena, *command->input) ? MAY_ANYTHING
+                  : selects_listed_lines(grep)                ? 0
+                                                              : facts.matched;
+  return outcome_new(shell->heap, shell->fed, facts.matched, facts.unmatched | MAY_NEWLINE);
 }

@@ -156,6 +156,8 @@ void hidden_add_unquoted(Fields *fields, Piece piece);
 // The words from `words` up to `end`.
 Outcome shell_test(Shell *shell, const Node *words, const Node *end, bool double_brackets);
 Outcome shell_match(Interp *interp, const Value *subject, const Node *pattern);
+// `words` are those of the command, or of a wrapper around it.
+Outcome shell_grep(Shell *shell, const Walk *grep, Values words);
 // With a backslash before each character that was quoted. False if it is not known.
 bool shell_read_pattern(Shell *shell, const Node *word, Str *pattern, const Value **holes);
 

@@ -1,6 +1,7 @@
 #include "lint/programs/output/filters.h"
 
 #include "base/path.h"
+#include "lint/model/columns.h"
 #include "lint/model/disk.h"
 #include "lint/model/list.h"
 #include "lint/model/value.h"
@@ -196,14 +197,18 @@ Word filter_printf(Arena *arena, Words arguments, Span span) {
   return word_finish(&text, span);
 }
 
-bool filter_grep_pattern(const Walk *walk, Str *expression) {
-  const Word *word = walk_option_value(walk, "-e");
-  word = word ? word : walk->operands.count ? &walk->operands.items[0] : NULL;
-  *expression = word ? word->prefix : STR("");
-  const OptionUse *last = walk_option(walk, "-e");
-  VEC_EACH (const OptionUse, use, walk->options)
+const Word *filter_grep_only_pattern(const Walk *grep) {
+  const OptionUse *last = walk_option(grep, "-e");
+  VEC_EACH (const OptionUse, use, grep->options)
     if (last && use != last && use->spec == last->spec)
-      return false;
+      return NULL;
+  const Word *word = walk_option_value(grep, "-e");
+  return word ? word : grep->operands.count ? grep->operands.items : NULL;
+}
+
+bool filter_grep_pattern(const Walk *walk, Str *expression) {
+  const Word *word = filter_grep_only_pattern(walk);
+  *expression = word ? word->prefix : STR("");
   return word && word_is_known(*word) && !str_contains(word->prefix, "\n");
 }
 
@@ -325,6 +330,17 @@ Str filter_sed_script(Arena *arena, const Walk *sed) {
   return script.open || walk_option(sed, "-f") ? STR("") : str_trim(script.prefix);
 }
 
+// What `s/ .*//` leaves of each line, if that is trusted. Else null.
+static const Hole *first_column(Arena *arena, Str script, Word input) {
+  Str parts[3];
+  if (!next_substitution(&script, parts) || script.len || parts[1].len || parts[2].len)
+    return NULL;
+  Str separator = str_slice(parts[0], 0, 1);
+  return str_contains_any(separator, " \t:,") && str_in(str_skip(parts[0], 1), ".* .*$")
+             ? columns_trusted(arena, input, (Separators){separator, false}, 0)
+             : NULL;
+}
+
 Word filter_sed(Arena *arena, const Walk *sed, Word input) {
   const Hole *hole = value_summary(arena, input);
   RegexStyle style = {.basic_syntax = !walk_option(sed, "-E") && !walk_option(sed, "-r")};
@@ -333,6 +349,9 @@ Word filter_sed(Arena *arena, const Walk *sed, Word input) {
   bool is_quiet = walk_option(sed, "-n");
   if (str_is(script, "$=") && is_quiet)
     return value_opaque(arena, sed->command->span);
+  const Hole *column = is_quiet ? NULL : first_column(arena, script, input);
+  if (column)
+    return word_from_hole(arena, column, sed->command->span);
   for (Str parts[3]; next_substitution(&script, parts);) {
     bool only_matches =
         is_quiet ? str_contains(parts[2], "p") && !script.len : str_is(script, "t;d");

@@ -22,8 +22,9 @@ Word filter_printf(Arena *arena, Words arguments, Span span);
 
 // What it says of a line that grep selects it, or does not.
 PatternFacts filter_grep_facts(const Walk *grep);
-// The expression given with -e, or else the first operand. False unless there is one, and it is
-// known.
+// The expression given with -e, or else the first operand. Null unless there is just one.
+const Word *filter_grep_only_pattern(const Walk *grep);
+// The same as text. False unless it is known.
 bool filter_grep_pattern(const Walk *walk, Str *expression);
 Word filter_grep(Arena *arena, const Walk *grep, Word input);
 // Empty if it is not known.
