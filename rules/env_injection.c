@@ -3,20 +3,16 @@
 #include "lint/model/rule.h"
 #include "lint/policy/variables.h"
 #include "lint/programs/walk/walk.h"
+#include "rules/support/threat.h"
 
 enum { MAY_NAME_CODE = MAY_LETTERS | MAY_SLASH | MAY_SYNTAX };
-
-typedef struct {
-  const Hole *hole; // null if there is none
-  Span span;
-} Threat;
 
 static Threat worst_threat(Word word, unsigned dangers) {
   Threat worst = {0};
   for (size_t i = 0; i < word.count; i++) {
     const Hole *hole = hole_threat(word.pieces[i].hole, dangers);
     if (hole && !(hole->marks & MARK_REPORTED) && (!worst.hole || hole->trust > worst.hole->trust))
-      worst = (Threat){hole, word.pieces[i].span};
+      worst = (Threat){hole, &word.pieces[i]};
   }
   return worst;
 }
@@ -27,10 +23,9 @@ static void report(Sink *sink, Threat threat, Severity severity, const char *har
   const Hole *hole = threat.hole;
   sink_report(sink, (Finding){
                         .severity = severity ? severity : severity_of_trust(hole->trust),
-                        .span = threat.span,
-                        .message = arena_format(sink->arena, "%s, which %s controls, %s",
-                                                origin_text(sink->arena, hole->origin),
-                                                trust_chooser(hole->trust), harm),
+                        .span = threat.piece->span,
+                        .message = arena_format(sink->arena, "%s %s",
+                                                threat_subject(sink->arena, threat), harm),
                         .label = "can make a later program load code",
                         .help = help,
                         .flow = hole->flow,

@@ -61,7 +61,8 @@ Outcome outcome_exists(Heap *heap, const Value *value) {
 Outcome checks_of_command(Heap *heap, const Walk *walk, const Value *last_word) {
   if (str_is(walk->subcommand, "check-ref-format") && walk_option(walk, "--branch"))
     return outcome_new(heap, last_word, MAY_BRANCH_NAME & ~MAY_LEAD_DASH, MAY_ANYTHING);
-  if (str_is(walk->subcommand, "rev-parse") && walk_option(walk, "--verify"))
+  if ((str_is(walk->subcommand, "rev-parse") && walk_option(walk, "--verify")) ||
+      (str_is(walk->subcommand, "cat-file") && walk_option(walk, "-e")))
     return outcome_exists(heap, last_word);
   return (Outcome){0};
 }

@@ -86,8 +86,8 @@ typedef struct Frame {
   bool is_captured;
 } Frame;
 
-// Who calls a function from outside the script.
-typedef enum { ENTRY_NONE, ENTRY_COMMAND_LINE, ENTRY_MODEL } Entry;
+// Who calls a function from outside the script. An untyped command line ignores annotations.
+typedef enum { ENTRY_NONE, ENTRY_COMMAND_LINE, ENTRY_UNTYPED, ENTRY_MODEL } Entry;
 
 typedef struct Function {
   const Node *definition;

@@ -171,9 +171,10 @@ const Value *index_read(Interp *interp, const Value *container, Word key, Span s
         : each->kind == VALUE_TEXT ? part_of_text(interp, each, key, span)
         : getter && getter->kind == VALUE_FUNCTION
             ? interp_call_with(interp, getter, heap_text(&interp->heap, key), NULL, span)
-        : each->kind == VALUE_OBJECT ? read_object(interp, each, key, span)
-        : word_is_known(key)         ? library_attribute(interp, each, key.prefix, span)
-                                     : NULL;
+        : each->kind == VALUE_OBJECT          ? read_object(interp, each, key, span)
+        : library_is_handle(each, "<closed>") ? each
+        : word_is_known(key)                  ? library_attribute(interp, each, key.prefix, span)
+                                              : NULL;
     // A named tuple, or an object that is unpacked.
     if (!item && each->kind == VALUE_OBJECT && each->object->bases.count)
       item = heap_part(&interp->heap, each, span);

@@ -48,6 +48,10 @@ static Outcome equals(Interp *interp, const Value *left, const Node *left_node,
                       const Value *right) {
   if (right->is_number && word_is(right->text, "-1") && left->receiver)
     return search_failed(left);
+  // An exit status is true where it is not zero.
+  if (right->is_number && word_is(right->text, "0") && heap_outcome(left).failure.count &&
+      !left->check)
+    return outcome_not(heap_outcome(left));
   if (right->kind == VALUE_NONE)
     return left->outcome && left->outcome->success.count ? outcome_not(heap_outcome(left))
                                                          : (Outcome){0};

@@ -202,6 +202,8 @@ void allowed_tools_judge(const Policy *policy, const Walk *walk, Sink *sink) {
       is_granted(arena, policy, walk))
     return;
   Span span = words_span(words);
+  // An assignment in front is a part of the line that must be granted.
+  Span line = walk->command->environment.count ? walk->command->span : span;
   sink_report(sink,
               (Finding){// A skill that declares nothing leaves the approval to its user's settings.
                         .severity = policy->declared && !only_reads(arena, walk) ? SEVERITY_WARNING
@@ -209,7 +211,7 @@ void allowed_tools_judge(const Policy *policy, const Walk *walk, Sink *sink) {
                         .span = span,
                         .message = arena_format(
                             arena, "`allowed-tools` does not pre-approve the live command `%s`",
-                            str_excerpt(arena, span_text(span))),
+                            str_excerpt(arena, span_text(line))),
                         .label = "runs when the skill loads",
                         .help = arena_format(
                             arena,

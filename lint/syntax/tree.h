@@ -23,7 +23,7 @@ typedef enum {
   NODE_ASSIGN,   // target, value, annotation. `op` combines the old value with the new
   // Values.
   NODE_FUNCTION,  // parameters, body, decorators. `text` is its name
-  NODE_PARAMETER, // target, value (its default), annotation
+  NODE_PARAMETER, // target, value (its default), annotation. `text`: a pattern to match
   NODE_CLASS,     // bases, body
   NODE_IMPORT,    // children: the one name that is taken from it, if any. `text` is the module
   NODE_NAME,      // text
@@ -80,6 +80,7 @@ enum {
   NODE_CAPTURES = 1 << 13, // the names in a case's patterns are targets
   NODE_OF_CLASS = 1 << 14, // a method's receiver is the class
   NODE_HOISTED = 1 << 15,  // what an assignment declares is the function's, not the block's
+  PARAMETER_MUST_EXIST = NODE_TESTS_ON, // its value must name a file
 };
 
 typedef enum {

@@ -182,6 +182,9 @@ TEST(actions_run_them_too) {
       {SCRIPT("require('./ci/a.js')"), "S10 error require"},
       {SCRIPT("await import(`${process.env.GITHUB_WORKSPACE}/a.js`)"), "S10 error import"},
       {SCRIPT("require('fs')"), ""},
+      {"  - {shell: pwsh, run: Invoke-Pester -Path tests}", "S10 error Invoke"},
+      {"  - {shell: pwsh, run: Invoke-Other}", "S10 note Invoke"},
+      {"  - run: pixi run test", "S10 error pixi"},
       {"  - {shell: pwsh, run: ./a.ps1}", "S10 error ./a"},
       {"  - uses: pre-commit/action@v3", "S10 error pre-commit"},
       {"  - {uses: ruby/setup-ruby@v1, with: {bundler-cache: true}}", "S10 error ruby/"},
@@ -228,6 +231,9 @@ TEST(artifacts_are_an_outsiders_however_they_come) {
       {"  - run: gh api repos/o/r/actions/artifacts/1/zip > /tmp/a.zip; make a\n"
        "  - run: unzip /tmp/a.zip; make b",
        "S10 error make b"},
+      {"  - run: n=$(gh api repos/o/r/actions/artifacts -q '.artifacts[0].name');"
+       " gh api \"$URL\" > a.zip; unzip -d \"$n\" a.zip; . a/env",
+       "S10 error . a"},
       {"  - run: gh api \"$URL\" > a.zip; unzip -d a a.zip; . a/env", "S10 error . a"},
       {"  - run: curl -Lo a.zip https://api.github.com/repos/o/r/actions/artifacts/1/zip\n"
        "  - run: unzip a.zip -d out; make; out/a",

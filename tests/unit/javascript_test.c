@@ -76,6 +76,12 @@ TEST(the_parameters_of_a_tool_are_a_models) {
       {TOOL("a: z.string()", "async ({a}) => execSync(`ls ${a}`)"), OUTSIDERS_CODE("${a}")},
       {TOOL("a: z.string()", "(all) => execSync(`ls ${all.a}`)"), OUTSIDERS_CODE("${all.a}")},
       {TOOL("a: z.number().int(), b: z.enum(['x'])", "({a, b}) => execSync(`ls ${a} ${b}`)"), ""},
+      {TOOL("a: z.union([z.literal('x'), z.number()])", "({a}) => execSync(`ls ${a}`)"), ""},
+      {TOOL("a: z.union([z.literal('x'), z.string()])", "({a}) => execSync(`ls ${a}`)"),
+       OUTSIDERS_CODE("${a}")},
+      {"import OpenAI from 'openai'; const a = (await new "
+       "OpenAI().responses.create({})).output_text; execSync(`ls ${a}`)",
+       OUTSIDERS_CODE("${a}")},
       {"import {tool} from 'ai'; tool({execute({a}) { execSync(`ls ${a}`) }})",
        OUTSIDERS_CODE("${a}")},
   };

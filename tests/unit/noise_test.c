@@ -14,12 +14,26 @@ TEST(a_callers_value_that_must_exist_is_a_note) {
   static const Case python[] = {
       {"if os.path.isdir(a): run(['find', a])", ""},
       {"p = Path(a)\nif not p.exists(): sys.exit(1)\nrun(['find', str(p)])", ""},
+      {"import click\n@click.command()\n@click.argument('p', type=click.Path(exists=True))\ndef "
+       "f(p): run(['find', p])",
+       ""},
+      {"import click\n@click.command()\n@click.argument('p', type=click.Path())\ndef f(p): "
+       "run(['find', p])",
+       "arg-injection/001 warning p]"},
+      {"import typer\ndef f(p: Annotated[Path, typer.Argument(exists=True)]): run(['find', "
+       "p])\ntyper.run(f)",
+       ""},
       {"if not os.path.isdir(a): run(['find', a])", "arg-injection/001 warning a]"},
   };
   assert_cases("tool/scripts/a.py",
                "import os, sys\nfrom pathlib import Path\nfrom subprocess import run\n"
                "a = sys.argv[1]\n",
                python);
+  static const Case powershell[] = {
+      {"param([ValidateScript({ Test-Path $_ })]$P); git log $P", ""},
+      {"param([ValidateScript({ $_ })]$P); git log $P", "arg-injection/001 warning $P"},
+  };
+  assert_cases("tool/scripts/a.ps1", "", powershell);
 }
 
 TEST(an_outsider_can_make_the_file) {

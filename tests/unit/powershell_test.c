@@ -81,6 +81,10 @@ TEST(a_file_that_is_taken_in_gives_its_functions) {
 TEST(a_step_writes_the_runners_files) {
   static const Case cases[] = {
       {"\"a=$env:B\" >> $env:GITHUB_ENV", "env-injection/001 error $env:GITHUB_ENV"},
+      {"echo \"a=$env:B\" >>$env:GITHUB_ENV", "env-injection/001 error $env:GITHUB_ENV"},
+      {"echo \"a=$env:B\">>\"$env:GITHUB_ENV\" 2>&1", "env-injection/001 error \"$env:GITHUB_ENV"},
+      {"echo \"a=$env:B\" 2>>$env:GITHUB_ENV", ""},
+      {"echo \"a=$env:B\" <# > #> $env:GITHUB_ENV", ""},
       {"Add-Content -Path $env:GITHUB_PATH -Value $env:T", "env-injection/001 error Add"},
       {"echo \"x=$env:T\" | Out-File $env:GITHUB_OUTPUT -Append", SPLICE_ERROR},
       {"echo \"x=$($env:T.Length)\" >> $env:GITHUB_OUTPUT", ""},

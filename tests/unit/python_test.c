@@ -216,6 +216,19 @@ TEST(tools_and_git) {
       {"class In(Base):\n  n: int\n  s: str\n@mcp.tool()\ndef f(a: In): os.system(f'ls {a.n} "
        "{a.s}')",
        "shell-injection/001 error {a.s}"},
+      {"from typing import Literal\nK = Literal['a', 'b']\n@mcp.tool\ndef f(a: K): os.system('ls ' "
+       "+ a)",
+       ""},
+      {"@mcp.tool\ndef f(a: Annotated[str, Field(pattern=r'^\\w+$')]): os.system('ls ' + a)", ""},
+      {"@mcp.tool\ndef f(a: str = Field(pattern=r'^\\w+')): os.system('ls ' + a)",
+       "shell-injection/001 error a)"},
+      {"@mcp.tool\ndef f(a: str = Field(title=\"pattern='^x$'\")): os.system('ls ' + a)",
+       "shell-injection/001 error a)"},
+      {"import fire\ndef f(a: int): os.system('ls ' + a)\nfire.Fire(f)",
+       "shell-injection/001 warning a)"},
+      {"import anthropic\nfor b in anthropic.Anthropic().messages.create().content:\n  a = "
+       "b.input['p']; os.system('ls ' + a)",
+       "shell-injection/001 error a)"},
       {"class T(BaseTool):\n  def _run(self, a): os.system('ls ' + a)",
        "shell-injection/001 error a)"},
       {"import agents\ndef f(a): os.system('ls ' + a)\nagents.Agent(tools=[f])",
@@ -280,6 +293,10 @@ TEST(checks_by_a_table_a_removal_or_git) {
       {"if v.replace('-', '').isalnum(): run(['git', 'log', v])", OPTION("v])")},
       {"if v.replace(';', '').isalnum(): eval(v)", CODE("v)")},
       {"run(['git', 'rev-parse', '--verify', v], check=True); run(['git', 'log', v, 'a'])", ""},
+      {"if run(['git', 'cat-file', '-e', v]).returncode == 0: run(['git', 'log', v, 'a'])", ""},
+      {"if not subprocess.call(['git', 'cat-file', '-e', v]): run(['git', 'log', v, 'a'])", ""},
+      {"if run(['git', 'cat-file', '-e', v]).returncode != 0: run(['git', 'log', v, 'a'])",
+       OPTION("v, 'a")},
       {"run(['git', 'rev-parse', '--verify', v]); run(['git', 'log', v, 'a'])", OPTION("v, 'a")},
   };
   assert_cases(SCRIPT, cases);

@@ -112,6 +112,12 @@ static const Object *class_named(Interp *interp, Str name) {
              : NULL;
 }
 
+// `Kind = Literal["a", "b"]`
+static bool names_closed_type(Interp *interp, Str name) {
+  const Slot *slot = variable_find(interp, name);
+  return slot && slot->last && library_is_handle(slot->last, "<closed>");
+}
+
 static bool is_enumeration(const Object *class) {
   for (size_t i = 0; i < class->bases.count; i++)
     if (class->bases.items[i]->kind == VALUE_LIBRARY &&
@@ -136,7 +142,9 @@ const Value *library_unseen_argument(Interp *interp, const Function *function,
   Span span = interp_span(interp, name);
   Str type = type_name(parameter);
   const Object *class = type.len ? class_named(interp, type) : NULL;
-  if (library_is_closed_type(type) || (class && is_enumeration(class)))
+  if (function->entry != ENTRY_UNTYPED &&
+      (library_is_closed_type(type) || (class && is_enumeration(class)) ||
+       (type.len && names_closed_type(interp, type))))
     return heap_opaque();
   bool takes_object = interp_has_trait(interp, TRAIT_OPTION_RECORDS);
   // A framework hands a tool its own state beside the model's parameters.
@@ -159,12 +167,15 @@ const Value *library_unseen_argument(Interp *interp, const Function *function,
                     ? function->entry == ENTRY_MODEL || str_in(name->text, "options opts argv")
                     : class && class->fields.count;
   return name->kind == NODE_NAME && !is_all
-             ? library_member(interp, all->object, (Word){.prefix = name->text}, span)
+             ? library_validated_parameter(
+                   interp, parameter,
+                   library_member(interp, all->object, (Word){.prefix = name->text}, span))
              : all;
 }
 
 static const Value *entry(Interp *interp, const LibraryRow *row, const Call *call) {
   Function marks = {.entry = str_starts_with(str_from(row->detail), "model") ? ENTRY_MODEL
+                             : has_detail(row, "all")                        ? ENTRY_UNTYPED
                                                                              : ENTRY_COMMAND_LINE};
   const char *name = strchr(row->name, ':') + 1;
   const Value *tools = call_argument(interp, call, SIZE_MAX, "tools");
@@ -199,12 +210,22 @@ static const Value *entry(Interp *interp, const LibraryRow *row, const Call *cal
                : library_handle(interp, marks.entry == ENTRY_MODEL ? "<tool>" : "<command>", NULL);
 }
 
+static const Value *any_of_types(Interp *interp, const Value *types) {
+  Values items = heap_items(&interp->heap, types);
+  VEC_EACH (const Value *, type, items)
+    if (!library_is_handle(*type, "<closed>"))
+      return NULL;
+  return items.count ? items.items[0] : NULL;
+}
+
 const Value *entry_effects(Interp *interp, const LibraryRow *row, const Call *call) {
   switch (row->effect) {
   case LIBRARY_EFFECT_ENTRY:
     return entry(interp, row, call);
   case LIBRARY_EFFECT_VALIDATE:
     return validated(interp, row, call);
+  case LIBRARY_EFFECT_UNION:
+    return any_of_types(interp, call_at(interp, call, 0));
   case LIBRARY_EFFECT_PATTERN: {
     Value left = {.kind = VALUE_CHECK,
                   .allowed = library_matched(interp, call_at(interp, call, 1))};

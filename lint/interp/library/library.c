@@ -1,5 +1,6 @@
 #include "lint/interp/library/library.h"
 
+#include "lint/programs/launches/agents.h"
 #include "lint/programs/launches/printed_files.h"
 #include "lint/programs/output/output.h"
 
@@ -285,6 +286,12 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
     return evaluate_code(interp, row, call);
   case LIBRARY_EFFECT_FIXED:
     return heap_opaque();
+  case LIBRARY_EFFECT_STATUS:
+    return heap_truth(heap, first->kind == VALUE_TEXT && first->partial
+                                ? outcome_not(heap_outcome(first->receiver))
+                                : (Outcome){0});
+  case LIBRARY_EFFECT_ANSWER:
+    return heap_text(heap, agent_answer(interp->arena, span_text(call->span), call->span));
   case LIBRARY_EFFECT_NOTHING:
     return heap_none();
   case LIBRARY_EFFECT_TRUTH:

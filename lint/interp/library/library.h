@@ -75,6 +75,8 @@ const Value *library_contents(Interp *interp, const Value *value, Span span);
 bool library_exported_variable(const Exports *exports, Str name, Span use, Word *value);
 
 // options.c
+// `value`, once it has passed the checks that the parameter declares.
+const Value *library_validated_parameter(Interp *interp, const Node *parameter, const Value *value);
 // What the option of this name may be. One that is not declared may be any argument.
 const Value *library_option_value(Interp *interp, Str destination, Span span);
 

@@ -9,6 +9,7 @@ typedef struct {
   const Value *fallback;  // may be null
   bool is_closed;         // its values are the author's: choices, a number, a switch
   bool is_list;
+  bool must_exist;
   bool has_aliases; // so any word of the command line may be its value
 } DeclaredOption;
 
@@ -59,6 +60,7 @@ static void declare_decorated(Interp *interp, const Call *call) {
   const Value *type = call_argument(interp, call, SIZE_MAX, "type");
   DeclaredOption option = {.span = call->span,
                            .fallback = call_argument(interp, call, SIZE_MAX, "default"),
+                           .must_exist = type && library_is_handle(type, "<existing>"),
                            .has_aliases = true};
   Str name = {0};
   bool is_switch = is_true(interp, call, "is_flag") || is_true(interp, call, "count") ||
@@ -150,6 +152,11 @@ static bool has_flag(const DeclaredOption *option, Str word) {
   return false;
 }
 
+static const Value *existing(Heap *heap, const Value *value) {
+  Facts facts = outcome_exists(heap, value).success;
+  return facts.count ? checks_leave(heap, value, facts.items->allowed) : value;
+}
+
 // What the words that this script was called with can give to the option.
 static Word passed_value(Interp *interp, const DeclaredOption *option, Span span) {
   Words found = {0};
@@ -168,6 +175,15 @@ static Word passed_value(Interp *interp, const DeclaredOption *option, Span span
   return found.count ? list_any(interp->arena, found) : value_opaque(interp->arena, span);
 }
 
+const Value *library_validated_parameter(Interp *interp, const Node *parameter,
+                                         const Value *value) {
+  Heap *heap = &interp->heap;
+  if (parameter->text.len)
+    value = heap_confine(
+        heap, value, library_matched(interp, heap_text(heap, (Word){.prefix = parameter->text})));
+  return parameter->flags & PARAMETER_MUST_EXIST ? existing(heap, value) : value;
+}
+
 const Value *library_option_value(Interp *interp, Str destination, Span span) {
   Heap *heap = &interp->heap;
   const DeclaredOption *option = map_get(&interp->options, destination);
@@ -180,6 +196,8 @@ const Value *library_option_value(Interp *interp, Str destination, Span span) {
           : library_callers_value(
                 interp, str_excerpt(interp->arena, destination.len ? destination : span_text(span)),
                 option ? option->span : span);
+  if (option && option->must_exist)
+    value = existing(heap, value);
   if (option && option->converter && option->converter->kind > VALUE_TEXT)
     value = interp_call_with(interp, option->converter, value, NULL, option->span);
   if (option && option->fallback && word_trust(option->fallback->text) > word_trust(value->text))
@@ -226,6 +244,8 @@ static void add_defaults(Interp *interp, const Call *call) {
 const Value *option_effects(Interp *interp, const LibraryRow *row, const Call *call) {
   switch (row->effect) {
   case LIBRARY_EFFECT_DECLARE_OPTION:
+    if (has_detail(row, "path"))
+      return is_true(interp, call, "exists") ? library_handle(interp, "<existing>", NULL) : NULL;
     if (has_detail(row, "decorator")) {
       declare_decorated(interp, call);
       return heap_none();

@@ -7,6 +7,7 @@ typedef struct {
   const Call *call;
   Command command;
   const Value *last_word;
+  Outcome tested; // by the command's success
 } Launch;
 
 static bool is_inside(Span span, Span call) {
@@ -379,9 +380,10 @@ static Word quoted_template(Launch *launch) {
   return word_finish(&text, call->span);
 }
 
-static void assume_success(const Launch *launch, const Walk *walk) {
+static void assume_success(Launch *launch, const Walk *walk) {
   Interp *interp = launch->interp;
-  Facts facts = checks_of_command(&interp->heap, walk, launch->last_word).success;
+  launch->tested = checks_of_command(&interp->heap, walk, launch->last_word);
+  Facts facts = launch->tested.success;
   const Value *checks = facts.count ? call_option(interp, launch->call, "check") : NULL;
   if (checks ? heap_outcome(checks).failure.impossible : has_detail(launch->row, "raises"))
     checks_assume(&interp->heap, facts);
@@ -451,8 +453,10 @@ const Value *process_effects(Interp *interp, const LibraryRow *row, const Call *
   Picks *outer = interp->picks;
   interp->effects++;
   interp->starts_processes = true;
-  for (Picks picks = {0}; interp_next_picks(interp, &picks);) {
+  Outcome tested = {{.impossible = true}, {.impossible = true}};
+  for (Picks picks = {0}; interp_next_picks(interp, &picks); launch.tested = (Outcome){0}) {
     Word printed = value_chomp(interp->arena, launch_once(&launch, arguments, first));
+    tested = outcome_either(interp->arena, tested, launch.tested);
     output = heap_join(heap, output, heap_text(heap, word_at(interp->arena, printed, call->span)));
   }
   interp->picks = outer;
@@ -469,7 +473,10 @@ const Value *process_effects(Interp *interp, const LibraryRow *row, const Call *
       interp_call_with(interp, listener, output, NULL, call->span);
   }
   Value process = *output;
-  process.receiver = library_handle(interp, strchr(row->name, ':') + 1, NULL);
+  process.receiver =
+      heap_with_outcome(heap, library_handle(interp, strchr(row->name, ':') + 1, NULL), tested);
+  if (has_detail(row, "status") && tested.success.count)
+    return heap_truth(heap, outcome_not(tested));
   process.partial = ARENA_CLONE(interp->arena, *call);
   return heap_add(heap, process);
 }

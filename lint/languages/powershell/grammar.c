@@ -326,11 +326,30 @@ FINISHER(finish_stages) {
   return value;
 }
 
+// The sign of a redirection that stands before the word, which respelling has blanked; or nothing.
+static Str sign_before(const Lowering *lowering, uint32_t from, const Node *word) {
+  uint32_t end = word->start;
+  while (end < word->end && char_is_space(lowering->text.data[end]))
+    end++;
+  Str gap = str_trim(str_slice(*(const Str *)lowering->data, from, end));
+  size_t start = gap.len;
+  while (start && char_in(gap.data[start - 1], ">*123456"))
+    start--;
+  return str_ends_with(gap, ">") && !str_ends_with(gap, "#>") ? str_skip(gap, start) : STR("");
+}
+
 FINISHER(finish_command) {
   NodeList words = {0};
   NodeList redirects = {0};
-  for (Node *each; (each = node_pop(&node->children));)
+  uint32_t last_end = node->start;
+  for (Node *each; (each = node_pop(&node->children)); last_end = each->end) {
+    Str sign = sign_before(lowering, last_end, each);
+    if (sign.len) {
+      each = lowering_node(lowering, NODE_REDIRECT, each, each, NULL);
+      each->text = sign;
+    }
     node_list_add(each->kind == NODE_REDIRECT ? &redirects : &words, each);
+  }
   node->words = words.first;
   node->next = redirects.first;
   bool is_inline = str_is(str_trim(node->text), ".") && node_is(node->words, NODE_FUNCTION);
@@ -426,6 +445,15 @@ static Str permitted_pattern(Lowering *lowering, const Node *node, Str attribute
                                                                     : STR("");
 }
 
+// `[ValidateScript({ Test-Path $_ })]`
+static bool tests_path(Str attributes) {
+  Str rest = str_skip(attributes, str_find(attributes, STR("[validatescript({"), 0));
+  if (!str_consume(&rest, "[validatescript({"))
+    return false;
+  rest = str_trim(str_slice(rest, 0, str_find_char(rest, '}')));
+  return str_starts_with(rest, "test-path ") && !str_contains_any(rest, ";|\n");
+}
+
 // Its type, or a set of permitted values, closes a parameter. `text` is as the grammar gives it,
 // and becomes the pattern that a value must match.
 FINISHER(finish_parameter) {
@@ -440,7 +468,11 @@ FINISHER(finish_parameter) {
   node->flags =
       (str_contains(attributes, "valuefrompipeline") ? NODE_BY_NAME : 0) |
       (str_contains(attributes, "valuefromremainingarguments") ? POWERSHELL_TAKES_REST : 0) |
-      (str_contains(attributes, "[]]") ? POWERSHELL_IS_ARRAY : 0);
+      (str_contains(attributes, "[]]") ? POWERSHELL_IS_ARRAY : 0) |
+      (tests_path(str_lower(lowering->arena,
+                            str_slice(*(const Str *)lowering->data, node->start, node->end)))
+           ? PARAMETER_MUST_EXIST
+           : 0);
   node->text = permitted_pattern(lowering, node, attributes);
   return node;
 }

@@ -92,9 +92,7 @@ static const Value *bound_value(Interp *interp, const Binding *binding) {
     return heap_opaque();
   if (!value)
     return fallback ? fallback : heap_opaque();
-  if (parameter->text.len)
-    value = heap_confine(
-        heap, value, library_matched(interp, heap_text(heap, (Word){.prefix = parameter->text})));
+  value = library_validated_parameter(interp, parameter, value);
   if (parameter->flags & (POWERSHELL_IS_ARRAY | POWERSHELL_TAKES_REST))
     value = heap_cell(heap, heap_many(heap, value));
   return binding->is_named || !fallback ? value : library_or_default(interp, value, fallback);

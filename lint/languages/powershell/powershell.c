@@ -4,6 +4,7 @@
 #include "catalog/tables/cmdlets.h"
 #include "lint/interp/library/library.h"
 #include "lint/languages/powershell/syntax.h"
+#include "lint/model/disk.h"
 
 static Str forward_slashes(Arena *arena, Str path) {
   return (Str){str_translated(arena, path, '\\', '/'), path.len};
@@ -251,9 +252,13 @@ static const Value *run_command(Interp *interp, const Node *node) {
                           : first->kind > VALUE_OBJECT ? first
                                                        : NULL;
   const CmdletsRow *row = catalog_cmdlets_find(name);
-  // A cmdlet's name is a verb, a dash and a noun.
-  bool is_cmdlet =
-      row || (str_contains(name, "-") && !str_contains_any(name, "./") && !catalog_program(name));
+  // A cmdlet's name is a verb, a dash and a noun. Among an outsider's files, one that invokes
+  // something is judged as a program is.
+  bool is_tool = !row && str_starts_with(name, "invoke-") && disk_top(interp->code->setting);
+  bool is_cmdlet = row || (str_contains(name, "-") && !str_contains_any(name, "./") &&
+                           !catalog_program(name) && !is_tool);
+  if (is_tool)
+    first = heap_text(&interp->heap, word_literal(interp->arena, name, first->text.span));
   Call call = evaluate_words(interp, node, first, function, !function && !is_cmdlet);
   if (function)
     return call_function(interp, function, &call, input);

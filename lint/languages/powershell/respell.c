@@ -126,7 +126,7 @@ bool powershell_is_method_call(Str word, size_t *length) {
   return calls;
 }
 
-// False if the argument is an expression, or a redirection.
+// False if the argument is an expression.
 static bool respell_argument(Respeller *respeller) {
   Str script = respeller->script;
   size_t at = respeller->at;
@@ -134,8 +134,10 @@ static bool respell_argument(Respeller *respeller) {
   char next = str_at(script, at + 1);
   size_t sign = at + (char_is_digit(c) || c == '*');
   if (str_at(script, sign) == '>') {
-    respeller->at =
-        sign + 1 + (str_at(script, sign + 1) == '&' ? 2 : str_at(script, sign + 1) == '>');
+    // The grammar needs blanks around the sign, so the lowering finds it in the script itself.
+    overwrite(respeller,
+              sign + 1 + (str_at(script, sign + 1) == '&' ? 2 : str_at(script, sign + 1) == '>'),
+              ' ');
     return true;
   }
   size_t length = 0;
@@ -157,7 +159,9 @@ static bool respell_argument(Respeller *respeller) {
       (char_in(c, "'\"") && char_in(str_at(script, skip_string(script, at, 0)), ".[")) ||
       str_at(script, at - 1) == '.')
     return false;
-  write_string(respeller, skip_word(script, at));
+  // A redirection may touch a string, but is a part of a bare word.
+  end = char_in(c, "'\"") ? skip_string(script, at, 0) : at;
+  write_string(respeller, str_at(script, end) == '>' ? end : skip_word(script, at));
   return true;
 }
 

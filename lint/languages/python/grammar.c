@@ -137,6 +137,31 @@ FINISHER(finish_handler) {
 }
 
 // In a pattern, `a as b` gives the subject to both.
+// What a call in the parameter's annotation or default is given for `name=`; or nothing.
+static Str keyword_value(const Lowering *lowering, TSNode parameter, const char *name) {
+  size_t at = str_find(lowering_source(lowering, parameter), str_from(name), 1);
+  if (at == STR_NOT_FOUND)
+    return STR("");
+  uint32_t start = ts_node_start_byte(parameter) + (uint32_t)at;
+  TSNode pair =
+      ts_node_named_descendant_for_byte_range(parameter, start, start + (uint32_t)strlen(name));
+  return ts_node_start_byte(pair) == start && strcmp(ts_node_type(pair), "keyword_argument") == 0
+             ? lowering_source(lowering, ts_node_named_child(pair, 1))
+             : STR("");
+}
+
+// pydantic's `Field(pattern=...)` and typer's `Argument(exists=True)`.
+FINISHER(finish_parameter) {
+  Str pattern = keyword_value(lowering, original, "pattern=");
+  bool is_plain = str_consume(&pattern, "r") || !str_contains(pattern, "\\");
+  if (is_plain && char_in(str_at(pattern, 0), "'\"") &&
+      str_find_char(str_skip(pattern, 1), pattern.data[0]) == pattern.len - 2)
+    node->text = str_slice(pattern, 1, pattern.len - 1);
+  if (str_is(keyword_value(lowering, original, "exists="), "True"))
+    node->flags |= PARAMETER_MUST_EXIST;
+  return node;
+}
+
 FINISHER(finish_as) {
   return node->target ? node : lowering_node(lowering, NODE_OTHER, node, node->value, NULL);
 }
@@ -339,7 +364,7 @@ static const Production productions[] = {
     {"lambda", NODE_FUNCTION, NODE_RETURNS, {"parameters", "body"}, .nests = true},
     {"parameters lambda_parameters", LOWER_SPLICE, .finish = finish_parameters},
     {"default_parameter typed_default_parameter typed_parameter", NODE_PARAMETER,
-     .lists = {"*", "value", "type"}},
+     .lists = {"*", "value", "type"}, .finish = finish_parameter},
     {"class_definition", NODE_CLASS, .lists = {"superclasses", "body"}, .text = "name",
      .finish = finish_definition},
     {"decorated_definition", LOWER_SPLICE, .lists = {"definition", "*"},

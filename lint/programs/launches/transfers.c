@@ -153,6 +153,9 @@ static void add_unpacked(Lint *lint, const Walk *walk, const TransfersRow *row, 
       layer.is_doubtful = true;
     }
     layer.has_top_folder = false;
+    // Whoever uploads an artifact names it, and so chooses any folder beside this one.
+    if (target && word_ends_in_field(*target, "artifacts.name"))
+      folder = path_dirname(folder);
     layer = layer_moved(arena, &layer, command->span, is_patch ? "applied here" : "unpacked here");
     Words members = named_members(arena, walk);
     layer.is_copy = layer.is_copy || members.count;
