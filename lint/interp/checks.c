@@ -127,7 +127,8 @@ void checks_assume(Heap *heap, Facts facts) {
 static Word doubted(Arena *arena, Word text) {
   Piece *pieces = arena_copy(arena, text.pieces, text.count * sizeof *pieces);
   for (size_t i = 0; i < text.count; i++) {
-    if (!pieces[i].hole || pieces[i].hole->trust != TRUST_CALLER)
+    if (!pieces[i].hole || pieces[i].hole->trust != TRUST_CALLER ||
+        pieces[i].hole->marks & MARK_MAY_BE_MADE)
       continue;
     Hole *hole = ARENA_CLONE(arena, *pieces[i].hole);
     hole->trust = TRUST_UNKNOWN;

@@ -80,9 +80,11 @@ void object_merge(Heap *heap, Object *object, const Value *other) {
                    choices.count > 1 ? heap_join(heap, object_get(heap, object, key), member)
                                      : member);
     }
-    if (slot_read(heap, from->others) && slot_read(heap, from->keys))
-      object_put(heap, object, value_part(heap->arena, from->keys->value->text, other->text.span),
-                 from->others->value);
+    if (!slot_read(heap, from->others) || !slot_read(heap, from->keys))
+      continue;
+    Word key = from->keys->value->text;
+    object_put(heap, object, key.open ? key : value_part(heap->arena, key, other->text.span),
+               from->others->value);
   }
 }
 

@@ -259,7 +259,9 @@ static bool run_written_program(Lint *lint, const Command *command, Printed *out
 // For a program that is a file of the repository, and is a script by its name or its first line.
 static bool run_program_file(Lint *lint, const Walk *walk, Printed *output) {
   const Command *command = walk->command;
-  if (!command->words.count || !command->setting->script_folder)
+  // An action's own files are read where the step uses it.
+  const WorkflowStep *step = command->setting->step;
+  if (!command->words.count || !command->setting->script_folder || (step && step->action))
     return false;
   const Source *source = find_program(lint, walk);
   const Language *language = source ? language_of_file(str_from(source->path), source->text) : NULL;

@@ -49,6 +49,7 @@ enum {
   MARK_LITERAL = 1 << 15,      // a script has written it as JSON, or as Python's `repr` does
   MARK_NUL_ENDED = 1 << 16,    // records that end in NUL, which a filter of lines takes for one
   MARK_GIT_HASH = 1 << 17,     // git shortens one to no fewer than seven digits
+  MARK_MAY_BE_MADE = 1 << 18,  // whoever chooses it can also make a file of that name
 };
 
 // One step on the way from a source. The source has no `previous`.

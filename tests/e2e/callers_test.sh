@@ -147,6 +147,13 @@ test_a_caller_that_checks_the_repository_out_to_a_folder() {
   gives warning warning
 }
 
+test_a_pull_requests_action_is_not_counted_as_unread() {
+  action "$ACTION"
+  workflow "$WORKFLOW" '- run: gh pr checkout 1' '- uses: ./.github/actions/a'
+  sed -i 's/^on:.*/on: issue_comment/' "$WORKFLOW"
+  same "$(query '.findings[0].rule, (.not_checked | length)' "$WORKFLOW")" "S10 0"
+}
+
 test_an_action_that_may_be_published() {
   action action.yml
   action tools/action.yml

@@ -57,6 +57,8 @@ TEST(a_hooks_input_is_trusted_field_by_field) {
       {"eval $(jq -r .tool_input.command)", INJECTED},
       {"eval $(jq -r .tool_response.stdout)", INJECTED},
       {"eval $(jq -r .tool_input.file_path)", INJECTED},
+      {"f=$(jq -r .tool_input.file_path); [ -f \\^$f\\^ ] && eval $f",
+       "shell-injection/001 warning $f"},
       {"echo \\^export A=$(jq -r .prompt)\\^ >> $CLAUDE_ENV_FILE", INJECTED},
       {"printf 'export A=%q' \\^$(jq -r .prompt)\\^ >> $CLAUDE_ENV_FILE", ""},
       {"eval $(cat)", "shell-injection/001 warning $(cat"},

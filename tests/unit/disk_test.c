@@ -186,6 +186,12 @@ TEST(actions_run_them_too) {
       {"  - {shell: pwsh, run: Invoke-Other}", "S10 note Invoke"},
       {"  - run: pixi run test", "S10 error pixi"},
       {"  - {shell: pwsh, run: ./a.ps1}", "S10 error ./a"},
+      {"  - run: node --run build", "S10 error node"},
+      {"  - {id: a, uses: o/read@v1, with: {file: a.yml}}\n  - run: echo ${{ steps.a.outputs.b }}",
+       SPLICE_ERROR},
+      {"  - {id: a, uses: o/read@v1, with: {file: /tmp/a.yml}}\n  - run: echo ${{ "
+       "steps.a.outputs.b }}",
+       ""},
       {"  - uses: pre-commit/action@v3", "S10 error pre-commit"},
       {"  - {uses: ruby/setup-ruby@v1, with: {bundler-cache: true}}", "S10 error ruby/"},
       {"  - {uses: ruby/setup-ruby@v1, with: {bundler-cache: false}}", ""},

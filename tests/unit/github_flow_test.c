@@ -241,8 +241,19 @@ TEST(a_finding_carries_its_whole_flow) {
   assert_null(step->previous->previous->previous);
 }
 
+TEST(an_object_that_a_script_returns_keeps_its_members_apart) {
+  static const Case cases[] = {{"fixed", ""}, {"title", SPLICE_ERROR}};
+  assert_cases_between(WORKFLOW_PATH,
+                       STEPS_ON("issues") "  - id: a\n    uses: actions/github-script@v7\n"
+                                          "    with: {script: 'return {fixed: `a`, title: "
+                                          "context.payload.issue.title}'}\n"
+                                          "  - run: echo ${{ fromJSON(steps.a.outputs.result).",
+                       " }}\n", cases, COUNT_OF(cases));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(an_object_that_a_script_returns_keeps_its_members_apart),
       cmocka_unit_test(outputs_are_followed_one_by_one),
       cmocka_unit_test(github_env_takes_no_line_from_an_outsider),
       cmocka_unit_test(outputs_of_javascript_are_followed),

@@ -26,6 +26,11 @@ TEST(an_actions_inputs_are_strings) {
       {"inputs: {dry: {type: boolean, description: \"as in ${{ an example\"}}\n"
        "runs: {using: composite, steps: [{shell: sh, run: \"echo ${{ inputs.dry }}\"}]}",
        SPLICE_WARNING},
+      {"inputs: {s: {default: pwsh}}\nruns: {steps: [{shell: \"${{ inputs.s }}\", env: {A: \"${{ "
+       "github.head_ref }}\"}, run: \"iex $env:A\"}]}",
+       "shell-injection/001 error $env:A"},
+      {"inputs: {s: {}}\nruns: {steps: [{shell: \"${{ inputs.s }}\", run: date}]}",
+       "arg-injection/003 warning \"${{ inputs.s"},
       {"runs: {using: node20, main: index.js}", ""},
   };
   assert_cases("action.yml", "", cases);

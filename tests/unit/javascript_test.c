@@ -82,6 +82,9 @@ TEST(the_parameters_of_a_tool_are_a_models) {
       {"import OpenAI from 'openai'; const a = (await new "
        "OpenAI().responses.create({})).output_text; execSync(`ls ${a}`)",
        OUTSIDERS_CODE("${a}")},
+      {TOOL("a: z.string()",
+            "({a}) => { const e = {}; e[`OWN_${a}`] = a; execSync('date', {env: {...e}}) }"),
+       ""},
       {"import {tool} from 'ai'; tool({execute({a}) { execSync(`ls ${a}`) }})",
        OUTSIDERS_CODE("${a}")},
   };

@@ -411,8 +411,20 @@ TEST(a_list_is_spread_in_what_is_yielded) {
   assert_cases("s/x.py", "import sys\nv = sys.argv[1]\n", cases);
 }
 
+TEST(a_script_starts_one_beside_itself) {
+  static const Example files[] = {
+      {"s/SKILL.md", "```sh\npython3 a.py \"$(git log -1 --format=%s)\"\n```\n"},
+      {"s/a.py",
+       "import subprocess, sys\nfrom pathlib import Path\n"
+       "subprocess.run([sys.executable, Path(__file__).with_name('b.py'), sys.argv[1]])\n"},
+      {"s/b.py", "import sys\neval(sys.argv[1])\n"},
+  };
+  assert_files(files, COUNT_OF(files), "shell-injection/001 error sys.argv[1])");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_script_starts_one_beside_itself),
       cmocka_unit_test(each_group_of_a_match_holds_its_own_text),
       cmocka_unit_test(the_first_field_of_a_log_line_is_a_hash),
       cmocka_unit_test(every_way_to_start_a_process),

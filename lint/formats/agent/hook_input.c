@@ -17,7 +17,7 @@ static const Data *field_value(Arena *arena, const HookInputRow *row, Span span)
   unsigned may = MAY_ANYTHING & ~MAY_LEAD;
   const Hole *path = hole_new(arena, TRUST_CALLER, may, row->field, span, sources[row->source]);
   // `read` takes its first line, which is where hooks put it.
-  return data_opaque(arena, hole_mark(arena, path, MARK_FIXED_LINE_STARTS, 0));
+  return data_opaque(arena, hole_mark(arena, path, MARK_FIXED_LINE_STARTS | MARK_MAY_BE_MADE, 0));
 }
 
 static const Data *event_data(Arena *arena, Str event, Span span) {

@@ -1,4 +1,5 @@
 // Steps that use an action: what the catalog knows of the code that it runs and of its outputs.
+#include "base/path.h"
 #include "catalog/tables/action_artifacts.h"
 #include "catalog/tables/action_code_inputs.h"
 #include "catalog/tables/action_launches.h"
@@ -84,6 +85,22 @@ static const Data *listed_outputs(const Scope *scope, const YamlNode *step, Str 
   return outputs;
 }
 
+// An action that is given an outsider's file of data is taken to make its outputs from it.
+static const Data *unlisted_outputs(const Scope *scope, const YamlNode *with, const Data *unknown) {
+  Arena *arena = scope->reader->arena;
+  for (size_t i = 0; with && scope->machine->disk.top && i < with->pairs.count; i++) {
+    Word path = github_text(scope, with->pairs.items[i].value);
+    if (!path_has_extension(word_outline(arena, path), "json yml yaml toml properties"))
+      continue;
+    Word contents = github_file_contents(scope, path);
+    if (word_marks(contents) & (MARK_ARTIFACT | MARK_CHECKED_OUT))
+      return data_opaque(
+          arena, value_summary(arena, value_store(arena, contents, unknown->span,
+                                                  "may be an output of this step", STR(""))));
+  }
+  return unknown;
+}
+
 // `a/b` for `a/b/flavors/c`.
 static Str repository_of(Str action) {
   return str_slice(action, 0, str_find(action, STR("/"), str_find_char(action, '/') + 1));
@@ -128,7 +145,8 @@ const Data *github_use_action(const Scope *scope, const YamlNode *step, const Da
   github_launch_action(scope, step, action);
   github_run_argument_lines(scope, step, action);
   outputs = run_code_inputs(scope, step, action, unknown);
-  return outputs == unknown && unknown->kind == DATA_NAMED
-             ? listed_outputs(scope, step, action, unknown)
-             : outputs;
+  if (outputs != unknown || unknown->kind != DATA_NAMED)
+    return outputs;
+  return is_known(action) ? listed_outputs(scope, step, action, unknown)
+                          : unlisted_outputs(scope, yaml_get(step, "with"), unknown);
 }

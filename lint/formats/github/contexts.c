@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "lint/formats/github/reader.h"
 #include "lint/model/github_fields.h"
+#include "lint/model/value.h"
 
 // Paths that the runner gives both as a variable and in a context. Each is one trusted hole, named
 // after its variable, so that a file is recognised under either spelling.
@@ -124,11 +125,11 @@ const Data *github_declared_inputs(Reader *reader, const YamlNode *const *declar
       // An action's inputs are strings, whatever `type` it writes beside them.
       Str type = count > 1 ? yaml_string(yaml_get(pair->value, "type")) : STR("");
       const char *origin = arena_format(arena, "inputs.%s", str_excerpt(arena, name));
+      Word text =
+          value_usually(arena, word_from_hole(arena, caller_input(arena, origin, span), span),
+                        yaml_string(yaml_get(pair->value, "default")));
       if (!str_in(type, "boolean number choice environment"))
-        data_put(
-            arena, inputs, name,
-            data_from_word(arena, word_from_hole(arena, caller_input(arena, origin, span), span)),
-            span);
+        data_put(arena, inputs, name, data_from_word(arena, text), span);
       else if (!data_get(inputs, name))
         data_put(arena, inputs, name, data_trusted(), span);
     }

@@ -1,6 +1,7 @@
 // Which program reads a `run` script.
 #include "base/path.h"
 #include "lint/formats/github/script.h"
+#include "lint/model/value.h"
 
 static Interpreter powershell(bool certainly) {
   return (Interpreter){.language = &language_powershell,
@@ -50,23 +51,23 @@ static Interpreter named_by(Arena *arena, Str command) {
                        .is_cmd = str_is(program_name(arena, first), "cmd")};
 }
 
-// A script that runs on several systems, or in a shell that is not known, is most likely bash.
-static Interpreter probably_bash(Arena *arena, bool certainly) {
-  Interpreter bash = named_by(arena, STR("bash"));
-  bash.is_plain_shell = certainly;
-  return bash;
-}
-
 static Interpreter default_shell(Arena *arena, const Machine *machine) {
   if (machine->windows)
     return powershell(true);
   if (machine->has_container && !machine->may_be_windows)
     return named_by(arena, STR("sh"));
-  return probably_bash(arena, !machine->may_be_windows);
+  // A script that runs on several systems is most likely bash.
+  Interpreter bash = named_by(arena, STR("bash"));
+  bash.is_plain_shell = !machine->may_be_windows;
+  return bash;
 }
 
+// An input whose default is a shell is there to name one, and its caller can run any step anyway.
 static void judge_choice(const Scope *scope, Word shell) {
-  if (word_trust(shell) == TRUST_TRUSTED || shell.prefix.len)
+  Trust trust = word_trust(shell);
+  if (trust == TRUST_TRUSTED || shell.prefix.len ||
+      (trust == TRUST_CALLER && scope->reader->lint->call_inputs.source &&
+       named_by(scope->reader->arena, value_usual(shell)).language))
     return;
   Command command = {.span = shell.span};
   VEC_PUSH(scope->reader->arena, command.words, shell);
@@ -84,8 +85,9 @@ Interpreter github_interpreter(const Scope *scope, const YamlNode *step) {
   for (size_t i = 0; i < choices.count; i++) {
     Word shell = word_at(arena, data_text(arena, choices.items[i], node->span), node->span);
     judge_choice(scope, shell);
-    Interpreter next =
-        shell.prefix.len ? named_by(arena, shell.prefix) : probably_bash(arena, false);
+    Str name = shell.prefix.len ? shell.prefix : value_usual(shell);
+    Interpreter next = named_by(arena, name.len && !str_contains(name, "${{") ? name : STR("bash"));
+    next.is_plain_shell = next.is_plain_shell && shell.prefix.len;
     bool all_plain =
         next.is_plain_shell && (!i || (chosen.is_plain_shell && chosen.language == next.language));
     if (!i || (next.language && chosen.language != &language_shell))

@@ -133,6 +133,11 @@ const Value *path_effects(Interp *interp, const LibraryRow *row, const Call *cal
     if (listed)
       return listed;
     const Value *name = call_at(interp, call, 1);
+    if (has_detail(row, "sibling") && !first->check)
+      return string_concat(
+          interp,
+          heap_text(heap, filter_folder_of(interp->arena, heap_text_of(heap, first), call->span)),
+          STR("/"), name, call->span);
     const Value *below =
         string_concat(interp, first, STR(""), name->check ? name : heap_opaque(), call->span);
     return has_detail(row, "many") ? heap_many(heap, below) : below;

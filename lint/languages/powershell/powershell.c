@@ -195,10 +195,11 @@ static bool takes_in_file(Interp *interp, const Node *node, const Value *first) 
     return false;
   const Value *path = imports ? with_slashes(interp, interp_evaluate(interp, words->next)) : first;
   const Value *module = module_at(interp, path->text, interp_span(interp, node));
-  if (module && module->kind == VALUE_OBJECT)
-    object_merge(&interp->heap, interp->frame->variables, module);
-  // The file that is run is still a command's program.
-  return imports;
+  if (!module || module->kind != VALUE_OBJECT)
+    return imports;
+  object_merge(&interp->heap, interp->frame->variables, module);
+  // Where it may be an outsider's, it is also judged as a command's program.
+  return imports || !disk_top(interp->code->setting);
 }
 
 static Strs module_paths(Arena *arena, Str name) {
@@ -228,6 +229,18 @@ static bool asks_for_other_part(const Call *call) {
   return false;
 }
 
+// From PowerShell itself, `pwsh -Command { ... } -args a` runs the block on its arguments.
+static bool hands_block_to_pwsh(Interp *interp, const Node *node, Str program) {
+  NODE_EACH (word, str_in(program, "pwsh powershell pwsh.exe powershell.exe") ? node->words : NULL)
+    if (word->next && is_short_for(parameter_name(interp->arena, word), STR("command"))) {
+      const Slot *slot =
+          word->next->kind == NODE_NAME ? variable_find(interp, word->next->text) : NULL;
+      return word->next->kind == NODE_FUNCTION ||
+             (slot && slot->value && slot->value->kind == VALUE_FUNCTION);
+    }
+  return false;
+}
+
 static const Value *run_command(Interp *interp, const Node *node) {
   if (node->kind == NODE_WORDS)
     powershell_bind_parameters(interp, node);
@@ -251,7 +264,8 @@ static const Value *run_command(Interp *interp, const Node *node) {
   const Value *function = own ? (slot_read(&interp->heap, own) ? own->value : own->last)
                           : first->kind > VALUE_OBJECT ? first
                                                        : NULL;
-  const CmdletsRow *row = catalog_cmdlets_find(name);
+  const CmdletsRow *row =
+      catalog_cmdlets_find(hands_block_to_pwsh(interp, node, name) ? STR("-pwsh") : name);
   // A cmdlet's name is a verb, a dash and a noun. Among an outsider's files, one that invokes
   // something is judged as a program is.
   bool is_tool = !row && str_starts_with(name, "invoke-") && disk_top(interp->code->setting);

@@ -169,6 +169,8 @@ static bool respell_argument(Respeller *respeller) {
 static size_t attribute_length(const Respeller *respeller, const Level *level) {
   Str script = respeller->script;
   size_t open = skip_name(script, respeller->at + 1);
+  while (str_at(script, open) == '.' && char_is_name(str_at(script, open + 1)))
+    open = skip_name(script, open + 1);
   if (level->is_parameters || open == respeller->at + 1 || str_at(script, open) != '(')
     return 0;
   enum { LONGEST_ATTRIBUTE = 2048 };
@@ -214,6 +216,10 @@ static void respell_statement(Respeller *respeller, Level *level) {
     respeller->opens_parameters = str_is(keyword, "param");
     level->mode = str_in(keyword, "return throw exit") ? AT_STATEMENT : IN_EXPRESSION;
     respeller->at += word.len;
+    // The grammar takes a number where a label stands.
+    if (str_in(keyword, "break continue") && str_at(script, respeller->at) == ' ' &&
+        char_is_letter(str_at(script, respeller->at + 1)))
+      overwrite(respeller, skip_name(script, ++respeller->at), '1');
   } else if (char_is_letter(c) || char_in(c, "._\\/%?~")) {
     // A script block may follow the name directly: `%{`.
     size_t brace = str_find_char(str_slice(script, respeller->at, end), '{');
@@ -405,5 +411,8 @@ Str powershell_respell(Arena *arena, Str script) {
     if (respeller->at == start && !(level->mode == IN_COMMAND && respell_argument(respeller)))
       respell_expression(respeller, level);
   }
+  // It also wants a statement.
+  if (!str_trim((Str){respeller->text, script.len}).len)
+    respeller->text[script.len] = ';';
   return (Str){respeller->text, script.len + 1};
 }
