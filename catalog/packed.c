@@ -61,10 +61,9 @@ static const OperandSpec *unpack_operands(Rows rows) {
   return &unpacked->operands[rows.first];
 }
 
-static const Grammar *unpack_grammar(size_t row, const Grammar *parent) {
+static void unpack_grammar(size_t row, const Grammar *parent) {
   const PackedGrammar *from = &packed->grammars[row];
   Grammar *grammar = &unpacked->grammars[row];
-  Rows children = from->subcommands;
   *grammar = (Grammar){.name = text_at(from->name),
                        .aliases = text_at(from->aliases),
                        .path = text_at(from->path),
@@ -78,8 +77,8 @@ static const Grammar *unpack_grammar(size_t row, const Grammar *parent) {
                        .leaders = text_at(from->leaders),
                        .syntax = from->syntax,
                        .parent = parent,
-                       .subcommands = &unpacked->subcommands[children.first],
-                       .subcommand_count = children.count,
+                       .first_subcommand = from->subcommands.first,
+                       .subcommand_count = from->subcommands.count,
                        .spellings = unpack_spellings(from->spellings),
                        .spelling_count = from->spellings.count,
                        .dangers = unpack_dangers(from->dangers),
@@ -91,17 +90,14 @@ static const Grammar *unpack_grammar(size_t row, const Grammar *parent) {
     if (text.len > grammar->longest_prefix && text.data[text.len - 1] == '*')
       grammar->longest_prefix = text.len;
   }
-  for (size_t i = children.first; i < children.first + children.count; i++)
-    unpacked->subcommands[i] = unpack_grammar(packed->subcommands[i], grammar);
-  return grammar;
 }
 
-static const Grammar *program_at(size_t row) {
+static const Grammar *grammar_at(size_t row, const Grammar *parent) {
   static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
   if (!atomic_load(&unpacked->is_ready[row])) {
     pthread_mutex_lock(&lock);
     if (!atomic_load(&unpacked->is_ready[row]))
-      unpack_grammar(row, NULL);
+      unpack_grammar(row, parent);
     atomic_store(&unpacked->is_ready[row], true);
     pthread_mutex_unlock(&lock);
   }
@@ -112,7 +108,22 @@ const Grammar *packed_program(Str name) {
   for (uint32_t at = catalog_hash(name); packed->slots[at &= packed->slot_mask]; at++) {
     const PackedName *row = &packed->names[packed->slots[at] - 1];
     if (str_equals(name, (Str){text_at(row->text), row->length}))
-      return program_at(row->grammar);
+      return grammar_at(row->grammar, NULL);
+  }
+  return NULL;
+}
+
+const Grammar *grammar_subcommand_at(const Grammar *grammar, size_t index) {
+  return grammar_at(packed->subcommands[grammar->first_subcommand + index], grammar);
+}
+
+const Grammar *grammar_subcommand(const Grammar *grammar, Str name) {
+  for (size_t i = 0; i < grammar->subcommand_count; i++) {
+    const PackedGrammar *row =
+        &packed->grammars[packed->subcommands[grammar->first_subcommand + i]];
+    const char *aliases = text_at(row->aliases);
+    if (str_is(name, text_at(row->name)) || (*aliases && str_in(name, aliases)))
+      return grammar_subcommand_at(grammar, i);
   }
   return NULL;
 }
@@ -120,7 +131,7 @@ const Grammar *packed_program(Str name) {
 static void unpack_names(void) {
   for (size_t i = 0; i < catalog_program_name_count; i++)
     unpacked->names[i] =
-        (ProgramName){text_at(packed->names[i].text), program_at(packed->names[i].grammar)};
+        (ProgramName){text_at(packed->names[i].text), grammar_at(packed->names[i].grammar, NULL)};
 }
 
 const ProgramName *catalog_all_programs(void) {

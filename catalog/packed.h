@@ -1,7 +1,8 @@
 // The program catalog as the build writes it. It holds no pointers: in a position-independent
 // executable the loader would fix each one up at every start. A text is an offset into one pool,
 // and a row is an index into its table. Each table has a zeroed twin of the types in
-// catalog/program.h, and a program's rows are unpacked into the twins when it is first looked up.
+// catalog/program.h, and the rows of a program or a subcommand are unpacked into the twins when
+// it is first looked up.
 #pragma once
 
 #include "catalog/program.h"
@@ -73,10 +74,9 @@ typedef struct {
   Spelling *spellings;
   OperandSpec *operands;
   Grammar *grammars;
-  const Grammar **subcommands;
   const OptionSpec **dangers;
   ProgramName *names;
-  atomic_bool *is_ready; // for each row of `grammars` that is a program
+  atomic_bool *is_ready; // for each row of `grammars`
 } UnpackedCatalog;
 
 extern const PackedCatalog catalog_packed;

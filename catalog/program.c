@@ -44,16 +44,6 @@ const Grammar *catalog_program(Str name) {
   return packed_program((Str){text, len});
 }
 
-const Grammar *grammar_subcommand(const Grammar *grammar, Str name) {
-  for (size_t i = 0; i < grammar->subcommand_count; i++) {
-    const Grammar *subcommand = grammar->subcommands[i];
-    if (str_is(name, subcommand->name) ||
-        (*subcommand->aliases && str_in(name, subcommand->aliases)))
-      return subcommand;
-  }
-  return NULL;
-}
-
 const Grammar *grammar_inherited(const Grammar *grammar) {
   return grammar->syntax & SYNTAX_INHERIT ? grammar->parent : NULL;
 }

@@ -109,7 +109,7 @@ typedef struct Grammar {
   unsigned syntax;
   size_t longest_prefix; // of the spellings that end in `*`, with it
   const struct Grammar *parent;
-  const struct Grammar *const *subcommands;
+  size_t first_subcommand; // for grammar_subcommand_at
   size_t subcommand_count;
   const Spelling *spellings; // sorted
   size_t spelling_count;
@@ -125,7 +125,7 @@ typedef struct {
   const Grammar *program;
 } ProgramName;
 
-// Unpacks the whole catalog, where catalog_program unpacks one entry.
+// Unpacks every program, where catalog_program unpacks one.
 const ProgramName *catalog_all_programs(void);
 #define catalog_program_names (catalog_all_programs())
 extern const size_t catalog_program_name_count;
@@ -133,6 +133,7 @@ extern const size_t catalog_program_name_count;
 // By file name, without its folder. These all return null for what is not listed.
 const Grammar *catalog_program(Str name);
 const Grammar *grammar_subcommand(const Grammar *grammar, Str name);
+const Grammar *grammar_subcommand_at(const Grammar *grammar, size_t index);
 // The grammar whose options also hold in `grammar`.
 const Grammar *grammar_inherited(const Grammar *grammar);
 // By an exact spelling, here or inherited.

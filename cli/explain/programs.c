@@ -123,7 +123,7 @@ static void add_subcommands(Buffer *out, const Grammar *grammar) {
   buffer_add_text(out, "\nSubcommands, with dangerous options of their own (name one for more)\n");
   Buffer others = {.arena = out->arena};
   for (size_t i = 0; i < grammar->subcommand_count; i++) {
-    const Grammar *subcommand = grammar->subcommands[i];
+    const Grammar *subcommand = grammar_subcommand_at(grammar, i);
     Buffer names = {.arena = out->arena};
     for (size_t d = 0; d < subcommand->danger_count; d++)
       buffer_format(&names, "%s ", subcommand->dangers[d]->name);

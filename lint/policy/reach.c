@@ -50,7 +50,7 @@ static const char *way_to_run_code(Arena *arena, Str program, const Grammar *gra
   }
   const char *way = NULL;
   for (size_t i = 0; !way && i < grammar->subcommand_count; i++)
-    way = way_to_run_code(arena, program, grammar->subcommands[i]);
+    way = way_to_run_code(arena, program, grammar_subcommand_at(grammar, i));
   return way;
 }
 

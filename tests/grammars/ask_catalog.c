@@ -13,7 +13,7 @@
 static void print_commands(const Grammar *grammar) {
   printf("%s%s%s\n", grammar_program(grammar)->name, grammar->parent ? " " : "", grammar->path);
   for (size_t i = 0; i < grammar->subcommand_count; i++)
-    print_commands(grammar->subcommands[i]);
+    print_commands(grammar_subcommand_at(grammar, i));
 }
 
 static const char *reading(Arena *arena, Str line) {

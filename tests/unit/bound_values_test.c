@@ -166,7 +166,7 @@ static const char *random_line(Random *random) {
   Buffer line = {.arena = test_arena()};
   buffer_format(&line, "'%s'", grammar->name);
   while (grammar->subcommand_count && random_below(random, 4)) {
-    grammar = grammar->subcommands[random_below(random, grammar->subcommand_count)];
+    grammar = grammar_subcommand_at(grammar, random_below(random, grammar->subcommand_count));
     buffer_format(&line, " '%s'", grammar->name);
   }
   for (size_t count = 1 + random_below(random, 4); count > 0; count--)

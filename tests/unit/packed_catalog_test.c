@@ -17,7 +17,7 @@ static size_t text_size(const Grammar *grammar) {
   for (size_t i = 0; i < grammar->operands_count; i++)
     size += strlen(grammar->operands[i].condition);
   for (size_t i = 0; i < grammar->subcommand_count; i++)
-    size += text_size(grammar->subcommands[i]);
+    size += text_size(grammar_subcommand_at(grammar, i));
   return size;
 }
 

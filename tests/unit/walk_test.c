@@ -215,7 +215,7 @@ static void assert_spellings_resolve(const Grammar *grammar) {
     assert_ptr_equal(grammar_option(grammar, str_from(grammar->spellings[i].text)),
                      grammar->spellings[i].option);
   for (size_t i = 0; i < grammar->subcommand_count; i++) {
-    const Grammar *subcommand = grammar->subcommands[i];
+    const Grammar *subcommand = grammar_subcommand_at(grammar, i);
     assert_ptr_equal(grammar_subcommand(grammar, str_from(subcommand->name)), subcommand);
     assert_spellings_resolve(subcommand);
   }

@@ -240,7 +240,7 @@ void entries_write(const Entries *entries, FILE *out) {
   write_table(out, "spellings", &writer.spellings, "PackedSpelling", "Spelling");
   write_table(out, "operands", &writer.operands, "PackedOperands", "OperandSpec");
   write_table(out, "grammars", &writer.grammars, "PackedGrammar", "Grammar");
-  write_table(out, "subcommands", &writer.subcommands, "uint32_t", "const Grammar *");
+  write_table(out, "subcommands", &writer.subcommands, "uint32_t", NULL);
   write_table(out, "dangers", &writer.dangers, "uint32_t", "const OptionSpec *");
   write_table(out, "names", &writer.names, "PackedName", "ProgramName");
   write_table(out, "slots", &writer.slots, "uint32_t", NULL);
@@ -251,6 +251,6 @@ void entries_write(const Entries *entries, FILE *out) {
           "  packed_spellings, packed_operands, packed_grammars, packed_subcommands,\n"
           "  packed_dangers, packed_names, packed_slots, %u};\n"
           "const UnpackedCatalog catalog_unpacked = {values, options, spellings, operands,\n"
-          "  grammars, subcommands, dangers, names, is_ready};\n",
+          "  grammars, dangers, names, is_ready};\n",
           writer.names.count, writer.slots.count - 1);
 }
