@@ -23,6 +23,14 @@ typedef struct {
 
 typedef VEC(Entry) Entries;
 
+// What a folder holds. Few of its entries are kept, so it has an arena of its own.
+typedef struct {
+  Arena *arena;
+  Entries entries; // without their folder
+  int error;
+  bool is_plain; // for folder_child
+} Listing;
+
 typedef struct {
   Discovery *discovery;
   Arena *arena;
@@ -99,7 +107,7 @@ static void add_target(const Search *search, const Entry *entry, Target target) 
     discovery->targets.items[*index].named |= target.named;
     return;
   }
-  map_put(search->arena, &discovery->seen, entry->real,
+  map_put(search->arena, &discovery->seen, str_copy(search->arena, entry->real),
           ARENA_CLONE(search->arena, discovery->targets.count));
   const Format *placed =
       target.format && target.format->in_place
@@ -127,28 +135,34 @@ static int compare_entries(const void *a, const void *b) {
   return str_compare(((const Entry *)a)->name, ((const Entry *)b)->name);
 }
 
-static int list_folder(Arena *arena, const Folder *folder, Str real, Entries *entries) {
-  DIR *stream = opendir(folder->path.data);
-  if (!stream)
-    return errno;
-  Str start = real.len > 1 ? str_concat(arena, real, STR("/")) : real;
+static Listing list_folder(Str path, Str real) {
+  Listing listing = {.arena = arena_new()};
+  DIR *stream = opendir(path.data);
+  if (!stream) {
+    listing.error = errno;
+    return listing;
+  }
+  Str start = real.len > 1 ? str_concat(listing.arena, real, STR("/")) : real;
+  listing.is_plain = true;
   for (const struct dirent *found; (errno = 0, found = readdir(stream));) {
-    Entry entry = {.folder = folder, .name = str_from(found->d_name), .type = found->d_type};
+    Entry entry = {.name = str_from(found->d_name), .type = found->d_type};
+    listing.is_plain = listing.is_plain && !folder_looks_for(entry.name);
     if (str_in(entry.name, ". .. .git"))
       continue;
     struct stat status;
     if (entry.type == DT_UNKNOWN &&
         fstatat(dirfd(stream), found->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0)
       entry.type = (unsigned char)IFTODT(status.st_mode);
-    entry.real = str_concat(arena, start, entry.name);
+    entry.real = str_concat(listing.arena, start, entry.name);
     entry.name = str_skip(entry.real, start.len);
-    VEC_PUSH(arena, *entries, entry);
+    VEC_PUSH(listing.arena, listing.entries, entry);
   }
-  int error = errno;
+  listing.error = errno;
+  listing.is_plain = listing.is_plain && !listing.error;
   closedir(stream);
-  if (entries->count)
-    qsort(entries->items, entries->count, sizeof *entries->items, compare_entries);
-  return error;
+  if (listing.entries.count)
+    qsort(listing.entries.items, listing.entries.count, sizeof(Entry), compare_entries);
+  return listing;
 }
 
 // All that decides which files are picked in a folder, as a number.
@@ -160,34 +174,43 @@ static int role_of(const Folder *folder) {
          str_is(name, ".github") << 3 | workflows << 4 | folder->in_agents << 5 | configures << 6;
 }
 
-// Null for a folder that the walk leaves out.
-static const Folder *enter(const Search *search, const Entry *entry) {
-  Strs segments = folder_entry(search->arena, entry->folder, entry->name);
-  if (folder_hides(entry->folder, segments, true) ||
-      patterns_cover(search->discovery->exclude, segments, true))
-    return NULL;
-  return folder_child(search->arena, entry->folder, entry->name, true);
+static bool is_left_out(const Search *search, Arena *arena, const Entry *entry) {
+  Strs segments = folder_entry(arena, entry->folder, entry->name);
+  return folder_hides(entry->folder, segments, true) ||
+         patterns_cover(search->discovery->exclude, segments, true);
 }
 
-// The depth is bounded by the longest path that the system opens.
-static void visit_folder(Search *search, const Folder *folder, Str real) {
-  if (!folder)
-    return;
+static void visit_subfolder(Search *search, Arena *scratch, const Entry *entry);
+
+// Takes over the listing. The depth is bounded by the longest path that the system opens.
+static void visit_listing(Search *search, const Folder *folder, Str real, Listing listing) {
   Str key = str_from(arena_format(search->arena, "%d%s", role_of(folder), real.data));
-  if (!map_add(search->arena, &search->listed, key))
-    return;
-  Entries entries = {0};
-  int error = list_folder(search->arena, folder, real, &entries);
-  if (error)
-    add_target(search, &(Entry){folder, STR("."), real, DT_DIR}, (Target){.error = error});
-  VEC_EACH (const Entry, entry, entries) {
-    if (entry->type == DT_LNK)
-      VEC_PUSH(search->arena, search->links, *entry);
-    else if (entry->type == DT_DIR)
-      visit_folder(search, enter(search, entry), entry->real);
-    else
-      visit_file(search, entry);
+  bool is_new = map_add(search->arena, &search->listed, key);
+  if (is_new && listing.error)
+    add_target(search, &(Entry){folder, STR("."), real, DT_DIR}, (Target){.error = listing.error});
+  for (size_t i = 0; is_new && i < listing.entries.count; i++) {
+    Entry entry = listing.entries.items[i];
+    entry.folder = folder;
+    if (entry.type == DT_LNK) {
+      entry.real = str_copy(search->arena, entry.real);
+      entry.name = path_basename(entry.real);
+      VEC_PUSH(search->arena, search->links, entry);
+    } else if (entry.type == DT_DIR) {
+      visit_subfolder(search, listing.arena, &entry);
+    } else {
+      visit_file(search, &entry);
+    }
   }
+  arena_delete(listing.arena);
+}
+
+static void visit_subfolder(Search *search, Arena *scratch, const Entry *entry) {
+  if (is_left_out(search, scratch, entry))
+    return;
+  Listing listing = list_folder(entry_path(scratch, entry->folder, entry->name), entry->real);
+  visit_listing(search,
+                folder_child(search->arena, entry->folder, entry->name, true, listing.is_plain),
+                entry->real, listing);
 }
 
 static void visit_link(Search *search, Entry link) {
@@ -201,12 +224,13 @@ static void visit_link(Search *search, Entry link) {
   Str root = path_real(search->arena, root_of(search, link.folder));
   bool inside = root.len && path_is_within(target.real, root);
   target.type = (unsigned char)IFTODT(status.st_mode);
-  const Folder *folder = target.type == DT_DIR ? enter(search, &link) : NULL;
   if (inside && target.type == DT_DIR)
-    visit_folder(search, folder, target.real);
+    visit_subfolder(search, search->arena, &target);
   else if (inside)
     visit_file(search, &target);
-  else if (folder ? role_of(folder) != 0 : picked_format(search, link.folder, link.name) != NULL)
+  else if (target.type == DT_DIR && !is_left_out(search, search->arena, &link)
+               ? role_of(folder_child(search->arena, link.folder, link.name, true, false)) != 0
+               : picked_format(search, link.folder, link.name) != NULL)
     skip(search, &link, "outside-link");
 }
 
@@ -216,7 +240,8 @@ static const Folder *folder_at(Discovery *discovery, Str path) {
   const Folder *folder = map_get(&discovery->folders, path);
   if (!folder) {
     folder = folder_child(discovery->arena, folder_at(discovery, path_dirname(path)),
-                          path_basename(path), path_is_within(path, discovery->workspace->folder));
+                          path_basename(path), path_is_within(path, discovery->workspace->folder),
+                          false);
     map_put(discovery->arena, &discovery->folders, path, (void *)folder);
   }
   return folder;
@@ -232,11 +257,12 @@ static void add_folder(Search *search, Str path) {
       parent.ignores = NULL;
       parent.ignored_from = 0;
     }
-    folder = folder_child(search->arena, &parent, path_basename(path), true);
+    folder = folder_child(search->arena, &parent, path_basename(path), true, false);
   }
   search->root = path;
   VEC_PUSH(search->arena, discovery->walked, path);
-  visit_folder(search, folder, path_real(search->arena, path));
+  Str real = path_real(search->arena, path);
+  visit_listing(search, folder, real, list_folder(folder->path, real));
   for (size_t i = 0; i < search->links.count; i++)
     visit_link(search, search->links.items[i]);
 }

@@ -121,13 +121,20 @@ bool folder_hides(const Folder *folder, Strs entry, bool is_folder) {
   return !folder->index || !tracked_files_hold(folder->index, folder->path, VEC_LAST(entry));
 }
 
-const Folder *folder_child(Arena *arena, const Folder *parent, Str name, bool walked) {
+// A file system may ignore letter case.
+bool folder_looks_for(Str name) {
+  return str_equals_nocase(name, STR("SKILL.md")) || str_equals_nocase(name, STR(".git")) ||
+         str_equals_nocase(name, STR(".gitignore"));
+}
+
+const Folder *folder_child(Arena *arena, const Folder *parent, Str name, bool walked,
+                           bool is_plain) {
   Folder folder = *parent;
   folder.segments = folder_entry(arena, parent, name);
   folder.path = str_from(arena_format(
       arena, "%s/%.*s", parent->segments.count ? parent->path.data : "", STR_ARG(name)));
   // All of a skill that an agent loads is checked, but for what a pattern names inside it.
-  bool has_skill = folder_holds(folder.path, "SKILL.md");
+  bool has_skill = !is_plain && folder_holds(folder.path, "SKILL.md");
   if (has_skill && is_on_platform_path(parent, folder.segments, true))
     folder.ignored_from = 0;
   else if (!parent->ignored_from && is_ignored(parent, folder.segments, true))
@@ -139,7 +146,7 @@ const Folder *folder_child(Arena *arena, const Folder *parent, Str name, bool wa
   folder.named = ARENA_CLONE(arena, named);
   if (str_is(name, ".github"))
     folder.repository = parent->path;
-  if (folder_holds(folder.path, ".git")) {
+  if (!is_plain && folder_holds(folder.path, ".git")) {
     folder.repository = folder.path;
     folder.index = tracked_files_new(arena, folder.path);
     folder.in_claude = str_is(name, ".claude");
@@ -150,7 +157,7 @@ const Folder *folder_child(Arena *arena, const Folder *parent, Str name, bool wa
     folder.skill = folder.path;
   bool counts = folder.ignoring == IGNORING_EVERYWHERE ||
                 (folder.ignoring == IGNORING_OUTSIDE_SKILLS && !folder.skill.len);
-  if (counts && (walked || folder.index))
+  if (counts && !is_plain && (walked || folder.index))
     read_ignores(arena, &folder);
   return ARENA_CLONE(arena, folder);
 }

@@ -39,7 +39,10 @@ typedef struct {
 
 const Folder *folder_root(Arena *arena, Ignoring ignoring);
 // Looks at the file system. Outside a git repository, a .gitignore file counts only if `walked`.
-const Folder *folder_child(Arena *arena, const Folder *parent, Str name, bool walked);
+// `is_plain` spares it the look, where no entry's name is one for which folder_looks_for holds.
+const Folder *folder_child(Arena *arena, const Folder *parent, Str name, bool walked,
+                           bool is_plain);
+bool folder_looks_for(Str name);
 
 // The segments of the absolute path of `name`.
 Strs folder_entry(Arena *arena, const Folder *folder, Str name);
