@@ -180,37 +180,50 @@ static bool is_left_out(const Search *search, Arena *arena, const Entry *entry) 
          patterns_cover(search->discovery->exclude, segments, true);
 }
 
-static void visit_subfolder(Search *search, Arena *scratch, const Entry *entry);
-
-// Takes over the listing. The depth is bounded by the longest path that the system opens.
-static void visit_listing(Search *search, const Folder *folder, Str real, Listing listing) {
+static bool is_first_visit(Search *search, const Folder *folder, Str real) {
   Str key = str_from(arena_format(search->arena, "%d%s", role_of(folder), real.data));
-  bool is_new = map_add(search->arena, &search->listed, key);
-  if (is_new && listing.error)
-    add_target(search, &(Entry){folder, STR("."), real, DT_DIR}, (Target){.error = listing.error});
-  for (size_t i = 0; is_new && i < listing.entries.count; i++) {
-    Entry entry = listing.entries.items[i];
-    entry.folder = folder;
-    if (entry.type == DT_LNK) {
-      entry.real = str_copy(search->arena, entry.real);
-      entry.name = path_basename(entry.real);
-      VEC_PUSH(search->arena, search->links, entry);
-    } else if (entry.type == DT_DIR) {
-      visit_subfolder(search, listing.arena, &entry);
-    } else {
-      visit_file(search, &entry);
-    }
-  }
-  arena_delete(listing.arena);
+  return map_add(search->arena, &search->listed, key);
 }
 
+static void visit_subfolder(Search *search, Arena *scratch, const Entry *entry);
+
+// The depth is bounded by the longest path that the system opens.
+static void visit_listing(Search *search, const Folder *folder, Str real, const Listing *listing) {
+  if (listing->error)
+    add_target(search, &(Entry){folder, STR("."), real, DT_DIR}, (Target){.error = listing->error});
+  VEC_EACH (Entry, entry, listing->entries) {
+    entry->folder = folder;
+    if (entry->type == DT_LNK) {
+      entry->real = str_copy(search->arena, entry->real);
+      entry->name = path_basename(entry->real);
+      VEC_PUSH(search->arena, search->links, *entry);
+    } else if (entry->type == DT_DIR) {
+      visit_subfolder(search, listing->arena, entry);
+    } else {
+      visit_file(search, entry);
+    }
+  }
+}
+
+// It is listed first, which spares most folders a look for each name that matters.
 static void visit_subfolder(Search *search, Arena *scratch, const Entry *entry) {
   if (is_left_out(search, scratch, entry))
     return;
   Listing listing = list_folder(entry_path(scratch, entry->folder, entry->name), entry->real);
-  visit_listing(search,
-                folder_child(search->arena, entry->folder, entry->name, true, listing.is_plain),
-                entry->real, listing);
+  const Folder *folder =
+      folder_child(search->arena, entry->folder, entry->name, true, listing.is_plain);
+  if (is_first_visit(search, folder, entry->real))
+    visit_listing(search, folder, entry->real, &listing);
+  arena_delete(listing.arena);
+}
+
+// Any number of links may lead to one folder, which is listed only once.
+static void visit_folder(Search *search, const Folder *folder, Str real) {
+  if (!folder || !is_first_visit(search, folder, real))
+    return;
+  Listing listing = list_folder(folder->path, real);
+  visit_listing(search, folder, real, &listing);
+  arena_delete(listing.arena);
 }
 
 static void visit_link(Search *search, Entry link) {
@@ -224,13 +237,14 @@ static void visit_link(Search *search, Entry link) {
   Str root = path_real(search->arena, root_of(search, link.folder));
   bool inside = root.len && path_is_within(target.real, root);
   target.type = (unsigned char)IFTODT(status.st_mode);
+  const Folder *folder = target.type == DT_DIR && !is_left_out(search, search->arena, &link)
+                             ? folder_child(search->arena, link.folder, link.name, true, false)
+                             : NULL;
   if (inside && target.type == DT_DIR)
-    visit_subfolder(search, search->arena, &target);
+    visit_folder(search, folder, target.real);
   else if (inside)
     visit_file(search, &target);
-  else if (target.type == DT_DIR && !is_left_out(search, search->arena, &link)
-               ? role_of(folder_child(search->arena, link.folder, link.name, true, false)) != 0
-               : picked_format(search, link.folder, link.name) != NULL)
+  else if (folder ? role_of(folder) != 0 : picked_format(search, link.folder, link.name) != NULL)
     skip(search, &link, "outside-link");
 }
 
@@ -261,8 +275,7 @@ static void add_folder(Search *search, Str path) {
   }
   search->root = path;
   VEC_PUSH(search->arena, discovery->walked, path);
-  Str real = path_real(search->arena, path);
-  visit_listing(search, folder, real, list_folder(folder->path, real));
+  visit_folder(search, folder, path_real(search->arena, path));
   for (size_t i = 0; i < search->links.count; i++)
     visit_link(search, search->links.items[i]);
 }

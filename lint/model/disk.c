@@ -5,6 +5,8 @@
 #include "lint/model/lint.h"
 #include "lint/model/value.h"
 
+#include <limits.h>
+
 enum { LONGEST_FLOW = 12 };
 
 const Layer *disk_top(const Setting *setting) {
@@ -155,7 +157,7 @@ void disk_write(Lint *lint, const Command *command, Word path, Word contents, Sp
 }
 
 Str disk_original(Arena *arena, const Disk *disk, const char *root, Str path) {
-  if (!disk || !disk->copies.entries.count)
+  if (!disk || !disk->copies.entries.count || path.len >= PATH_MAX)
     return path;
   for (Str folder = path; !str_in(folder, ". /"); folder = path_dirname(folder))
     if (map_get(&disk->copies, folder))
