@@ -13,8 +13,8 @@ typedef struct {
   const FixSite *site;
   const Scalar *scalar;
   Str script;
-  const Map *used;    // every name in the file, in capitals, and every line that holds a template
-  Map in_script;      // every name in the script, in capitals
+  const Map *used;    // the names in the file, in capitals, and every line that holds a template
+  Map in_script;      // the names in the script, in capitals
   Map maybe_set;      // names that the script may assign
   Map by_template;    // its text, to its variable's name
   Map variables;      // name, to the template
@@ -50,9 +50,13 @@ static Str capitals(Arena *arena, Str text) {
   return buffer_str(&name);
 }
 
+// A new variable's name has an underscore, so no other name can clash with it.
 static void add_names(Arena *arena, Map *names, Str text) {
-  while (text.len)
-    map_add(arena, names, capitals(arena, names_next(&text)));
+  while (text.len) {
+    Str name = names_next(&text);
+    if (str_contains(name, "_"))
+      map_add(arena, names, capitals(arena, name));
+  }
 }
 
 static const Map *names_in(Arena *arena, Map *by_file, const Source *source) {

@@ -22,13 +22,15 @@ static bool is_generated(Str text) {
   enum { LONGEST_WRITTEN_LINE = 10000, LARGEST_WRITTEN_FILE = 512 * 1024 };
   // Some minifiers break their lines.
   enum { DENSE_LINE = 400, MOST_DENSE_LINES = 50 };
+  if (text.len > LARGEST_WRITTEN_FILE)
+    return true;
   size_t dense = 0;
   for (Str rest = text, line; str_next(&rest, '\n', &line);)
     if (line.len > DENSE_LINE && str_contains(line, ";") && str_contains(line, "){") &&
         (line.len > LONGEST_WRITTEN_LINE || ++dense > MOST_DENSE_LINES))
       return true;
   return str_contains(text, "_webpack_require__(") || str_contains(text, "__nccwpck_require__(") ||
-         str_contains(text, "var __commonJS =") || text.len > LARGEST_WRITTEN_FILE;
+         str_contains(text, "var __commonJS =");
 }
 
 // github-script makes it the step's output `result`.
