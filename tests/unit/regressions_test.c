@@ -82,6 +82,14 @@ TEST(a_block_of_outputs_may_hold_an_empty_line) {
   assert_cases(WORKFLOW_PATH, STEPS_ON("issues") "  - run: ", cases);
 }
 
+TEST(a_file_whose_path_has_no_name_is_called_as_it_is_written) {
+  Findings findings = check_bytes(
+      "s/x.py", STR("import os, pathlib, time\n"
+                    "os.system(pathlib.Path(str(time.time()) + '.cfg').read_text())\n"));
+  assert_int_equal(findings.count, 1);
+  assert_non_null(strstr(findings.items[0].message, "`pathlib.Path(str(time.time())"));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(backticks_after_a_number_are_inline_code),
@@ -93,6 +101,7 @@ int main(void) {
       cmocka_unit_test(invalid_yaml_names_what_the_editor_left),
       cmocka_unit_test(extensions_may_be_in_capitals),
       cmocka_unit_test(a_block_of_outputs_may_hold_an_empty_line),
+      cmocka_unit_test(a_file_whose_path_has_no_name_is_called_as_it_is_written),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -328,7 +328,7 @@ const Data *github_run_node_action(const Scope *outer, const YamlNode *root) {
   Arena *arena = reader->arena;
   Scope scope = with_input_variables(*outer, yaml_get(root, "inputs"));
   const Data *outputs =
-      data_unknown(arena, STR("an output"), root->span, "is set by code that execvet cannot see");
+      data_unknown(arena, STR("outputs"), root->span, "is set by code that execvet cannot see");
   for (size_t i = 0; i < COUNT_OF(phases); i++) {
     const YamlNode *file = yaml_get(yaml_get(root, "runs"), phases[i]);
     if (!yaml_is(file, YAML_SCALAR))

@@ -9,12 +9,20 @@
 
 enum { MOST_FORMAT_ROUNDS = 64 };
 
+// A path that has a nameless part is shown as it is written.
+static const char *file_label(Arena *arena, Word path) {
+  for (size_t i = 0; i < path.count && span_text(path.span).len; i++)
+    if (path.pieces[i].hole && !*path.pieces[i].hole->origin.name)
+      return str_excerpt(arena, span_text(path.span));
+  return word_excerpt(arena, path);
+}
+
 Word filter_unseen_file(Arena *arena, const Command *command, Word path) {
   Word contents = {0};
   if (disk_read(arena, command, path, &contents))
     return contents;
   Origin origin = {ORIGIN_FILE, str_terminated(arena, disk_path_for(arena, command, &path)),
-                   word_excerpt(arena, path)};
+                   file_label(arena, path)};
   return word_from_hole(
       arena,
       hole_from(arena, TRUST_UNKNOWN, MAY_ANYTHING, origin, path.span, "is a file that is read"),
