@@ -289,6 +289,9 @@ TEST(what_a_call_passes_on) {
 TEST(checks_by_a_list_a_table_or_a_file) {
   static const Case cases[] = {
       {"if (![v].filter(g)[0]) eval(v); f()", CODE("v); f")},
+      {"if (!require('semver').valid(v)) process.exit(1); execSync(`ls v${v}`)", ""},
+      {"execSync(`ls ${require('semver').clean(v)} ${require('semver').coerce(v)}`)", ""},
+      {"if (!require('semver').coerce(v)) process.exit(1); eval(v); f()", CODE("v); f")},
       {"if (Number(v) < 0) process.exit(1); eval(v); f()", CODE("v); f")},
       {"if (['a'].indexOf(v) < 0) process.exit(1); eval(v)", ""},
       {"if (/^\\w+$/.test(v)) eval(Buffer.from(v, 'base64').toString())", CODE("Buffer")},
