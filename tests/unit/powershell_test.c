@@ -53,6 +53,8 @@ TEST(functions_pipelines_and_checks) {
 TEST(what_the_grammar_lacks_is_respelled) {
   static const char *const scripts[] = {"$a = {}; b -Action {} -c @{}; try { d } catch {}",
                                         "[Environment+SpecialFolder]::Windows; $a[$b+$c]",
+                                        "[string[][]]$a = @()",
+                                        "$a.Where{ $_ }",
                                         "if ($a -cnotin $b -or $a -cin $c) { d }",
                                         "./a.ps1 --b=c $d/e",
                                         "# only a comment",
@@ -115,6 +117,9 @@ TEST(more_ways_to_run_and_to_check) {
        OPTION("[Diagnostics.Process]")},
       {"$Ref | ForEach-Object -Begin { } -Process { git log $_ }", OPTION("$_")},
       {"@($Ref).ForEach({ git log $_ })", OPTION("$_")},
+      {"@($Ref).ForEach{git log $_}", OPTION("$_")},
+      {"$a = @($Ref).where{ $_ -match '^\\w+$' }[0]; git log $a", ""},
+      {"$a = @($Ref).where{ $_ }[0]; git log $a", OPTION("$a")},
       {"$a = $null; $a ?\?= $Ref; git log $a", OPTION("$a")},
       {"$a = @{Name = $Ref}; git log $a['NAME']", OPTION("$a[")},
       {"switch -Regex ($Ref) { '^\\w+$' { git log $Ref } }", ""},

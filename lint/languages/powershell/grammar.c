@@ -121,9 +121,12 @@ FINISHER(finish_member) {
   Node *arguments = node->otherwise;
   if (!object || !name)
     return object;
-  // `ForEach` has been respelled.
-  Node *loop =
-      str_in(name->text, "_oreach where") ? mapped(lowering, object, name->text, arguments) : NULL;
+  // `ForEach(...)`, `ForEach{...}` and `Where{...}` have been respelled.
+  Str method = powershell_block_method(str_skip(*(const Str *)lowering->data, name->start));
+  Node *loop = method.len ? mapped(lowering, object, str_lower(lowering->arena, method), name)
+               : str_in(name->text, "_oreach where")
+                   ? mapped(lowering, object, name->text, arguments)
+                   : NULL;
   if (loop)
     return call_with(lowering, "@", loop, NULL);
   Node *member = lowering_node(lowering, name->kind == NODE_CONSTANT ? NODE_MEMBER : NODE_INDEX,
@@ -510,6 +513,7 @@ FINISHER(finish_function) {
   node_list_add(&parameters, function->parameters);
   function->parameters = parameters.first;
   function->text = str_trim(node->text);
+  function->start = node->start;
   if (lowering_has(original, "filter"))
     function->body = for_each(lowering, name_at(lowering, node, "input"), function->body);
   if (!node->text.len)

@@ -126,6 +126,12 @@ bool powershell_is_method_call(Str word, size_t *length) {
   return calls;
 }
 
+Str powershell_block_method(Str text) {
+  Str name = str_slice(text, 0, skip_name(text, 0));
+  bool is_loop = str_equals_nocase(name, STR("where")) || str_equals_nocase(name, STR("foreach"));
+  return is_loop && str_at(text, name.len) == '{' ? name : STR("");
+}
+
 // False if the argument is an expression.
 static bool respell_argument(Respeller *respeller) {
   Str script = respeller->script;
@@ -304,9 +310,18 @@ static void respell_expression(Respeller *respeller, Level *level) {
     // The grammar has a form of its own for this method, which fails on most uses.
     respeller->text[respeller->at] = '_';
     respeller->at += strlen("foreach");
+  } else if (before == '.' && powershell_block_method(rest).len) {
+    // The block stands as the member's name, and begins where the method's did.
+    size_t start = respeller->at;
+    overwrite(respeller, start + powershell_block_method(rest).len, ' ');
+    respeller->text[respeller->at] = ' ';
+    respeller->text[start] = '{';
+    respell_bracket(respeller, level);
   } else if (c == '+' && level->is_type && char_is_letter(before) &&
              char_is_letter(str_at(rest, 1))) {
     respeller->text[respeller->at++] = '.'; // a type inside another
+  } else if (level->is_type && before == ']' && str_starts_with(rest, "[]")) {
+    overwrite(respeller, respeller->at + 2, ' '); // an array of arrays
   } else if (str_equals_nocase(str_slice(rest, 0, 5), STR("-cin ")) ||
              str_equals_nocase(str_slice(rest, 0, 8), STR("-cnotin "))) {
     memcpy(respeller->text + respeller->at, " -", 2);

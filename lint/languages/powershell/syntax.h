@@ -24,6 +24,8 @@ Str powershell_plain_punctuation(Arena *arena, Str script);
 Str powershell_respell(Arena *arena, Str script);
 // Whether the text begins with one such as `$a.Trim()[0]`, which is an expression among words too.
 bool powershell_is_method_call(Str word, size_t *length);
+// The `Where` or `ForEach` that `text` begins with, if a script block follows it directly.
+Str powershell_block_method(Str text);
 // These return the offset after what begins at `at`.
 size_t powershell_skip_variable(Str text, size_t at);
 size_t powershell_skip_subexpression(Str text, size_t at);
