@@ -136,7 +136,6 @@ FINISHER(finish_handler) {
   return node;
 }
 
-// In a pattern, `a as b` gives the subject to both.
 // What a call in the parameter's annotation or default is given for `name=`; or nothing.
 static Str keyword_value(const Lowering *lowering, TSNode parameter, const char *name) {
   size_t at = str_find(lowering_source(lowering, parameter), str_from(name), 1);
@@ -162,6 +161,7 @@ FINISHER(finish_parameter) {
   return node;
 }
 
+// In a pattern, `a as b` gives the subject to both.
 FINISHER(finish_as) {
   return node->target ? node : lowering_node(lowering, NODE_OTHER, node, node->value, NULL);
 }
