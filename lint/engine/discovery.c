@@ -28,7 +28,7 @@ typedef struct {
   Arena *arena;
   Entries entries; // without their folder
   int error;
-  bool is_plain; // for folder_child
+  unsigned markers; // for folder_child
 } Listing;
 
 typedef struct {
@@ -143,10 +143,9 @@ static Listing list_folder(Str path, Str real) {
     return listing;
   }
   Str start = real.len > 1 ? str_concat(listing.arena, real, STR("/")) : real;
-  listing.is_plain = true;
   for (const struct dirent *found; (errno = 0, found = readdir(stream));) {
     Entry entry = {.name = str_from(found->d_name), .type = found->d_type};
-    listing.is_plain = listing.is_plain && !folder_looks_for(entry.name);
+    listing.markers |= folder_marker(entry.name);
     if (str_in(entry.name, ". .. .git"))
       continue;
     struct stat status;
@@ -158,7 +157,6 @@ static Listing list_folder(Str path, Str real) {
     VEC_PUSH(listing.arena, listing.entries, entry);
   }
   listing.error = errno;
-  listing.is_plain = listing.is_plain && !listing.error;
   closedir(stream);
   if (listing.entries.count)
     qsort(listing.entries.items, listing.entries.count, sizeof(Entry), compare_entries);
@@ -210,8 +208,8 @@ static void visit_subfolder(Search *search, Arena *scratch, const Entry *entry) 
   if (is_left_out(search, scratch, entry))
     return;
   Listing listing = list_folder(entry_path(scratch, entry->folder, entry->name), entry->real);
-  const Folder *folder =
-      folder_child(search->arena, entry->folder, entry->name, true, listing.is_plain);
+  const Folder *folder = folder_child(search->arena, entry->folder, entry->name, true,
+                                      listing.error ? FOLDER_NOT_LISTED : listing.markers);
   if (is_first_visit(search, folder, entry->real))
     visit_listing(search, folder, entry->real, &listing);
   arena_delete(listing.arena);
@@ -237,9 +235,10 @@ static void visit_link(Search *search, Entry link) {
   Str root = path_real(search->arena, root_of(search, link.folder));
   bool inside = root.len && path_is_within(target.real, root);
   target.type = (unsigned char)IFTODT(status.st_mode);
-  const Folder *folder = target.type == DT_DIR && !is_left_out(search, search->arena, &link)
-                             ? folder_child(search->arena, link.folder, link.name, true, false)
-                             : NULL;
+  const Folder *folder =
+      target.type == DT_DIR && !is_left_out(search, search->arena, &link)
+          ? folder_child(search->arena, link.folder, link.name, true, FOLDER_NOT_LISTED)
+          : NULL;
   if (inside && target.type == DT_DIR)
     visit_folder(search, folder, target.real);
   else if (inside)
@@ -255,7 +254,7 @@ static const Folder *folder_at(Discovery *discovery, Str path) {
   if (!folder) {
     folder = folder_child(discovery->arena, folder_at(discovery, path_dirname(path)),
                           path_basename(path), path_is_within(path, discovery->workspace->folder),
-                          false);
+                          FOLDER_NOT_LISTED);
     map_put(discovery->arena, &discovery->folders, path, (void *)folder);
   }
   return folder;
@@ -271,7 +270,7 @@ static void add_folder(Search *search, Str path) {
       parent.ignores = NULL;
       parent.ignored_from = 0;
     }
-    folder = folder_child(search->arena, &parent, path_basename(path), true, false);
+    folder = folder_child(search->arena, &parent, path_basename(path), true, FOLDER_NOT_LISTED);
   }
   search->root = path;
   VEC_PUSH(search->arena, discovery->walked, path);

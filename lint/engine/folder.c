@@ -121,20 +121,30 @@ bool folder_hides(const Folder *folder, Strs entry, bool is_folder) {
   return !folder->index || !tracked_files_hold(folder->index, folder->path, VEC_LAST(entry));
 }
 
+enum { MARKER_SKILL, MARKER_GIT, MARKER_IGNORES };
+static const char *const markers[] = {
+    [MARKER_SKILL] = "SKILL.md", [MARKER_GIT] = ".git", [MARKER_IGNORES] = ".gitignore"};
+
 // A file system may ignore letter case.
-bool folder_looks_for(Str name) {
-  return str_equals_nocase(name, STR("SKILL.md")) || str_equals_nocase(name, STR(".git")) ||
-         str_equals_nocase(name, STR(".gitignore"));
+unsigned folder_marker(Str name) {
+  for (unsigned i = 0; i < COUNT_OF(markers); i++)
+    if (str_equals_nocase(name, str_from(markers[i])))
+      return 1U << i;
+  return 0;
+}
+
+static bool has_marker(Str path, unsigned listed, unsigned marker) {
+  return listed & 1U << marker && folder_holds(path, markers[marker]);
 }
 
 const Folder *folder_child(Arena *arena, const Folder *parent, Str name, bool walked,
-                           bool is_plain) {
+                           unsigned listed) {
   Folder folder = *parent;
   folder.segments = folder_entry(arena, parent, name);
   folder.path = str_from(arena_format(
       arena, "%s/%.*s", parent->segments.count ? parent->path.data : "", STR_ARG(name)));
   // All of a skill that an agent loads is checked, but for what a pattern names inside it.
-  bool has_skill = !is_plain && folder_holds(folder.path, "SKILL.md");
+  bool has_skill = has_marker(folder.path, listed, MARKER_SKILL);
   if (has_skill && is_on_platform_path(parent, folder.segments, true))
     folder.ignored_from = 0;
   else if (!parent->ignored_from && is_ignored(parent, folder.segments, true))
@@ -146,7 +156,7 @@ const Folder *folder_child(Arena *arena, const Folder *parent, Str name, bool wa
   folder.named = ARENA_CLONE(arena, named);
   if (str_is(name, ".github"))
     folder.repository = parent->path;
-  if (!is_plain && folder_holds(folder.path, ".git")) {
+  if (has_marker(folder.path, listed, MARKER_GIT)) {
     folder.repository = folder.path;
     folder.index = tracked_files_new(arena, folder.path);
     folder.in_claude = str_is(name, ".claude");
@@ -157,7 +167,7 @@ const Folder *folder_child(Arena *arena, const Folder *parent, Str name, bool wa
     folder.skill = folder.path;
   bool counts = folder.ignoring == IGNORING_EVERYWHERE ||
                 (folder.ignoring == IGNORING_OUTSIDE_SKILLS && !folder.skill.len);
-  if (counts && !is_plain && (walked || folder.index))
+  if (counts && listed & 1U << MARKER_IGNORES && (walked || folder.index))
     read_ignores(arena, &folder);
   return ARENA_CLONE(arena, folder);
 }

@@ -39,10 +39,12 @@ typedef struct {
 
 const Folder *folder_root(Arena *arena, Ignoring ignoring);
 // Looks at the file system. Outside a git repository, a .gitignore file counts only if `walked`.
-// `is_plain` spares it the look, where no entry's name is one for which folder_looks_for holds.
+// `listed` joins the folder_marker of each of its entries, and spares it the look for the others.
 const Folder *folder_child(Arena *arena, const Folder *parent, Str name, bool walked,
-                           bool is_plain);
-bool folder_looks_for(Str name);
+                           unsigned listed);
+// A bit for each name that changes what kind of folder holds it; zero for any other.
+unsigned folder_marker(Str name);
+#define FOLDER_NOT_LISTED (~0U)
 
 // The segments of the absolute path of `name`.
 Strs folder_entry(Arena *arena, const Folder *folder, Str name);

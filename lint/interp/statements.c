@@ -59,17 +59,26 @@ static const Value *run_if(Interp *interp, const Node *node) {
   return result;
 }
 
+static Outcome match_capturing(Interp *interp, const Value *subject, const Node *pattern) {
+  if (pattern->kind == NODE_STRING || pattern->kind == NODE_CONSTANT ||
+      pattern->kind == NODE_MEMBER)
+    return interp_is_among(interp, subject, interp_evaluate(interp, pattern));
+  if (pattern->kind != NODE_OTHER || !pattern->children)
+    return (Outcome){.failure.impossible = pattern->kind == NODE_NAME};
+  // `a | b`, or else `a as name`.
+  Outcome outcome = match_capturing(interp, subject, pattern->children);
+  NODE_EACH (other, pattern->flags & NODE_CAPTURES ? pattern->children->next : NULL)
+    outcome = outcome_or(interp->arena, outcome, match_capturing(interp, subject, other));
+  return outcome;
+}
+
 static Outcome match_case(Interp *interp, const Value *subject, const Node *arm) {
   Outcome outcome = outcome_certain(!arm->patterns && !arm->next);
   NODE_EACH (pattern, arm->patterns) {
-    Outcome next = {0};
-    if (interp->dialect->match)
-      next = interp->dialect->match(interp, subject, pattern);
-    else if (!(arm->flags & NODE_CAPTURES) || pattern->kind == NODE_STRING ||
-             pattern->kind == NODE_CONSTANT || pattern->kind == NODE_MEMBER)
-      next = interp_is_among(interp, subject, interp_evaluate(interp, pattern));
-    else
-      next.failure.impossible = pattern->kind == NODE_NAME;
+    Outcome next = interp->dialect->match ? interp->dialect->match(interp, subject, pattern)
+                   : arm->flags & NODE_CAPTURES
+                       ? match_capturing(interp, subject, pattern)
+                       : interp_is_among(interp, subject, interp_evaluate(interp, pattern));
     if (arm->flags & NODE_CAPTURES && pattern->kind != NODE_MEMBER)
       interp_assign(interp, pattern, subject, 0);
     outcome = outcome_or(interp->arena, outcome, next);

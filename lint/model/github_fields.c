@@ -82,6 +82,11 @@ bool github_field_is_inherited(Str path) {
   return row && row->kind == GITHUB_FIELDS_KIND_CALLER;
 }
 
+bool github_field_ends(Word word, const char *field) {
+  const Hole *hole = word_last_hole(word);
+  return hole && str_contains(str_from(hole->origin.name), field);
+}
+
 Str github_input_variable(Arena *arena, Str input) {
   char *name = arena_format(arena, "INPUT_%.*s", STR_ARG(input));
   for (char *at = name; *at; at++)

@@ -1,7 +1,7 @@
 // Who chooses the fields of GitHub's contexts, event payloads and API answers.
 #pragma once
 
-#include "lint/model/hole.h"
+#include "lint/model/word.h"
 
 // A path is names joined by dots, in lower case and without array indexes. Only its end need be
 // given. `origin` and `span` start the hole's flow.
@@ -11,5 +11,7 @@ bool github_field_is_object(Str path);
 bool github_field_is_never_null(Str path);
 // Whether all that lies under the field is as the field is.
 bool github_field_is_inherited(Str path);
+// Whether the word ends in the value of this field.
+bool github_field_ends(Word word, const char *field);
 // The variable in which an action's program gets the input.
 Str github_input_variable(Arena *arena, Str input);

@@ -41,6 +41,7 @@ TEST(a_filter_can_leave_one_line_or_make_several) {
       {"echo \"$T\" | awk -v RS=, 1", MANY_LINES},
       {"echo \"$T\" | awk 1 RS=,", MANY_LINES},
       {"echo \"$T\" | jq -Rr 'gsub(\",\"; \"\\n\")'", MANY_LINES},
+      {"echo \"$T\" | ruby -pe 'gsub(\",\", \"\\n\")'", MANY_LINES},
       {"echo \"$T\" | perl -pe 's/,/\\n/g'", MANY_LINES},
       {"echo \"$T\" | yq .a", MANY_LINES},
       {"printf '%s\\n' \"$T\"", ""},

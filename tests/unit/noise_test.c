@@ -31,6 +31,8 @@ TEST(a_callers_value_that_must_exist_is_a_note) {
                python);
   static const Case powershell[] = {
       {"param([ValidateScript({ Test-Path $_ })]$P); git log $P", ""},
+      {"param([Parameter(HelpMessage = '[int]')]$P); git log $P", "arg-injection/001 warning $P"},
+      {"param([System.Int32[]]$P, [ValidatePattern( '^\\w+$' )]$Q); git log $P $Q", ""},
       {"param([ValidateScript({ $_ })]$P); git log $P", "arg-injection/001 warning $P"},
   };
   assert_cases("tool/scripts/a.ps1", "", powershell);

@@ -152,17 +152,18 @@ FINISHER(finish_index) {
   return node;
 }
 
-static bool is_number_type(const Node *type) {
-  return str_in(type->text,
-                "[int] [long] [double] [int32] [int64] [uint32] [bool] [switch] [guid] [version]");
+// No value of `[type]` is free text.
+static bool is_closed_type(Str type) {
+  return str_in(type, "[int] [long] [double] [int16] [int32] [int64] [uint] [uint16] [uint32] "
+                      "[uint64] [bool] [boolean] [switch] [datetime] [guid] [version]");
 }
 
 FINISHER(finish_cast) {
   Node *type = node_pop(&node->children);
   Node *value = node->children;
-  if (!value || !(is_number_type(type) || str_is(type->text, "[ref]")))
+  if (!value || !(is_closed_type(type->text) || str_is(type->text, "[ref]")))
     return value;
-  if (is_number_type(type))
+  if (is_closed_type(type->text))
     return call_with(lowering, "-number", value, NULL);
   return value->kind == NODE_NAME
              ? call_with(lowering, "-reference",
@@ -218,7 +219,7 @@ static Node *operator_call(Lowering *lowering, Node *left, Node *operand) {
   if (operand->op != OP_OTHER || !str_in(sign, "match like contains replace split join f as"))
     return NULL;
   Node *right = operand->children;
-  if (str_is(sign, "as") && is_number_type(right))
+  if (str_is(sign, "as") && is_closed_type(right->text))
     return lowering_node(lowering, NODE_OPAQUE, left, left, NULL);
   if (str_in(sign, "replace f") && right->kind == NODE_LIST)
     right = right->children;
@@ -436,47 +437,48 @@ FINISHER(finish_flow) {
   return lowering_node(lowering, NODE_BLOCK, node, value, NULL);
 }
 
-// The text of `[ValidatePattern('...')]`, or an empty one.
-static Str permitted_pattern(Lowering *lowering, const Node *node, Str attributes) {
-  size_t at = str_find(attributes, STR("[validatepattern("), 0);
-  if (at == STR_NOT_FOUND)
-    return STR("");
-  Str rest = str_slice(*(const Str *)lowering->data, node->start + at + strlen("[validatepattern("),
-                       node->end);
-  size_t length = str_find_char(str_skip(rest, 1), str_at(rest, 0));
-  return char_in(str_at(rest, 0), "'\"") && length != STR_NOT_FOUND ? str_slice(rest, 1, length + 1)
-                                                                    : STR("");
+// `{ Test-Path $_ }`, with any options.
+static bool only_tests_path(Lowering *lowering, const Node *block) {
+  const Node *test = node_is(block, NODE_FUNCTION) && node_is(block->body, NODE_BLOCK)
+                         ? block->body->children
+                         : NULL;
+  test = test && !test->next && test->kind == NODE_YIELD ? as_value(lowering, (Node *)test) : NULL;
+  return node_is(test, NODE_COMMAND) && test->words && !test->assignments &&
+         str_equals_nocase(test->words->text, STR("Test-Path"));
 }
 
-// `[ValidateScript({ Test-Path $_ })]`
-static bool tests_path(Str attributes) {
-  Str rest = str_skip(attributes, str_find(attributes, STR("[validatescript({"), 0));
-  if (!str_consume(&rest, "[validatescript({"))
-    return false;
-  rest = str_trim(str_slice(rest, 0, str_find_char(rest, '}')));
-  return str_starts_with(rest, "test-path ") && !str_contains_any(rest, ";|\n");
+// A type, or a set of permitted values, closes a parameter. An attribute's children are its type,
+// or the names and values of its arguments.
+static void apply_attribute(Lowering *lowering, Node *parameter, const Node *attribute) {
+  const Node *first = attribute->children;
+  Str name = attribute->text.len ? str_lower(lowering->arena, str_trim(attribute->text))
+             : first             ? first->text
+                                 : STR("");
+  if (str_ends_with(name, "[]]")) {
+    parameter->flags |= POWERSHELL_IS_ARRAY;
+    name = str_concat(lowering->arena, str_slice(name, 0, name.len - strlen("[]]")), STR("]"));
+  }
+  if (str_is(name, "[switch]"))
+    parameter->annotation = lowering_leaf(lowering, NODE_CONSTANT, parameter, STR("switch"));
+  else if (!parameter->annotation &&
+           (str_in(name, "validateset validaterange") || is_closed_type(name)))
+    parameter->annotation = lowering_leaf(lowering, NODE_CONSTANT, parameter, STR("int"));
+  if (str_is(name, "validatescript") && only_tests_path(lowering, first))
+    parameter->flags |= PARAMETER_MUST_EXIST;
+  if (str_is(name, "validatepattern") && node_is(first, NODE_STRING))
+    parameter->text = str_slice(first->text, 1, first->text.len - 1);
+  NODE_EACH (argument, str_is(name, "parameter") ? first : NULL)
+    parameter->flags |= str_starts_with(argument->text, "valuefrompipeline") ? NODE_BY_NAME
+                        : str_is(argument->text, "valuefromremainingarguments")
+                            ? POWERSHELL_TAKES_REST
+                            : 0;
 }
 
-// Its type, or a set of permitted values, closes a parameter. `text` is as the grammar gives it,
-// and becomes the pattern that a value must match.
 FINISHER(finish_parameter) {
-  Str attributes = str_lower(lowering->arena, node->text);
-  const char *type = str_contains(attributes, "[switch]") ? "switch" : NULL;
-  for (Str rest = STR("[validateset( [validaterange( [int [uint [bool [long] [double] [datetime] "
-                      "[guid] [version]"),
-           closing;
-       !type && str_next(&rest, ' ', &closing);)
-    type = str_find(attributes, closing, 0) != STR_NOT_FOUND ? "int" : NULL;
-  node->annotation = type ? lowering_leaf(lowering, NODE_CONSTANT, node, str_from(type)) : NULL;
-  node->flags =
-      (str_contains(attributes, "valuefrompipeline") ? NODE_BY_NAME : 0) |
-      (str_contains(attributes, "valuefromremainingarguments") ? POWERSHELL_TAKES_REST : 0) |
-      (str_contains(attributes, "[]]") ? POWERSHELL_IS_ARRAY : 0) |
-      (tests_path(str_lower(lowering->arena,
-                            str_slice(*(const Str *)lowering->data, node->start, node->end)))
-           ? PARAMETER_MUST_EXIST
-           : 0);
-  node->text = permitted_pattern(lowering, node, attributes);
+  const Node *attributes = node->annotation;
+  node->annotation = NULL;
+  NODE_EACH (attribute, attributes)
+    apply_attribute(lowering, node, attribute);
   return node;
 }
 
@@ -573,14 +575,15 @@ FINISHER(finish_program) {
 
 static const Production productions[] = {
     {"comment empty_statement command_argument_sep stop_parsing merging_redirection_operator "
-     "foreach_parameter catch_type_list attribute_list enum_statement",
+     "foreach_parameter catch_type_list enum_statement",
      .kind = LOWER_DROP},
     {"unary_expression argument_expression argument_expression_list left_assignment_expression "
      "command_elements command_name_expr redirections redirected_file_name key_expression "
      "member_name hash_literal_body elseif_clauses else_clause while_condition for_initializer "
-     "switch_condition switch_body switch_clauses catch_clauses finally_clause param_block "
+     "switch_condition switch_body switch_clauses catch_clauses finally_clause "
      "parameter_list function_parameter_declaration script_parameter_default script_block_body "
-     "named_block_list class_method_parameter_list",
+     "named_block_list class_method_parameter_list attribute_list attribute_arguments "
+     "attribute_argument",
      .kind = LOWER_SPLICE},
     {"argument_list", LOWER_SPLICE, .nests = true},
     {"program", NODE_BLOCK, .finish = finish_program},
@@ -641,8 +644,11 @@ static const Production productions[] = {
     {"catch_clause", NODE_CASE, .lists = {NULL, "statement_block"}, .finish = finish_catch},
     {"trap_statement", NODE_IF, .lists = {NULL, "statement_block"}},
     {"flow_control_statement", NODE_RETURN, .text = ".", .finish = finish_flow},
-    {"script_parameter", NODE_PARAMETER, .lists = {"variable", "script_parameter_default"},
-     .text = "attribute_list", .finish = finish_parameter},
+    {"attribute", NODE_OTHER, .text = "attribute_name"},
+    {"param_block", LOWER_SPLICE, .lists = {"parameter_list"}},
+    {"script_parameter", NODE_PARAMETER,
+     .lists = {"variable", "script_parameter_default", "attribute_list"},
+     .finish = finish_parameter},
     {"script_block", NODE_FUNCTION, .lists = {"param_block", "*"}, .nests = true,
      .finish = finish_script_block},
     {"class_statement", NODE_CLASS, .lists = {NULL, "class_method_definition"},

@@ -1,6 +1,7 @@
 // A PowerShell command calls a function of the script, a cmdlet or a native program.
 #include "base/path.h"
 #include "catalog/program.h"
+#include "catalog/tables/builds.h"
 #include "catalog/tables/cmdlets.h"
 #include "lint/interp/library/library.h"
 #include "lint/languages/powershell/syntax.h"
@@ -266,9 +267,10 @@ static const Value *run_command(Interp *interp, const Node *node) {
                                                        : NULL;
   const CmdletsRow *row =
       catalog_cmdlets_find(hands_block_to_pwsh(interp, node, name) ? STR("-pwsh") : name);
-  // A cmdlet's name is a verb, a dash and a noun. Among an outsider's files, one that invokes
-  // something is judged as a program is.
-  bool is_tool = !row && str_starts_with(name, "invoke-") && disk_top(interp->code->setting);
+  // A cmdlet's name is a verb, a dash and a noun. Among an outsider's files, a build tool is judged
+  // as a program is, and so is one that may be, by its verb.
+  bool is_tool = !row && disk_top(interp->code->setting) &&
+                 (catalog_builds_find(name) || str_starts_with(name, "invoke-"));
   bool is_cmdlet = row || (str_contains(name, "-") && !str_contains_any(name, "./") &&
                            !catalog_program(name) && !is_tool);
   if (is_tool)

@@ -136,28 +136,30 @@ FINISHER(finish_handler) {
   return node;
 }
 
-// What a call in the parameter's annotation or default is given for `name=`; or nothing.
-static Str keyword_value(const Lowering *lowering, TSNode parameter, const char *name) {
-  size_t at = str_find(lowering_source(lowering, parameter), str_from(name), 1);
-  if (at == STR_NOT_FOUND)
-    return STR("");
-  uint32_t start = ts_node_start_byte(parameter) + (uint32_t)at;
-  TSNode pair =
-      ts_node_named_descendant_for_byte_range(parameter, start, start + (uint32_t)strlen(name));
-  return ts_node_start_byte(pair) == start && strcmp(ts_node_type(pair), "keyword_argument") == 0
-             ? lowering_source(lowering, ts_node_named_child(pair, 1))
-             : STR("");
+// pydantic's `Field(pattern=...)` and typer's `Argument(exists=True)`, anywhere in `nodes`.
+static void add_constraints(const Lowering *lowering, Node *parameter, const Node *nodes) {
+  NODE_EACH (node, nodes) {
+    if (node->kind != NODE_CALL)
+      add_constraints(lowering, parameter, node->kind == NODE_INDEX ? node->index : node->children);
+    NODE_EACH (pair, node->kind == NODE_CALL ? node->arguments : NULL) {
+      if (pair->kind != NODE_PAIR || !pair->key || !pair->value)
+        continue;
+      const Node *text = pair->value->kind == NODE_STRING ? pair->value->children : NULL;
+      Str pattern = node_is(text, NODE_TEXT) && !text->next
+                        ? str_slice(lowering->text, text->start, text->end)
+                        : STR("");
+      if (str_is(pair->key->text, "pattern") && pattern.len &&
+          (text->quoting == QUOTING_SINGLE || !str_contains(pattern, "\\")))
+        parameter->text = pattern;
+      if (str_is(pair->key->text, "exists") && str_is(pair->value->text, "True"))
+        parameter->flags |= PARAMETER_MUST_EXIST;
+    }
+  }
 }
 
-// pydantic's `Field(pattern=...)` and typer's `Argument(exists=True)`.
 FINISHER(finish_parameter) {
-  Str pattern = keyword_value(lowering, original, "pattern=");
-  bool is_plain = str_consume(&pattern, "r") || !str_contains(pattern, "\\");
-  if (is_plain && char_in(str_at(pattern, 0), "'\"") &&
-      str_find_char(str_skip(pattern, 1), pattern.data[0]) == pattern.len - 2)
-    node->text = str_slice(pattern, 1, pattern.len - 1);
-  if (str_is(keyword_value(lowering, original, "exists="), "True"))
-    node->flags |= PARAMETER_MUST_EXIST;
+  add_constraints(lowering, node, node->annotation);
+  add_constraints(lowering, node, node->value);
   return node;
 }
 
@@ -255,8 +257,6 @@ FINISHER(finish_match) {
 
 FINISHER(finish_case) {
   node->patterns = as_one(lowering, node->patterns);
-  if (node_is(node->patterns, NODE_OTHER) && node->patterns->flags & NODE_CAPTURES)
-    node->patterns = node->patterns->children;
   node->guard = node->guard ? node->guard->condition : NULL;
   return node;
 }
@@ -300,7 +300,8 @@ static const Production productions[] = {
     {"expression_statement", LOWER_SPLICE, .finish = finish_statement},
     {"identifier", NODE_NAME, .text = "."},
     {"dotted_name", NODE_NAME, .lists = {""}, .text = ".", .finish = finish_dotted_name},
-    {"integer float true false ellipsis type", NODE_CONSTANT, .lists = {""}, .text = "."},
+    {"integer float true false ellipsis", NODE_CONSTANT, .lists = {""}, .text = "."},
+    {"type", NODE_CONSTANT, .lists = {"generic_type subscript call"}, .text = "."},
     {"none", .kind = NODE_NULL},
     {"string", NODE_STRING, .text = "string_start", .finish = finish_string},
     {"string_content", NODE_TEXT, .lists = {""}},

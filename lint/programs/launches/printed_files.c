@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "lint/model/disk.h"
+#include "lint/model/github_fields.h"
 #include "lint/programs/launches/checkouts.h"
 #include "lint/programs/launches/invocation.h"
 
@@ -20,18 +21,13 @@ static bool stores_unseen_archive(Arena *arena, const Walk *walk) {
   return false;
 }
 
-bool word_ends_in_field(Word word, const char *field) {
-  const Hole *hole = word_last_hole(word);
-  return hole && str_contains(str_from(hole->origin.name), field);
-}
-
 static bool requests_artifact(Arena *arena, const Walk *walk) {
   if (!can_get_artifacts(walk->command->setting) || !str_in(walk->program, "gh curl wget"))
     return false;
   VEC_EACH (const Word, operand, walk->operands) {
     Str address = word_outline(arena, *operand);
     if ((str_contains(address, "/artifacts/") && str_ends_with(address, "/zip")) ||
-        word_ends_in_field(*operand, "archive_download_url"))
+        github_field_ends(*operand, "archive_download_url"))
       return true;
   }
   return stores_unseen_archive(arena, walk);
@@ -45,8 +41,8 @@ static bool is_address_of_archive(Str address) {
 // Whether it is GitHub's address for a pull request's patch, or for files of its commit.
 static bool is_address_of_pull_request(Arena *arena, Word word) {
   Str address = word_outline(arena, word);
-  if (word_ends_in_field(word, "pull_request.patch_url") ||
-      word_ends_in_field(word, "pull_request.diff_url") ||
+  if (github_field_ends(word, "pull_request.patch_url") ||
+      github_field_ends(word, "pull_request.diff_url") ||
       str_ends_with(address, "/pull/" OUTLINED_HOLE ".patch") ||
       str_ends_with(address, "/pull/" OUTLINED_HOLE ".diff"))
     return true;

@@ -5,8 +5,6 @@
 
 // Whether a run that the command belongs to can be about a fork's pull request.
 bool can_get_artifacts(const Setting *setting);
-// Whether the word ends in this field of GitHub's.
-bool word_ends_in_field(Word word, const char *field);
 // False unless the command prints an artifact or a pull request's files.
 bool transfer_output(Arena *arena, const Walk *walk, Word *output);
 // In the path of listed files: they were chosen by their names, in a way that is not followed.

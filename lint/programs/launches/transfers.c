@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "catalog/tables/transfers.h"
 #include "lint/model/disk.h"
+#include "lint/model/github_fields.h"
 #include "lint/model/lint.h"
 #include "lint/model/list.h"
 #include "lint/programs/launches/checkouts.h"
@@ -154,7 +155,7 @@ static void add_unpacked(Lint *lint, const Walk *walk, const TransfersRow *row, 
     }
     layer.has_top_folder = false;
     // Whoever uploads an artifact names it, and so chooses any folder beside this one.
-    if (target && word_ends_in_field(*target, "artifacts.name"))
+    if (target && github_field_ends(*target, "artifacts.name"))
       folder = path_dirname(folder);
     layer = layer_moved(arena, &layer, command->span, is_patch ? "applied here" : "unpacked here");
     Words members = named_members(arena, walk);

@@ -202,8 +202,9 @@ static Lines of_filter(Arena *arena, const Walk *walk) {
 
 bool lines_may_be_split_by(const Command *command) {
   VEC_EACH (const Word, word, command->words)
-    if (str_ends_with(word->prefix, "\\n/") || str_ends_with(word->prefix, "\\n/g"))
-      return true;
+    for (size_t at = 0; (at = str_find(word->prefix, STR("\\n"), at)) != STR_NOT_FOUND; at++)
+      if (!str_ends_with(str_slice(word->prefix, 0, at), "s/"))
+        return true;
   return false;
 }
 
