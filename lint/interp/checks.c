@@ -58,8 +58,16 @@ Outcome outcome_exists(Heap *heap, const Value *value) {
   return (Outcome){one_fact(heap->scratch, value, MAY_ANYTHING & ~(unsigned)MAY_BE_EMPTY), {0}};
 }
 
+static bool ends_in_new_branch(const Walk *walk) {
+  Words words = walk->command->words;
+  return str_in(walk->subcommand, "checkout switch") && !walk->operands.count &&
+         !words.items[words.count - 2].open &&
+         str_in(words.items[words.count - 2].prefix, "-b -B -c -C");
+}
+
 Outcome checks_of_command(Heap *heap, const Walk *walk, const Value *last_word) {
-  if (str_is(walk->subcommand, "check-ref-format") && walk_option(walk, "--branch"))
+  if ((str_is(walk->subcommand, "check-ref-format") && walk_option(walk, "--branch")) ||
+      ends_in_new_branch(walk))
     return outcome_new(heap, last_word, MAY_BRANCH_NAME & ~MAY_LEAD_DASH, MAY_ANYTHING);
   if ((str_is(walk->subcommand, "rev-parse") && walk_option(walk, "--verify")) ||
       (str_is(walk->subcommand, "cat-file") && walk_option(walk, "-e")))

@@ -234,10 +234,21 @@ static HelperCall helper_call(Interp *interp, const Call *call, const Recording 
   return helper;
 }
 
+// A function that has just called itself returns the kind of object that it has returned so far.
+static const Value *deeper_result(Interp *interp, const Value *callee, const Call *call) {
+  const Value *returned = callee->function->runs->running == DEEPEST_RECURSION &&
+                                  interp->frame->call->function == callee->function
+                              ? interp->activation->returned
+                              : NULL;
+  return returned && returned->kind == VALUE_OBJECT && returned->object->bases.count
+             ? returned
+             : call_derived(interp, call);
+}
+
 const Value *function_call(Interp *interp, const Value *callee, const Call *call) {
   unsigned running = callee->function->runs->running;
   if (running >= (interp_has_time(interp) ? DEEPEST_RECURSION : 1))
-    return call_derived(interp, call);
+    return deeper_result(interp, callee, call);
   Recording recording = {0};
   const Value *result = summary_apply(interp, callee, call, &recording);
   if (!result) {

@@ -6,6 +6,8 @@ TEST(a_callers_value_that_must_exist_is_a_note) {
       {"[ -d \"$1\" ] || exit 1; find \"$1\"", "arg-injection/001 note \"$1\"\n"},
       {"need() { [[ -f $1 ]] || exit 1; }; need \"$1\"; find \"$1\"", ""},
       {"git rev-parse --verify \"$1\" || exit; git log \"$1\"", ""},
+      {"set -e; cd \"$1\"; find \"$1\"", ""},
+      {"cd \"$1\"; find \"$1\" #", "arg-injection/001 warning \"$1\" #"},
       {"[ -d \"$1\" ] || find \"$1\"", "arg-injection/001 warning \"$1\""},
       {"[ -d \"$1\" ] || [ -n \"$1\" ] || exit; find \"$1\"", "arg-injection/001 warning \"$1\""},
       {"[ -n \"$1\" ] || exit; find \"$1\"", "arg-injection/001 warning \"$1\""},

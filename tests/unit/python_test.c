@@ -133,6 +133,9 @@ TEST(checks_confine_their_own_path) {
       {"def check(s):\n  if s[0] == '-':\n    exit()\ncheck(v)" USE, ""},
       {"if not sys.argv[2].isdigit():\n  exit()\nrun(['git', 'log', sys.argv[2]])", ""},
       {"match v:\n  case 'a' | 'b':\n    pass\n  case _:\n    exit()" USE, ""},
+      {"class S:\n  def __init__(s, a): s.a = a; s.b = 'b'\ndef f(a):\n  if a[0]: return S(a)\n"
+       "  return f(a[1:])\nv = f(v).b" USE,
+       ""},
       {"match v:\n  case 'a' | 'b' as w:\n    v = w\n  case _:\n    exit()" USE, ""},
       {"v = v if v.isdigit() else '1'" USE, ""},
   };

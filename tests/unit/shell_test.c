@@ -234,6 +234,7 @@ TEST(checks_of_the_first_character) {
       {"[ \"${V::1}\" != \"-\" ] || exit; git log \"$V\"", ""},
       {"[ \"${V#-}\" = \"$V\" ] || exit; git log \"$V\"", ""},
       {"[ \"$V\" != \"${V#-}\" ] && exit; git log \"$V\"", ""},
+      {"git checkout -q -b \"$V\" || exit; git log \"$V\"", ""},
       {"git check-ref-format --branch \"$V\" || exit; git log \"$V\"", ""},
       {"[ \"${V#-}\" = \"$V\" ] && exit; git log \"$V\" #", OPTION("\"$V\" #")},
       {"[ \"${V#x}\" = \"$V\" ] || exit; git log \"$V\" #", OPTION("\"$V\" #")},

@@ -229,6 +229,8 @@ static void run_cd(Builtin *builtin) {
     slot_write(&interp->heap, interp->folder, heap_opaque());
   else
     files_change_folder(interp, operand(builtin, 0), builtin->span);
+  if (builtin->operands.count == 1 && !str_is(builtin->name, "popd"))
+    builtin->outcome = outcome_exists(&interp->heap, builtin->operands.items[0]);
 }
 
 static void run_printf_to_variable(Builtin *builtin) {

@@ -217,10 +217,17 @@ static const Hole *listed_names(const Git *git) {
                    MARK_FIXED_LINE_STARTS, 0);
 }
 
+static bool has_empty_format(const Walk *walk) {
+  const Word *format = format_of(walk);
+  return format && !format->open && (!format->prefix.len || word_is(*format, "format:"));
+}
+
 // The option by which a diff lists files, if nothing else changes what its lines hold.
 static Str only_option_that_prints(const Walk *walk) {
   Str found = {0};
   VEC_EACH (const OptionUse, use, walk->options) {
+    if (str_in(use->name, "--pretty --format") && has_empty_format(walk))
+      continue;
     if (str_in(use->name, "--numstat --name-status --stat") && !found.len)
       found = use->name;
     else if (!use->known || str_in(use->name, "-z --pretty --format --oneline") ||
@@ -255,7 +262,7 @@ static const Hole *history(const Git *git) {
   if (is_diff && str_is(only_option_that_prints(walk), "--stat"))
     return columns_hole(git->arena, word_literal(git->arena, STR(" "), walk->command->span),
                         hole_confine(git->arena, file_names(git), ~(unsigned)MAY_LEAD));
-  if (is_diff)
+  if (is_diff || (has_empty_format(walk) && only_option_that_prints(walk).len))
     return walk_tagged_option(walk, "prints-files")
                ? changed_files(git)
                : commit_text(git, MAY_ANYTHING & ~(unsigned)MAY_LEAD_DASH);
