@@ -1,0 +1,213 @@
+// Rows of the tables of programs and actions that run a checkout's code.
+#include "tests/support/workflows.h"
+
+#define HEAD "${{ github.event.pull_request.head.sha }}"
+#define PRIVILEGED STEPS_ON("pull_request_target")
+#define CHECKOUT "  - uses: actions/checkout@v5.0.0\n"
+#define IN_THE_ROOT PRIVILEGED CHECKOUT "    with: {ref: \"" HEAD "\"}\n"
+#define BESIDE_THE_BASE PRIVILEGED CHECKOUT CHECKOUT "    with: {ref: \"" HEAD "\", path: pr}\n"
+
+#define RUNS(command)                                                                              \
+  { command, "S10 error " command }
+#define ACTION(name, inputs) name "@v1\n    with: {" inputs "}"
+#define ACTION_RUNS(name, inputs)                                                                  \
+  { ACTION(name, inputs), "S10 error " name }
+
+TEST(programs_in_the_checkout) {
+  static const Case cases[] = {
+      RUNS("alembic upgrade head"),
+      RUNS("ava"),
+      RUNS("buf generate"),
+      RUNS("cargo tauri build"),
+      RUNS("changeset version"),
+      RUNS("checkov -d ."),
+      RUNS("conan create ."),
+      RUNS("cross build"),
+      RUNS("dbt build"),
+      RUNS("devcontainer up"),
+      RUNS("electron-builder"),
+      RUNS("firebase hosting:channel:deploy preview"),
+      RUNS("forge test"),
+      RUNS("gotestsum"),
+      RUNS("helmfile diff"),
+      RUNS("julia --project -e 'using Pkg; Pkg.test()'"),
+      RUNS("karma start"),
+      RUNS("lhci autorun"),
+      RUNS("micromamba create -f environment.yml"),
+      RUNS("netlify deploy --build"),
+      RUNS("pelican content"),
+      RUNS("pest"),
+      RUNS("phpcs src"),
+      RUNS("pio run"),
+      RUNS("poe lint"),
+      RUNS("quarto render --to html"),
+      RUNS("R CMD check ."),
+      RUNS("Rscript -e 'print(1)'"),
+      RUNS("release-it"),
+      RUNS("sqlfluff lint models"),
+      RUNS("standardrb"),
+      RUNS("tauri build"),
+      RUNS("tsup"),
+      RUNS("typedoc"),
+      RUNS("wasm-pack build"),
+      {"buf format", ""},
+      {"firebase --version", ""},
+      {"forge fmt", ""},
+      {"micromamba create -n tools python", ""},
+      {"netlify deploy --no-build", ""},
+      {"quarto publish gh-pages --no-render", ""},
+      {"Rscript --vanilla -e 'print(1)'", ""},
+      {"sqlfluff lint models --library-path none", ""},
+  };
+  assert_cases(WORKFLOW_PATH, IN_THE_ROOT "  - run: ", cases);
+}
+
+TEST(programs_beside_the_checkout) {
+  static const Case cases[] = {
+      RUNS("buf generate --template pr/buf.gen.yaml"),
+      RUNS("checkov -d pr"),
+      RUNS("dbt build --project-dir pr"),
+      RUNS("forge test --root pr"),
+      RUNS("julia --project=pr -e 'using Pkg; Pkg.test()'"),
+      RUNS("pio run -d pr"),
+      RUNS("quarto render pr"),
+      RUNS("R CMD INSTALL pr"),
+      RUNS("sqlfluff lint pr/models"),
+      {"buf generate pr", ""},
+      {"checkov -f pr/main.tf", ""},
+      {"firebase deploy", ""},
+      {"netlify deploy --dir pr/site", ""},
+      {"Rscript report.R pr/data.csv", ""},
+  };
+  assert_cases(WORKFLOW_PATH, BESIDE_THE_BASE "  - run: ", cases);
+}
+
+TEST(a_linter_with_its_configuration_pinned) {
+  static const Case beside[] = {
+      {"cspell --no-config-search -c cspell.json pr/docs", ""},
+      {"eslint --no-eslintrc -c .eslintrc.json pr/src", ""},
+      {"eslint --no-config-lookup pr/src", ""},
+      {"eslint -c eslint.config.js pr/src", ""},
+      {"prettier --config .prettierrc.json --check pr/docs", ""},
+      {"prettier --no-config --check pr/docs", ""},
+      {"rubocop --config=.rubocop.yml pr/lib", ""},
+      {"stylelint --config=.stylelintrc.json pr/a.css", ""},
+      RUNS("cspell -c cspell.json pr/docs"),
+      RUNS("cspell --no-config-search -c pr/cspell.json docs"),
+      RUNS("eslint pr/src"),
+      RUNS("eslint --no-eslintrc -c pr/.eslintrc.json src"),
+      RUNS("prettier --check pr/docs"),
+      RUNS("prettier --config pr/.prettierrc --check docs"),
+      RUNS("prettier --no-config --plugin pr/plugin.js docs"),
+      RUNS("rubocop pr/lib"),
+      RUNS("rubocop --config pr/.rubocop.yml lib"),
+      RUNS("rubocop --config=pr/.rubocop.yml lib"),
+      RUNS("stylelint -c pr/.stylelintrc.json a.css"),
+  };
+  assert_cases(WORKFLOW_PATH, BESIDE_THE_BASE "  - run: ", beside);
+  static const Case inside[] = {
+      RUNS("eslint -c eslint.config.js ."),
+      RUNS("prettier --config .prettierrc ."),
+      // It takes more options from a file of the working folder.
+      RUNS("rubocop --config=/etc/rubocop.yml"),
+  };
+  assert_cases(WORKFLOW_PATH, IN_THE_ROOT "  - run: ", inside);
+}
+
+TEST(actions_in_the_checkout) {
+  static const Case cases[] = {
+      ACTION_RUNS("ansible/ansible-lint", ""),
+      ACTION_RUNS("Azure/static-web-apps-deploy", "app_location: /"),
+      ACTION_RUNS("bridgecrewio/checkov-action", ""),
+      ACTION_RUNS("cloudflare/wrangler-action", ""),
+      ACTION_RUNS("cloudflare/wrangler-action", "command: versions upload"),
+      ACTION_RUNS("cloudflare/wrangler-action", "command: pages deploy dist"),
+      ACTION_RUNS("conda-incubator/setup-miniconda", "environment-file: environment.yml"),
+      ACTION_RUNS("danger/danger-js", ""),
+      ACTION_RUNS("DavidAnson/markdownlint-cli2-action", ""),
+      ACTION_RUNS("devcontainers/ci", ""),
+      ACTION_RUNS("FirebaseExtended/action-hosting-deploy", ""),
+      ACTION_RUNS("gradle/actions/dependency-submission", ""),
+      ACTION_RUNS("gruntwork-io/terragrunt-action", "tg_command: plan"),
+      ACTION_RUNS("hynek/build-and-inspect-python-package", ""),
+      ACTION_RUNS("julia-actions/julia-buildpkg", ""),
+      ACTION_RUNS("julia-actions/julia-docdeploy", ""),
+      ACTION_RUNS("julia-actions/julia-runtest", "project: '@.'"),
+      ACTION_RUNS("mamba-org/setup-micromamba", "environment-file: environment.yml"),
+      ACTION_RUNS("quarto-dev/quarto-actions/publish", ""),
+      ACTION_RUNS("quarto-dev/quarto-actions/render", ""),
+      ACTION_RUNS("r-lib/actions/check-r-package", ""),
+      ACTION_RUNS("r-lib/actions/setup-r-dependencies", ""),
+      ACTION_RUNS("r-lib/actions/setup-renv", ""),
+      ACTION_RUNS("reviewdog/action-golangci-lint", ""),
+      ACTION_RUNS("reviewdog/action-stylelint", ""),
+      ACTION_RUNS("streetsidesoftware/cspell-action", ""),
+      ACTION_RUNS("tauri-apps/tauri-action", ""),
+      ACTION_RUNS("treosh/lighthouse-ci-action", ""),
+      {ACTION("Azure/static-web-apps-deploy", "app_location: dist, skip_app_build: true"), ""},
+      {ACTION("conda-incubator/setup-miniconda", "python-version: '3.12'"), ""},
+  };
+  assert_cases(WORKFLOW_PATH, IN_THE_ROOT "  - uses: ", cases);
+}
+
+TEST(actions_beside_the_checkout) {
+  static const Case cases[] = {
+      ACTION_RUNS("Azure/static-web-apps-deploy", "app_location: pr"),
+      ACTION_RUNS("bridgecrewio/checkov-action", "directory: pr"),
+      ACTION_RUNS("cloudflare/wrangler-action", "workingDirectory: pr, command: deploy"),
+      ACTION_RUNS("DavidAnson/markdownlint-cli2-action", "globs: 'pr/**/*.md'"),
+      ACTION_RUNS("FirebaseExtended/action-hosting-deploy", "entryPoint: pr"),
+      ACTION_RUNS("mamba-org/setup-micromamba", "environment-file: pr/environment.yml"),
+      ACTION_RUNS("quarto-dev/quarto-actions/render", "path: pr"),
+      ACTION_RUNS("treosh/lighthouse-ci-action", "configPath: pr/lighthouserc.js"),
+      {ACTION("cloudflare/wrangler-action", "command: pages deploy pr/dist"), ""},
+      {ACTION("FirebaseExtended/action-hosting-deploy", ""), ""},
+      {ACTION("mamba-org/setup-micromamba", "environment-file: environment.yml"), ""},
+  };
+  assert_cases(WORKFLOW_PATH, BESIDE_THE_BASE "  - uses: ", cases);
+}
+
+TEST(actions_that_check_out) {
+  static const Case cases[] = {
+      {ACTION("check-spelling/checkout-merge", ""), "S10 error make"},
+      {ACTION("namespacelabs/nscloud-checkout-action", "ref: \"" HEAD "\""), "S10 error make"},
+      {ACTION("nschloe/action-cached-lfs-checkout", "ref: \"" HEAD "\""), "S10 error make"},
+      {ACTION("useblacksmith/checkout",
+              "ref: main, repository: \"${{ github.event.pull_request.head.repo.full_name }}\""),
+       "S10 error make"},
+      {ACTION("useblacksmith/checkout", "ref: \"refs/pull/${{ github.event.number }}/merge\""),
+       "S10 error make"},
+      {ACTION("useblacksmith/checkout", "ref: \"${{ github.head_ref }}\""), "S10 error make"},
+      {ACTION("nschloe/action-cached-lfs-checkout", ""), ""},
+      {ACTION("useblacksmith/checkout", "ref: main"), ""},
+      {ACTION("useblacksmith/checkout", "ref: \"" HEAD "\", path: pr"), ""},
+  };
+  assert_cases_between(WORKFLOW_PATH, PRIVILEGED "  - uses: ", "\n  - run: make\n", cases,
+                       COUNT_OF(cases));
+}
+
+#define OUTPUT(name, inputs, output)                                                               \
+  ACTION(name, inputs) "\n  - run: echo \"${{ steps.a.outputs." output " }}\""
+
+TEST(actions_that_read_a_file) {
+  static const Case cases[] = {
+      {OUTPUT("andstor/file-reader-action", "path: pr/VERSION", "contents"), SPLICE_ERROR},
+      {OUTPUT("martinbeentjes/npm-get-version-action", "path: pr", "current-version"),
+       SPLICE_ERROR},
+      {OUTPUT("andstor/file-reader-action", "path: VERSION", "contents"), ""},
+  };
+  assert_cases(WORKFLOW_PATH, BESIDE_THE_BASE "  - id: a\n    uses: ", cases);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(programs_in_the_checkout),
+      cmocka_unit_test(programs_beside_the_checkout),
+      cmocka_unit_test(a_linter_with_its_configuration_pinned),
+      cmocka_unit_test(actions_in_the_checkout),
+      cmocka_unit_test(actions_beside_the_checkout),
+      cmocka_unit_test(actions_that_check_out),
+      cmocka_unit_test(actions_that_read_a_file),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
