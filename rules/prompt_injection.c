@@ -13,6 +13,8 @@ enum { MAY_INSTRUCT = MAY_SPACE | MAY_NEWLINE | MAY_SYNTAX };
 typedef struct {
   Sink *sink;
   const Walk *walk;
+  const AgentsRow *agent;
+  bool is_among_strangers; // it starts in an outsider's folder, which is S9's to report
   Reach reach;
   size_t reported;
   bool is_in_file;      // one of the repository, whose own files are not opened in turn
@@ -74,11 +76,12 @@ static void check_kept_prompt(Prompt *prompt, Str path, Span span) {
   prompt->is_in_file = false;
 }
 
-// `is_attached`: the agent is given the file. Otherwise only one that the job wrote counts.
+// `is_attached`: the agent is given the file. Otherwise it is only told of it.
 static void check_file(Prompt *prompt, Word path, bool is_attached) {
   Word contents = {0};
   if (command_read_file(prompt->walk->command, path, &contents) ||
-      (is_attached && disk_read(prompt->sink->arena, prompt->walk->command, path, &contents)))
+      ((is_attached || !(prompt->is_among_strangers || prompt->reported)) &&
+       disk_read(prompt->sink->arena, prompt->walk->command, path, &contents)))
     check_whole(prompt, contents, path.span);
   else if (is_attached || str_ends_with(path.prefix, ".md"))
     check_kept_prompt(prompt, disk_path_for(prompt->sink->arena, prompt->walk->command, &path),
@@ -129,18 +132,18 @@ static bool points_to_event(const Hole *hole) {
          (str_ends_with(name, ".number") || str_ends_with(name, ".html_url"));
 }
 
-// Claude Code takes `/name` for a command or a skill of the project.
+// `/name` is a command or a skill of the project. In `/a:b`, `a` is a folder.
 static void check_slash_command(Prompt *prompt, Word text) {
-  Str name =
-      str_slice(text.prefix, 0, strcspn(str_terminated(prompt->sink->arena, text.prefix), " \n"));
-  if (!str_consume(&name, "/") || !str_starts_with(invocation_program(prompt->walk), "claude"))
-    return;
   Arena *arena = prompt->sink->arena;
-  Span span = text.pieces[0].span;
-  check_kept_prompt(prompt,
-                    str_from(arena_format(arena, ".claude/commands/%.*s.md", STR_ARG(name))), span);
-  check_kept_prompt(
-      prompt, str_from(arena_format(arena, ".claude/skills/%.*s/SKILL.md", STR_ARG(name))), span);
+  Str name = str_slice(text.prefix, 0, strcspn(str_terminated(arena, text.prefix), " \n"));
+  if (!str_consume(&name, "/"))
+    return;
+  for (Str rest = str_from(prompt->agent->commands), end, start;
+       str_next(&rest, ' ', &end) && str_next(&end, '*', &start);)
+    check_kept_prompt(prompt,
+                      str_from(arena_format(arena, "%.*s%s%.*s", STR_ARG(start),
+                                            str_translated(arena, name, ':', '/'), STR_ARG(end))),
+                      text.pieces[0].span);
 }
 
 static void check_text(Prompt *prompt, Word text) {
@@ -176,7 +179,8 @@ static void note_pointer(const Prompt *prompt) {
                 .help = "grant only the exact commands that the task needs"});
 }
 
-static void check_instructions(Prompt *prompt, const AgentsRow *agent) {
+static void check_instructions(Prompt *prompt) {
+  const AgentsRow *agent = prompt->agent;
   Arena *arena = prompt->sink->arena;
   if (invocation_option(arena, prompt->walk, agent->skips_instructions))
     return;
@@ -198,7 +202,12 @@ static void check_command(const Walk *walk, Sink *sink) {
       command->setting->step && !command_route(command) ? agent_launched(sink->arena, walk) : NULL;
   if (!agent)
     return;
-  Prompt prompt = {.sink = sink, .walk = walk, .reach = launch_reach(sink->lint, walk)};
+  Prompt prompt = {.sink = sink,
+                   .walk = walk,
+                   .agent = agent,
+                   .is_among_strangers = layer_is_untrusted(
+                       disk_find(command, disk_path_for(sink->arena, command, NULL))),
+                   .reach = launch_reach(sink->lint, walk)};
   if (prompt.reach.kind == REACH_NARROW)
     return;
   for (size_t i = 1; i < command->words.count; i++)
@@ -209,7 +218,10 @@ static void check_command(const Walk *walk, Sink *sink) {
   const Word *file = invocation_value(sink->arena, walk, agent->prompt_files);
   if (file)
     check_file(&prompt, *file, true);
-  check_instructions(&prompt, agent);
+  VEC_EACH (const OptionUse, use, walk->options)
+    if (use->values.count && str_in(use->name, agent->more_folders))
+      check_file(&prompt, use->values.items[0], false);
+  check_instructions(&prompt);
   if (!prompt.reported && prompt.pointer && prompt.reach.kind > REACH_OPTION)
     note_pointer(&prompt);
 }

@@ -111,7 +111,11 @@ Outcome outcome_either(Arena *arena, Outcome a, Outcome b) {
 }
 
 Outcome outcome_given(Arena *arena, Outcome outcome, Facts facts) {
-  return (Outcome){both(arena, outcome.success, facts), both(arena, outcome.failure, facts)};
+  return outcome_together(arena, outcome, (Outcome){facts, facts});
+}
+
+Outcome outcome_together(Arena *arena, Outcome a, Outcome b) {
+  return (Outcome){both(arena, a.success, b.success), both(arena, a.failure, b.failure)};
 }
 
 unsigned checks_allowed(Heap *heap, Slot *check) {

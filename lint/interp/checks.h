@@ -29,6 +29,8 @@ typedef struct {
 Outcome outcome_new(Heap *heap, const Value *value, unsigned on_success, unsigned on_failure);
 // Of a test that two untrusted values are the same: each then holds only what the other can.
 Outcome outcome_equal(Heap *heap, const Value *a, const Value *b);
+// Two things that one test says.
+Outcome outcome_together(Arena *arena, Outcome a, Outcome b);
 // Of a test that the value names an existing file or commit.
 Outcome outcome_exists(Heap *heap, const Value *value);
 // Of a command that tests its last word, as `git rev-parse --verify` does.

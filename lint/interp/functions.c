@@ -142,6 +142,7 @@ void function_return(Interp *interp, const Value *value) {
   if (!activation || !activation->returns.is_open) {
     if (interp->dialect->take_result && value->kind != VALUE_NONE)
       interp->dialect->take_result(interp, value);
+    endings_arrive(interp, true);
     join_jump(heap, interp->exits);
     return;
   }

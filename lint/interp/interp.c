@@ -43,6 +43,10 @@ Interp *interp_new(Lint *lint, const Dialect *dialect, const Code *code) {
   interp->folder = slot_new(&interp->heap);
   if (code->command && code->command->folder)
     interp->folder->value = heap_text(&interp->heap, *code->command->folder);
+  if (code->confined) {
+    interp->endings = slot_new(&interp->heap);
+    interp->endings->is_check = true;
+  }
   if (code->standalone) {
     Span start = {code->text.span.source, code->text.span.start, code->text.span.start};
     const Hole *hole = hole_new(lint->arena, TRUST_CALLER, MAY_ANYTHING, "standard input", start,
@@ -194,8 +198,10 @@ Word interp_read(Lint *lint, const Dialect *dialect, const Code *code) {
   if (unit) {
     printing_begin(interp);
     result = interp_run(interp, unit);
+    endings_arrive(interp, true);
     functions_run_uncalled(interp);
     calls_run_later(interp);
+    endings_tell(interp, unit);
   }
   Word printed = printing_end(interp, unit, result);
   interp_delete(interp);

@@ -5,6 +5,7 @@
 
 #include "lint/interp/heap.h"
 #include "lint/interp/script_summaries.h"
+#include "lint/model/forks.h"
 #include "lint/syntax/masked.h"
 #include "lint/syntax/syntax_cache.h"
 
@@ -34,6 +35,7 @@ enum {
   TRAIT_ITERATES_ENTRIES = 1 << 11,   // a loop over a table gives pairs
   TRAIT_EVAL_AT_CALL = 1 << 12,       // baselines name a finding in `eval` by the call's first line
   TRAIT_MISSING_KEYS_RAISE = 1 << 13, // so a look-up in a table is a check of the key
+  TRAIT_EXIT_IS_THROWN = 1 << 14,     // so what nothing catches may be a success
 };
 
 typedef struct {
@@ -167,6 +169,8 @@ struct Interp {
   unsigned loops;      // around the statement, within its function
   bool repeating;      // in a later round of a loop
   Picks *picks;
+  Slot *endings; // null if no one asks how the script ends
+  unsigned endings_seen;
 
   Exports exports;
   Slot *folder;
@@ -293,6 +297,16 @@ void interp_break(Interp *interp, size_t levels, bool continues);
 const Value *interp_element(Interp *interp, const Value *value, Span span);
 // The list without its first items. In a loop, any number of them may have gone.
 const Value *interp_shift(Interp *interp, const Value *list, size_t count);
+
+// endings.c
+// What a test says, given its result in a run for a fork.
+Outcome endings_outcome(Interp *interp, Truth for_fork);
+// The script goes on, but will have failed.
+void endings_fail(Interp *interp);
+bool endings_may_succeed(Word status);
+// The current path leaves the script.
+void endings_arrive(Interp *interp, bool may_succeed);
+void endings_tell(Interp *interp, const Unit *unit);
 
 // expressions.c
 const Value *expression_evaluate(Interp *interp, const Node *node);

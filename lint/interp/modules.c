@@ -147,20 +147,28 @@ void module_add_folder(Interp *interp, Word path, Span span) {
     VEC_PUSH(interp->arena, interp->module_folders, folder);
 }
 
+// In a file of its own, a relative path starts at that file and not in the working folder.
+static bool is_inline(Span span) {
+  return span.source && !language_of_file(str_from(span.source->path), span.source->text);
+}
+
 const Value *module_named(Interp *interp, Str name, Span span) {
   if (str_consume(&name, "npm:") || str_consume(&name, "jsr:"))
     name = without_version(interp->arena, name);
   str_consume(&name, "node:");
   const Source *source = find_module(interp, name, span);
+  // Python looks for a bare name in the working folder.
+  if (source && str_is_name(name) && disk_top(interp->code->setting) && is_inline(span))
+    files_load(interp,
+               word_literal(interp->arena, str_concat(interp->arena, STR("./"), name), span), span);
   return source ? run_module(interp, source) : library_value(interp, name, NULL, span);
 }
 
 const Value *module_at(Interp *interp, Word path, Span span) {
   if (str_starts_with(path.prefix, "file://"))
     path = word_skip(interp->arena, path, strlen("file://"));
-  // In a file of its own, a relative path starts at that file and not in the working folder.
-  bool is_inline = span.source && !language_of_file(str_from(span.source->path), span.source->text);
-  if (path.open || str_at(path.prefix, 0) == '/' || (is_inline && str_at(path.prefix, 0) == '.')) {
+  if (path.open || str_at(path.prefix, 0) == '/' ||
+      (is_inline(span) && str_at(path.prefix, 0) == '.')) {
     if (str_ends_with(word_outline(interp->arena, path), ".json"))
       return heap_text(&interp->heap, files_contents(interp, word_at(interp->arena, path, span)));
     files_load(interp, path, span);

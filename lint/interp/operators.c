@@ -67,6 +67,18 @@ static Outcome equals(Interp *interp, const Value *left, const Node *left_node,
                                : interp_is_among(interp, left, right);
 }
 
+// A field of GitHub's is a truth value, which equals no string. A variable holds a string.
+static Truth equal_for_fork(const Interp *interp, const Value *a, const Value *b) {
+  if (!interp->endings || a->kind != VALUE_TEXT || b->kind != VALUE_TEXT)
+    return TRUTH_EITHER;
+  const Value *flag = fork_flag_truth(a->text) != TRUTH_EITHER ? a : b;
+  const Value *other = flag == a ? b : a;
+  bool is_mistyped = fork_flag_truth(flag->text) != TRUTH_EITHER &&
+                     (flag->outcome || flag->text.pieces->hole->origin.kind == ORIGIN_EVENT) !=
+                         (other->outcome != NULL);
+  return is_mistyped ? TRUTH_EITHER : fork_equality(a->text, b->text);
+}
+
 // What a name or a call adds to a string is put there, not written there.
 static const Value *as_spliced(Interp *interp, const Node *node, const Value *value) {
   if (value->kind != VALUE_TEXT || node->kind == NODE_STRING || node->kind == NODE_CHAIN)
@@ -142,8 +154,11 @@ static const Value *apply(Interp *interp, const Value *left, const Node *left_no
     return run_either(interp, left, op == OP_OR, node);
   const Value *right = interp_evaluate(interp, node);
   Outcome outcome = {0};
+  Truth for_fork =
+      op == OP_EQUAL || op == OP_NOT_EQUAL ? equal_for_fork(interp, left, right) : TRUTH_EITHER;
   if (op == OP_EQUAL || op == OP_NOT_EQUAL)
-    outcome = equals(interp, left, left_node, right);
+    outcome = outcome_together(interp->arena, equals(interp, left, left_node, right),
+                               endings_outcome(interp, for_fork));
   else if (op == OP_IN || op == OP_NOT_IN)
     outcome = interp_contains(interp, right, left);
   else if ((op == OP_LESS || op == OP_NOT_LESS) && left->is_number && word_is(right->text, "0"))
@@ -151,7 +166,11 @@ static const Value *apply(Interp *interp, const Value *left, const Node *left_no
   else if (node)
     return combine(interp, left, op, right, node, span);
   bool negates = op == OP_NOT_EQUAL || op == OP_NOT_IN || op == OP_NOT_LESS;
-  return heap_truth(&interp->heap, negates ? outcome_not(outcome) : outcome);
+  const Value *flag =
+      for_fork == TRUTH_EITHER
+          ? heap_opaque()
+          : heap_hole(&interp->heap, fork_flag(negates ? truth_not(for_fork) : for_fork), span);
+  return heap_with_outcome(&interp->heap, flag, negates ? outcome_not(outcome) : outcome);
 }
 
 const Value *interp_operate(Interp *interp, const Value *left, Operator op, const Node *right,

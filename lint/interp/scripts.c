@@ -299,8 +299,9 @@ static void run_package_script(Lint *lint, const Walk *walk) {
                  ? package_script_name(lint->arena, walk, &code.arguments)
                  : STR("");
   // What an outsider's package.json says cannot be known.
+  const Layer *layer = name.len ? disk_find(command, invocation_folder(lint->arena, walk)) : NULL;
   if (!name.len || command->setting->hostile_checkout ||
-      layer_is_untrusted(disk_find(command, invocation_folder(lint->arena, walk))))
+      (layer_is_untrusted(layer) && !layer->is_doubtful))
     return;
   Command moved = *command;
   const Word *folder = invocation_value(lint->arena, walk, "--prefix -C --dir --cwd");

@@ -5,6 +5,8 @@
 enum { MOST_ROUNDS = 4, LONGEST_UNROLLED_LOOP = 16, MOST_VISITS = 200000000 };
 
 Outcome interp_truth(Interp *interp, const Value *value) {
+  if (interp->endings && !value->outcome && fork_flag_truth(value->text) == TRUTH_TRUE)
+    return endings_outcome(interp, TRUTH_TRUE);
   // Text that is false is empty. A shell tests statuses instead.
   return value->outcome || interp->dialect->language->is_shell
              ? heap_outcome(value)
@@ -389,6 +391,8 @@ static void run_with(Interp *interp, const Node *node) {
 
 void interp_throw(Interp *interp, const Value *value) {
   interp->thrown = interp->raised ? heap_join(&interp->heap, interp->thrown, value) : NULL;
+  if (!interp->raised)
+    endings_arrive(interp, interp_has_trait(interp, TRAIT_EXIT_IS_THROWN));
   join_jump(&interp->heap, interp->raised);
 }
 

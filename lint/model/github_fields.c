@@ -32,6 +32,11 @@ static const struct {
     [GITHUB_FIELDS_KIND_TRUSTED] = {TRUST_TRUSTED, 0, NULL},
 };
 
+static const unsigned marks[] = {[GITHUB_FIELDS_NAMES_HEAD] = MARK_PULL_REQUEST,
+                                 [GITHUB_FIELDS_NAMES_SOURCE] =
+                                     MARK_PULL_REQUEST | MARK_HEAD_REPOSITORY,
+                                 [GITHUB_FIELDS_NAMES_FORK] = MARK_TRUE_FOR_FORK};
+
 static const GithubFieldsRow *find_by_ending(Str name) {
   Str ending = str_skip(name, str_find_last_char(name, '_'));
   if (!ending.len || ending.len >= LONGEST_ENDING)
@@ -58,8 +63,12 @@ const Hole *github_field(Arena *arena, Str path, const char *origin, Span span) 
                     "is a field that execvet does not know");
   const Hole *hole = hole_from(arena, kinds[row->kind].trust, kinds[row->kind].may,
                                (Origin){ORIGIN_EVENT, origin, origin}, span, kinds[row->kind].why);
-  return row->names == GITHUB_FIELDS_NAMES_HEAD ? hole_mark(arena, hole, MARK_PULL_REQUEST, 0)
-                                                : hole;
+  return hole_mark(arena, hole, marks[row->names], 0);
+}
+
+unsigned github_field_marks(Str path) {
+  const GithubFieldsRow *row = find(path);
+  return row ? marks[row->names] : 0;
 }
 
 bool github_field_is_object(Str path) {

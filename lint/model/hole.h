@@ -41,15 +41,18 @@ enum {
   MARK_MANY_WORDS = 1 << 8,   // a list, joined with spaces
   // No line begins with a dash, nor with a sigil unless the first may.
   MARK_FIXED_LINE_STARTS = 1 << 9,
-  MARK_ARTIFACT = 1 << 10,     // it was read from another run's artifact
-  MARK_CHECKED_OUT = 1 << 11,  // it was read from a pull request's code
-  MARK_KEPT_WHOLE = 1 << 12,   // quoted, and quotes around it do not undo that: Bun's `$`
-  MARK_TOP_FOLDER = 1 << 13,   // an archive that keeps its files in one folder, as GitHub's do
-  MARK_HAD_TO_EXIST = 1 << 14, // a caller's value that had to name a file or a commit
-  MARK_LITERAL = 1 << 15,      // a script has written it as JSON, or as Python's `repr` does
-  MARK_NUL_ENDED = 1 << 16,    // records that end in NUL, which a filter of lines takes for one
-  MARK_GIT_HASH = 1 << 17,     // git shortens one to no fewer than seven digits
-  MARK_MAY_BE_MADE = 1 << 18,  // whoever chooses it can also make a file of that name
+  MARK_ARTIFACT = 1 << 10,      // it was read from another run's artifact
+  MARK_CHECKED_OUT = 1 << 11,   // it was read from a pull request's code
+  MARK_KEPT_WHOLE = 1 << 12,    // quoted, and quotes around it do not undo that: Bun's `$`
+  MARK_TOP_FOLDER = 1 << 13,    // an archive that keeps its files in one folder, as GitHub's do
+  MARK_HAD_TO_EXIST = 1 << 14,  // a caller's value that had to name a file or a commit
+  MARK_LITERAL = 1 << 15,       // a script has written it as JSON, or as Python's `repr` does
+  MARK_NUL_ENDED = 1 << 16,     // records that end in NUL, which a filter of lines takes for one
+  MARK_GIT_HASH = 1 << 17,      // git shortens one to no fewer than seven digits
+  MARK_MAY_BE_MADE = 1 << 18,   // whoever chooses it can also make a file of that name
+  MARK_TRUE_FOR_FORK = 1 << 19, // a truth value, in a run for a fork's pull request
+  MARK_FALSE_FOR_FORK = 1 << 20,
+  MARK_HEAD_REPOSITORY = 1 << 21, // it names the repository that a pull request comes from
 };
 
 // One step on the way from a source. The source has no `previous`.

@@ -3,6 +3,8 @@
 #include "base/path.h"
 #include "catalog/tables/agent_grants.h"
 #include "lint/policy/allowed_tools.h"
+#include "lint/policy/grant_commands.h"
+#include "lint/programs/launches/builds.h"
 #include "lint/programs/launches/invocation.h"
 #include "lint/syntax/json/jsonc.h"
 
@@ -16,6 +18,7 @@ typedef struct {
   bool has_only;
   const char *approves_all; // how; null if nothing does
   bool is_sandboxed;
+  bool edits;
 } Launch;
 
 // A value that is filled in stands as a number, which is valid JSON in or out of a string.
@@ -172,6 +175,9 @@ static void add_row(Launch *launch, const AgentGrantsRow *row) {
   case AGENT_GRANTS_GIVES_SANDBOXED:
     launch->is_sandboxed = true;
     break;
+  case AGENT_GRANTS_GIVES_EDITS:
+    launch->edits = true;
+    break;
   case AGENT_GRANTS_GIVES_TOOLS:
     add_option_lists(launch, row, &launch->approved);
     break;
@@ -214,6 +220,26 @@ static Reach widest(Lint *lint, const Policy *policy) {
   return worst;
 }
 
+// A narrow grant of a build runs whatever the agent has written for it.
+static Reach edited_build(const Launch *launch) {
+  Arena *arena = launch->lint->arena;
+  bool edits = launch->edits;
+  VEC_EACH (const Grant, tool, launch->approved.tools)
+    edits = edits || str_in(tool->text, "Edit Write MultiEdit");
+  for (size_t i = 0; edits && i < launch->approved.programs.count && i < LIMIT_BASH_GRANTS; i++) {
+    const Grant *grant = &launch->approved.programs.items[i];
+    GrantCommands commands = grant->text.len <= LIMIT_BASH_GRANT_BYTES
+                                 ? grant_commands(launch->lint, grant)
+                                 : (GrantCommands){0};
+    const BuildsRow *build =
+        commands.count ? build_launched(arena, walk_command(arena, commands.items)).row : NULL;
+    if (build)
+      return (Reach){REACH_OPTION, arena_format(arena, "it may edit files, and `%s` runs %s",
+                                                str_excerpt(arena, grant->text), build->runs)};
+  }
+  return (Reach){REACH_NARROW, NULL};
+}
+
 Reach launch_reach(Lint *lint, const Walk *walk) {
   Launch launch = {.lint = lint, .walk = walk};
   Str program = invocation_program(walk);
@@ -235,7 +261,7 @@ Reach launch_reach(Lint *lint, const Walk *walk) {
     return reach;
   reach = widest(lint, &launch.approved_if_trusted);
   return reach.kind == REACH_NARROW
-             ? reach
+             ? edited_build(&launch)
              : (Reach){
                    REACH_OPTION,
                    arena_format(lint->arena, "if it trusts the project's settings, %s", reach.how)};

@@ -9,7 +9,8 @@ static void explain_for_workflow(Arena *arena, const Setting *setting, const Lay
   const char *whose = layer->kind == LAYER_ARTIFACT ? "another run's artifact can replace"
                       : layer->kind == LAYER_CLONE
                           ? "comes from a repository that an outsider names"
-                          : "a pull request's author controls";
+                      : layer->is_doubtful ? "a pull request's author may control"
+                                           : "a pull request's author controls";
   finding->message = arena_format(
       arena, "%s, which %s%s", finding->message, whose,
       refuses
@@ -24,6 +25,12 @@ static void explain_for_workflow(Arena *arena, const Setting *setting, const Lay
             "and treat its files as data; build on `pull_request`, which has no secrets"
           : "run this on `pull_request`, which has no secrets; if a later step needs them, split "
             "it off with `workflow_run` and hand it only data";
+  if (setting->step->trigger && str_is(span_text(setting->step->trigger->span), "workflow_run"))
+    finding->help = arena_format(
+        arena,
+        "%s; if it is meant for your own runs only, require "
+        "`github.event.workflow_run.event == 'push'`, since a fork can add a workflow of any name",
+        finding->help);
 }
 
 // The author has chosen a dependency, and a reference page only shows how to build any folder.

@@ -163,6 +163,12 @@ TEST(a_script_is_judged_again_after_a_checkout) {
   assert_files(files, COUNT_OF(files), "S10 error make");
 }
 
+TEST(an_inline_script_imports_from_the_working_folder) {
+  const Example files[] = {{WORKFLOW_PATH, FORKED IN("python", "import json, own")},
+                           {"own.py", "\n"}};
+  assert_files(files, COUNT_OF(files), "S10 error own");
+}
+
 TEST(their_files_hold_an_outsiders_text) {
   static const Case cases[] = {
       {"  - run: echo \"V=$(cat VERSION)\" >> $GITHUB_ENV", "env-injection/001 error $(cat"},
@@ -326,6 +332,20 @@ TEST(a_pull_request_comes_by_other_ways) {
       {"  - {uses: actions/checkout@v4.1.1, with: {ref: \"${{ github.event.before }}\"}}\n  - run: "
        "make",
        ""},
+      {"  - run: git fetch origin pull/1/head:pr; git cherry-pick main..pr; make",
+       "S10 error make"},
+      {"  - run: git fetch origin pull/1/head:pr; git cherry-pick pr..main; make", ""},
+      {"  - run: git diff " HEAD " | git apply; make", "S10 error make"},
+      {"  - run: git checkout $(git rev-list -1 " HEAD "); make", "S10 error make"},
+      {"  - run: git checkout $(git ls-remote a refs/pull/1/head | cut -f1); make",
+       "S10 error make"},
+      {"  - run: gh pr checkout 1; git checkout -; make", "S10 note make"},
+      {"  - run: pip install https://github.com/a/b/archive/" HEAD ".zip", "S10 error pip"},
+      {"  - run: npm install a/b#" HEAD, "S10 error npm"},
+      {"  - run: docker build -t ghcr.io/a/b:" HEAD " .", ""},
+      {"  - {id: a, uses: a/b@v1}\n  - {uses: actions/checkout@v4.1.1, with: {ref: \"${{ "
+       "steps.a.outputs.c }}\"}}\n  - run: make",
+       "S10 note make"},
       {"  - {uses: dawidd6/action-checkout-pr@v1, with: {pr: 1}}\n  - run: make", "S10 error make"},
   };
   assert_cases(WORKFLOW_PATH, STEPS_ON("pull_request_target"), cases);
@@ -660,6 +680,7 @@ int main(void) {
       cmocka_unit_test(only_the_pull_requests_folder_counts),
       cmocka_unit_test(copies_keep_their_author),
       cmocka_unit_test(a_script_is_judged_again_after_a_checkout),
+      cmocka_unit_test(an_inline_script_imports_from_the_working_folder),
       cmocka_unit_test(their_files_hold_an_outsiders_text),
       cmocka_unit_test(actions_run_them_too),
       cmocka_unit_test(artifacts_are_an_outsiders_however_they_come),

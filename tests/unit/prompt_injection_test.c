@@ -7,6 +7,24 @@
 #define SKIP "claude --dangerously-skip-permissions -p"
 #define ASK " \"Sort $ISSUE_BODY\""
 
+TEST(the_agent_is_sent_to_a_pull_requests_files) {
+  static const Case cases[] = {
+      {SKIP " 'Read theirs/a.py'", ERROR "theirs/a.py"},
+      {SKIP " go --add-dir theirs", ERROR "theirs"},
+      {SKIP " 'Read ours/a.py'", ""},
+      {"claude -p go --add-dir theirs", ""},
+  };
+  assert_cases(
+      WORKFLOW_PATH,
+      STEPS_ON("issue_comment") "  - run: git worktree add theirs pull/1/head\n  - run: ", cases);
+}
+
+TEST(a_command_of_geminis_is_read) {
+  const Example files[] = {{WORKFLOW_PATH, STEPS_ON("issues") RUN("gemini -y /a:b")},
+                           {".gemini/commands/a/b.toml", "prompt = 'Sort !{echo $ISSUE_BODY}'\n"}};
+  assert_files(files, COUNT_OF(files), ERROR "/a:b");
+}
+
 TEST(the_text_is_followed_into_the_prompt) {
   static const Case cases[] = {
       {RUN(SKIP ASK), ERROR "$ISSUE"},
@@ -32,6 +50,8 @@ TEST(the_text_is_followed_into_the_prompt) {
        "\n      codex-args: '[\"-s\",\"danger-full-access\"]'",
        WARNING "${{"},
       {RUN(SKIP " 'Update README.md'"), ""},
+      {RUN("claude -p" ASK " --allowedTools 'Edit,Bash(npm test)'"),
+       "prompt-injection/001 note $ISSUE"},
       {RUN(SKIP " 'Greet ${{ github.actor }}'"), ""},
       {RUN(SKIP " 'Sort ${{ github.event.issue.number }}'"), "prompt-injection/001 note ${{"},
   };
@@ -214,6 +234,8 @@ TEST(a_stored_answer_is_a_models) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(the_agent_is_sent_to_a_pull_requests_files),
+      cmocka_unit_test(a_command_of_geminis_is_read),
       cmocka_unit_test(the_text_is_followed_into_the_prompt),
       cmocka_unit_test(only_wide_grants_count),
       cmocka_unit_test(actions_are_launches),

@@ -90,7 +90,7 @@ static const Data *unlisted_outputs(const Scope *scope, const YamlNode *with, co
   Arena *arena = scope->reader->arena;
   for (size_t i = 0; with && scope->machine->disk.top && i < with->pairs.count; i++) {
     Word path = github_text(scope, with->pairs.items[i].value);
-    if (!path_has_extension(word_outline(arena, path), "json yml yaml toml properties"))
+    if (!path_has_extension(word_outline(arena, path), "json yml yaml toml properties env"))
       continue;
     Word contents = github_file_contents(scope, path);
     if (word_marks(contents) & (MARK_ARTIFACT | MARK_CHECKED_OUT))

@@ -144,6 +144,7 @@ static Scope callee_scope(const Scope *scope, const Callee *callee, const YamlNo
   Scope inner = {.reader = reader,
                  .machine = is_job ? NULL : scope->machine,
                  .triggers = scope->triggers,
+                 .skippable = scope->skippable,
                  .checked = is_job ? NULL : scope->checked,
                  .github = scope->github,
                  .conditional = scope->conditional,

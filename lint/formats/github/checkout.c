@@ -118,19 +118,23 @@ void github_note_checkout(const Scope *scope, const YamlNode *step) {
       !(scope->conditional && str_equals(present->path, folder)))
     disk_add(reader->lint, &setting, folder, (Layer){.kind = LAYER_OWN});
 
-  WorkflowStep forks = github_workflow_step(
-      scope, names_pull_request(scope, github_input(with, STR("ref"))) |
-                 names_pull_request(scope, github_input(with, STR("repository"))));
+  const YamlNode *ref = github_input(with, STR("ref"));
+  const YamlNode *repository = github_input(with, STR("repository"));
+  unsigned certain = names_pull_request(scope, ref) | names_pull_request(scope, repository);
+  bool is_unseen = !certain && !repository && !layer_is_untrusted(present) &&
+                   word_may_name_any_commit(reader->arena, github_text(scope, ref));
+  WorkflowStep forks = github_workflow_step(scope, is_unseen ? ~0U : certain);
   if (!forks.has_pull_request)
     return;
   setting.step = &forks;
-  Layer layer = layer_new(reader->arena, &setting, LAYER_PULL_REQUEST, yaml_get(step, "uses")->span,
-                          "the pull request's code is checked out here");
+  Layer layer =
+      layer_new(reader->arena, &setting, LAYER_PULL_REQUEST, yaml_get(step, "uses")->span,
+                is_unseen ? "what is checked out here cannot be seen, and may be a pull request"
+                          : "the pull request's code is checked out here");
   // A branch name alone is looked up in this repository. Where anyone can start the run, an
   // outsider still chooses which of its branches runs.
-  layer.is_doubtful = !(scope->triggers.open & forks.triggers) &&
-                      !github_input(with, STR("repository")) &&
-                      is_branch_name(scope, github_input(with, STR("ref")));
+  layer.is_doubtful = is_unseen || (!(scope->triggers.open & forks.triggers) && !repository &&
+                                    is_branch_name(scope, ref));
   if (refuses_forks(scope, step))
     layer.refusing =
         github_trigger(STR("pull_request_target")) | github_trigger(STR("workflow_run"));

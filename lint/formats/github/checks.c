@@ -48,6 +48,14 @@ void github_note_check(const Scope *scope, const YamlNode *step, Str name, unsig
     confine(arena, checked, KEY_OF(arena, value), allowed);
 }
 
+void github_note_endings(const Scope *scope, unsigned endings) {
+  Triggers failing = endings & ENDS_FOR_OWN ? (Triggers){github_triggers_with_pull_request(), 0}
+                                            : (Triggers){~0U, ~0U};
+  failing = triggers_without(failing, scope->skippable);
+  scope->machine->failed.forks |= failing.forks;
+  scope->machine->failed.open |= failing.open;
+}
+
 void github_inherit_checks(Arena *arena, Map *checked, const Map *passed) {
   for (size_t i = 0; i < passed->entries.count && i < MOST_INHERITED; i++)
     confine(arena, checked, passed->entries.items[i].key,

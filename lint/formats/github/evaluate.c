@@ -1,6 +1,7 @@
 // What an expression can yield. Text that only decides, in a comparison or a condition, never
 // reaches the result.
 #include "lint/formats/github/reader.h"
+#include "lint/model/github_fields.h"
 #include "lint/model/value.h"
 
 // Longer results are cut down, so that nested calls cannot double them forever.
@@ -166,7 +167,8 @@ static const Data *call_from_json(const Evaluation *at, const Expression *call) 
   VEC_EACH (const Data *, text, texts)
     // What cannot be seen keeps its name, and its members get theirs.
     VEC_PUSH(at->arena, parsed,
-             (*text)->kind == DATA_NAMED && !(*text)->marks
+             ((*text)->kind == DATA_NAMED && !(*text)->marks) ||
+                     fork_flag_truth((*text)->text) != TRUTH_EITHER
                  ? *text
                  : data_from_json(at->arena, text_of(at, *text), at->span));
   return data_any_of(at->arena, parsed, at->span);
@@ -217,8 +219,23 @@ static const Data *evaluate(const Evaluation *at, const Expression *expression) 
   }
 }
 
+static bool is_test(const Expression *expression) {
+  bool joins = expression->kind == EXPRESSION_AND || expression->kind == EXPRESSION_OR;
+  for (size_t i = 0; joins && i < expression->operands.count; i++)
+    if (!is_test(expression->operands.items[i]))
+      return false;
+  return expression->kind >= EXPRESSION_NOT;
+}
+
 const Data *github_evaluate(const Scope *scope, const Expression *expression, Span span) {
   Evaluation at = {scope, scope->reader->arena, span};
-  return expression ? evaluate(&at, expression)
-                    : data_opaque(at.arena, unknown(&at, "is malformed"));
+  if (!expression)
+    return data_opaque(at.arena, unknown(&at, "is malformed"));
+  const Data *value = evaluate(&at, expression);
+  // A field of one event is empty under another.
+  bool is_flag = value->kind == DATA_FIELD && str_starts_with(value->name, "github.") &&
+                 github_field_marks(value->name) & MARK_TRUE_FOR_FORK;
+  Truth truth =
+      is_flag || is_test(expression) ? github_truth_for_fork(scope, expression) : TRUTH_EITHER;
+  return is_flag || truth != TRUTH_EITHER ? from_hole(&at, fork_flag(truth)) : value;
 }

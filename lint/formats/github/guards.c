@@ -51,10 +51,15 @@ static const Expression *parse_condition(Reader *reader, const YamlNode *conditi
 void github_add_guard(Scope *scope, const YamlNode *condition) {
   Reader *reader = scope->reader;
   const Expression *expression = condition ? parse_condition(reader, condition) : NULL;
+  Triggers certain =
+      expression ? github_triggers_where(scope, expression, TRUTH_TRUE) : (Triggers){0};
+  scope->skippable.forks |= condition ? ~certain.forks : 0;
+  scope->skippable.open |= condition ? ~certain.open : 0;
   if (!expression)
     return;
   Guard guard = {.outer = scope->guard};
-  github_limit_triggers(scope, expression);
+  scope->triggers =
+      triggers_without(scope->triggers, github_triggers_where(scope, expression, TRUTH_FALSE));
   add_fixed(reader->arena, &guard, expression);
   if (guard.fixed.entries.count)
     scope->guard = ARENA_CLONE(reader->arena, guard);

@@ -6,6 +6,7 @@
 #include "lint/formats/github/expression.h"
 #include "lint/model/data.h"
 #include "lint/model/disk.h"
+#include "lint/model/forks.h"
 
 // A scalar with its templates parsed.
 typedef struct {
@@ -25,15 +26,26 @@ typedef struct {
   unsigned written_triggers;
 } Reader;
 
+// Sets of triggers under which something runs, with a bit for each row of github_triggers.tsv.
+typedef struct {
+  unsigned forks; // also for a fork's pull request
+  unsigned open;  // without an act of someone who has write access
+} Triggers;
+
+static inline Triggers triggers_without(Triggers all, Triggers some) {
+  return (Triggers){all.forks & ~some.forks, all.open & ~some.open};
+}
+
 // The runner of one job: what a step leaves behind for the next.
 typedef struct {
   Data *env;     // the workflow's and the job's `env`, then what is written to GITHUB_ENV
   Data *written; // the part of `env` written by the action that is being read; may be null
   Map files;     // path, to the untrusted Word that was written there
   Disk disk;
-  Map checked;   // a value's path or address, to the dangers that a passed check leaves it
-  Map inherited; // those of the jobs that this one needs
-  bool windows;  // certainly so
+  Map checked;     // a value's path or address, to the dangers that a passed check leaves it
+  Map inherited;   // those of the jobs that this one needs
+  Triggers failed; // under which a step so far has certainly failed
+  bool windows;    // certainly so
   bool may_be_windows;
   bool has_container;
 } Machine;
@@ -45,15 +57,10 @@ typedef struct Guard {
   Map succeeded; // those of them that equal `success`
 } Guard;
 
-// Sets of triggers under which something runs, with a bit for each row of github_triggers.tsv.
-typedef struct {
-  unsigned forks; // also for a fork's pull request
-  unsigned open;  // without an act of someone who has write access
-} Triggers;
-
 typedef struct {
   Reader *reader;
   Triggers triggers;
+  Triggers skippable;       // those under which the step may be skipped, or fail without harm
   unsigned assumed_trigger; // if not zero, expressions are evaluated for a fork under this one
   Machine *machine;
   const Guard *guard; // may be null
@@ -130,8 +137,11 @@ bool github_guard_needs_job(const Scope *scope, Str job);
 // The set of one trigger; empty for an event that needs write access.
 unsigned github_trigger(Str event);
 void github_read_triggers(Scope *scope, const YamlNode *on);
-// Leaves the triggers under which `condition` can hold.
-void github_limit_triggers(Scope *scope, const Expression *condition);
+unsigned github_triggers_with_pull_request(void);
+// Those of the scope's triggers under which `condition` is as `truth` says.
+Triggers github_triggers_where(const Scope *scope, const Expression *condition, Truth truth);
+// What `condition` is in every privileged run for a fork.
+Truth github_truth_for_fork(const Scope *scope, const Expression *condition);
 // Whether `condition` is known to be as `holds` says under the scope's assumed trigger.
 bool github_is_certainly(const Scope *scope, const Expression *condition, bool holds);
 // The scope as the rules see it, under those of its triggers that are `among` a set.
@@ -144,6 +154,8 @@ bool github_event_has_text(const Scope *scope);
 bool github_needs_success(const YamlNode *condition);
 // The step fails unless its variable `name` holds only the dangers in `allowed`.
 void github_note_check(const Scope *scope, const YamlNode *step, Str name, unsigned allowed);
+// The step can only end in these ways: ENDS_FOR_OWN, ENDS_FAILED.
+void github_note_endings(const Scope *scope, unsigned endings);
 // Adds the checks of a job that has passed to those of one that needs it.
 void github_inherit_checks(Arena *arena, Map *checked, const Map *passed);
 // `value` with what those checks rule out. `expression`, which gave it, may be null.

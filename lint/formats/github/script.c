@@ -229,7 +229,11 @@ static const char *help_for(Arena *arena, const Language *language) {
 
 static void confined(const Code *code, Str name, unsigned allowed) {
   Run *run = code->setting->data;
-  github_note_check(&run->scope, run->step, name, allowed);
+  if (!name.len)
+    github_note_endings(&run->scope, allowed);
+  else if (!run->scope.conditional && yaml_get(run->step, "run") &&
+           !yaml_get(run->step, "background"))
+    github_note_check(&run->scope, run->step, name, allowed);
 }
 
 static void read_script(Run *run, Word script, Word folder, Interpreter interpreter) {
@@ -243,8 +247,10 @@ static void read_script(Run *run, Word script, Word folder, Interpreter interpre
       interpreter.language == &language_shell && str_contains(run->code->value, "::set-output");
   if (prints_outputs)
     VEC_PUSH(arena, shell.words, word_literal(arena, STR("bash"), shell.span));
-  bool must_pass =
-      !run->scope.conditional && yaml_get(run->step, "run") && !yaml_get(run->step, "background");
+  // Another action may try its script again, or ignore how it ends.
+  bool may_stop_job =
+      (yaml_get(run->step, "run") ||
+       str_starts_with(yaml_string(yaml_get(run->step, "uses")), "actions/github-script@"));
   Word printed = lint_code(reader->lint, &(Code){.setting = &run->setting,
                                                  .text = script,
                                                  .language = interpreter.language,
@@ -252,7 +258,7 @@ static void read_script(Run *run, Word script, Word folder, Interpreter interpre
                                                  .help = help_for(arena, interpreter.language),
                                                  .command = ARENA_CLONE(arena, shell),
                                                  .stops_on_error = interpreter.stops_on_error,
-                                                 .confined = must_pass ? confined : NULL});
+                                                 .confined = may_stop_job ? confined : NULL});
   if (prints_outputs)
     step_file_read_commands(&run->outputs, printed, shell.span);
 }

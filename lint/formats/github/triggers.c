@@ -3,11 +3,12 @@
 // access.
 #include "catalog/tables/github_triggers.h"
 #include "lint/formats/github/reader.h"
-
-typedef enum { TRUTH_FALSE, TRUTH_EITHER, TRUTH_TRUE } Truth;
+#include "lint/model/github_fields.h"
 
 typedef struct {
+  const Scope *scope;
   Arena *arena;
+  const GithubTriggersRow *trigger;
   Str event;
   bool lacks_write_access; // it is also assumed that no one with write access has acted
 } Assumption;
@@ -54,16 +55,8 @@ void github_read_triggers(Scope *scope, const YamlNode *on) {
     add_trigger(scope, pair->key, pair->value);
 }
 
-static Truth truth_of(bool holds) {
-  return holds ? TRUTH_TRUE : TRUTH_FALSE;
-}
-
-static bool is_head_repository(Str path) {
-  return str_ends_with(path, ".head.repo.full_name") || str_ends_with(path, ".head.repo.id") ||
-         str_ends_with(path, ".head.repo.owner.login") ||
-         str_ends_with(path, ".head_repository.full_name") ||
-         str_ends_with(path, ".head_repository.id") ||
-         str_ends_with(path, ".head_repository.owner.login");
+static bool has_mark(Str path, unsigned mark) {
+  return str_starts_with(path, "github.event.") && github_field_marks(path) & mark;
 }
 
 static bool is_person(Str path) {
@@ -73,7 +66,7 @@ static bool is_person(Str path) {
 
 // Anyone can comment on a member's issue, so a check of its author keeps no one out.
 static bool is_bystander(const Assumption *assumed, Str path) {
-  const char *answered = catalog_github_triggers_find(assumed->event)->answers;
+  const char *answered = assumed->trigger->answers;
   return *answered && str_consume(&path, "github.event.") && str_consume(&path, answered) &&
          str_starts_with(path, ".");
 }
@@ -85,11 +78,14 @@ static bool excludes_starter(const Assumption *assumed, Str path) {
 static bool is_never_empty(const Assumption *assumed, Str path) {
   return str_in(path, "github.sha github.ref github.ref_name github.repository") ||
          (str_starts_with(assumed->event, "pull") &&
-          str_in(path, "github.event.pull_request.base.sha github.event.pull_request.base.ref"));
+          str_in(path, "github.event.pull_request github.event.pull_request.base.sha "
+                       "github.event.pull_request.base.ref github.base_ref"));
 }
 
 static Truth flag(const Assumption *assumed, Str path) {
-  if (str_ends_with(path, ".pull_request.merged"))
+  if (is_never_empty(assumed, path))
+    return TRUTH_TRUE;
+  if (str_ends_with(path, ".pull_request.merged") || str_ends_with(path, ".pull_request.merged_at"))
     return TRUTH_FALSE;
   bool is_set =
       (str_ends_with(path, ".head.repo.fork") && str_starts_with(assumed->event, "pull")) ||
@@ -101,11 +97,12 @@ static Truth equals_text(const Assumption *assumed, Str path, Str text) {
   text = str_lower(assumed->arena, text);
   if (str_is(path, "github.event_name"))
     return truth_of(str_equals(text, assumed->event));
-  if (str_in(text, "true false") && flag(assumed, path) != TRUTH_EITHER)
-    return truth_of(str_is(text, "true") == (flag(assumed, path) == TRUTH_TRUE));
-  bool is_own = is_head_repository(path) || (str_ends_with(path, ".workflow_run.event") &&
-                                             str_in(text, "push schedule release workflow_dispatch "
-                                                          "merge_group"));
+  // A bot of GitHub's opens its pull requests from a branch of the repository itself.
+  bool is_own =
+      has_mark(path, MARK_HEAD_REPOSITORY) ||
+      (str_is(path, "github.event.pull_request.user.login") && str_is(text, "dependabot[bot]")) ||
+      (str_ends_with(path, ".workflow_run.event") &&
+       str_in(text, "push schedule release workflow_dispatch merge_group"));
   bool is_maintainers =
       (str_ends_with(path, ".author_association") && str_in(text, "owner member collaborator")) ||
       (str_is(path, "github.event.action") && str_in(text, "labeled assigned")) ||
@@ -113,12 +110,64 @@ static Truth equals_text(const Assumption *assumed, Str path, Str text) {
   return is_own || (is_maintainers && excludes_starter(assumed, path)) ? TRUTH_FALSE : TRUTH_EITHER;
 }
 
+// What a step, a job or a variable has stored, or a member of JSON among those. Null for a field of
+// the event, and for any expression that could take long to evaluate.
+static const Data *stored_value(const Assumption *assumed, const Expression *expression) {
+  const Expression *root =
+      expression->kind == EXPRESSION_ACCESS ? expression->operands.items[0] : expression;
+  bool is_json = expression_calls(root, "fromJSON") && root->operands.count == 1;
+  Str path = expression_path(assumed->arena, is_json ? root->operands.items[0] : expression);
+  for (size_t i = 1; is_json && root != expression && i < expression->operands.count; i++)
+    path = expression->operands.items[i]->kind == EXPRESSION_STRING ? path : STR("");
+  // Anyone can comment on a pull request that is not a fork's.
+  if (!path.len || str_starts_with(path, "github.") ||
+      assumed->trigger->gives != GITHUB_TRIGGERS_GIVES_PULL_REQUEST ||
+      (assumed->lacks_write_access && *assumed->trigger->answers))
+    return NULL;
+  return github_evaluate(assumed->scope, expression, (Span){0});
+}
+
+static bool is_parsed(const Expression *expression) {
+  return expression->kind == EXPRESSION_CALL ||
+         expression->operands.items[0]->kind == EXPRESSION_CALL;
+}
+
+// An output is a string, which equals no truth value, until `fromJSON` has parsed it.
+static Truth equals_stored(const Assumption *assumed, const Expression *left, const Data *value,
+                           const Expression *right) {
+  bool is_simple = right->kind == EXPRESSION_STRING || right->kind == EXPRESSION_CONSTANT ||
+                   expression_path(assumed->arena, right).len;
+  Word text = data_text(assumed->arena, value, (Span){0});
+  if (!is_simple || !word_marks(text) ||
+      (fork_flag_truth(text) != TRUTH_EITHER &&
+       is_parsed(left) != (right->kind == EXPRESSION_CONSTANT)))
+    return TRUTH_EITHER;
+  return fork_equality(
+      text,
+      data_text(assumed->arena, github_evaluate(assumed->scope, right, (Span){0}), (Span){0}));
+}
+
+static Truth is_true(const Assumption *assumed, const Expression *expression) {
+  const Data *value = stored_value(assumed, expression);
+  return value && is_parsed(expression)
+             ? fork_flag_truth(data_text(assumed->arena, value, (Span){0}))
+             : flag(assumed, expression_path(assumed->arena, expression));
+}
+
 static Truth equals(const Assumption *assumed, const Expression *left, const Expression *right) {
+  const Data *value = stored_value(assumed, left);
+  if (value)
+    return equals_stored(assumed, left, value, right);
   Str path = expression_path(assumed->arena, left);
+  if (right->kind == EXPRESSION_NULL ||
+      (right->kind == EXPRESSION_CONSTANT && str_is(right->text, "false")))
+    return truth_not(flag(assumed, path));
+  if (right->kind == EXPRESSION_CONSTANT && str_is(right->text, "true"))
+    return is_never_empty(assumed, path) ? TRUTH_EITHER : flag(assumed, path);
   if (right->kind == EXPRESSION_STRING || right->kind == EXPRESSION_CONSTANT)
     return equals_text(assumed, path, right->text);
   Str other = expression_path(assumed->arena, right);
-  return (is_head_repository(path) && !is_head_repository(other)) ||
+  return (has_mark(path, MARK_HEAD_REPOSITORY) && !has_mark(other, MARK_HEAD_REPOSITORY)) ||
                  (excludes_starter(assumed, path) && is_person(path) &&
                   str_is(other, "github.repository_owner"))
              ? TRUTH_FALSE
@@ -147,7 +196,7 @@ static Str subject_path(Arena *arena, const Expression *expression) {
 
 static Truth call(const Assumption *assumed, const Expression *expression) {
   if (expression->operands.count != 2)
-    return TRUTH_EITHER;
+    return is_true(assumed, expression);
   const Expression *whole = expression->operands.items[0];
   const Expression *part = expression->operands.items[1];
   bool contains = expression_calls(expression, "contains");
@@ -162,6 +211,10 @@ static Truth call(const Assumption *assumed, const Expression *expression) {
   Str person = expression_path(assumed->arena, part);
   if (contains && (str_starts_with(list, "vars.") || str_starts_with(list, "secrets.")) &&
       is_person(person) && excludes_starter(assumed, person))
+    return TRUTH_FALSE;
+  // A label is `owner:branch`.
+  if (expression_calls(expression, "startsWith") && str_ends_with(part->text, ":") &&
+      str_is(expression_path(assumed->arena, whole), "github.event.pull_request.head.label"))
     return TRUTH_FALSE;
   if (part->kind != EXPRESSION_STRING ||
       !str_is(expression_path(assumed->arena, whole), "github.event_name"))
@@ -184,9 +237,9 @@ static Truth evaluate(const Assumption *assumed, const Expression *expression) {
   case EXPRESSION_DIFFERS:
     truth = equals(assumed, operands[0], operands[1]);
     truth = truth == TRUTH_EITHER ? equals(assumed, operands[1], operands[0]) : truth;
-    return expression->kind == EXPRESSION_EQUALS ? truth : (Truth)(TRUTH_TRUE - truth);
+    return expression->kind == EXPRESSION_EQUALS ? truth : truth_not(truth);
   case EXPRESSION_NOT:
-    return (Truth)(TRUTH_TRUE - evaluate(assumed, operands[0]));
+    return truth_not(evaluate(assumed, operands[0]));
   case EXPRESSION_AND:
   case EXPRESSION_OR:
     for (size_t i = 0; i < expression->operands.count; i++) {
@@ -198,31 +251,52 @@ static Truth evaluate(const Assumption *assumed, const Expression *expression) {
     return call(assumed, expression);
   case EXPRESSION_STRING:
     return truth_of(expression->text.len);
-  default: {
-    Str path = expression_path(assumed->arena, expression);
-    return is_never_empty(assumed, path) ? TRUTH_TRUE : flag(assumed, path);
+  default:
+    return is_true(assumed, expression);
   }
-  }
+}
+
+static Truth under(const Scope *scope, size_t trigger, bool lacks_write_access,
+                   const Expression *condition) {
+  const GithubTriggersRow *row = &catalog_github_triggers[trigger];
+  return evaluate(
+      &(Assumption){scope, scope->reader->arena, row, str_from(row->event), lacks_write_access},
+      condition);
 }
 
 bool github_is_certainly(const Scope *scope, const Expression *condition, bool holds) {
-  if (!scope->assumed_trigger)
-    return false;
-  const char *event = catalog_github_triggers[__builtin_ctz(scope->assumed_trigger)].event;
-  return evaluate(&(Assumption){scope->reader->arena, str_from(event), false}, condition) ==
-         truth_of(holds);
+  return scope->assumed_trigger && under(scope, (size_t)__builtin_ctz(scope->assumed_trigger),
+                                         false, condition) == truth_of(holds);
 }
 
-void github_limit_triggers(Scope *scope, const Expression *condition) {
+Triggers github_triggers_where(const Scope *scope, const Expression *condition, Truth truth) {
+  Triggers found = {0};
   for (size_t i = 0; i < CATALOG_GITHUB_TRIGGERS_COUNT; i++) {
-    Assumption assumed = {scope->reader->arena, str_from(catalog_github_triggers[i].event), false};
     unsigned trigger = 1U << i;
-    if (scope->triggers.forks & trigger && evaluate(&assumed, condition) == TRUTH_FALSE)
-      scope->triggers.forks &= ~trigger;
-    assumed.lacks_write_access = true;
-    if (scope->triggers.open & trigger && evaluate(&assumed, condition) == TRUTH_FALSE)
-      scope->triggers.open &= ~trigger;
+    if (scope->triggers.forks & trigger && under(scope, i, false, condition) == truth)
+      found.forks |= trigger;
+    if (scope->triggers.open & trigger && under(scope, i, true, condition) == truth)
+      found.open |= trigger;
   }
+  return found;
+}
+
+Truth github_truth_for_fork(const Scope *scope, const Expression *condition) {
+  unsigned truths = 0;
+  for (size_t i = 0; i < CATALOG_GITHUB_TRIGGERS_COUNT; i++)
+    if (scope->reader->written_triggers & github_triggers_with_pull_request() & 1U << i)
+      truths |= 1U << under(scope, i, false, condition);
+  return truths == 1U << TRUTH_TRUE    ? TRUTH_TRUE
+         : truths == 1U << TRUTH_FALSE ? TRUTH_FALSE
+                                       : TRUTH_EITHER;
+}
+
+unsigned github_triggers_with_pull_request(void) {
+  unsigned triggers = 0;
+  for (size_t i = 0; i < CATALOG_GITHUB_TRIGGERS_COUNT; i++)
+    triggers |=
+        catalog_github_triggers[i].gives == GITHUB_TRIGGERS_GIVES_PULL_REQUEST ? 1U << i : 0;
+  return triggers;
 }
 
 WorkflowStep github_workflow_step(const Scope *scope, unsigned among) {
@@ -243,7 +317,7 @@ WorkflowStep github_workflow_step(const Scope *scope, unsigned among) {
 
 bool github_event_has_text(const Scope *scope) {
   for (size_t i = 0; i < CATALOG_GITHUB_TRIGGERS_COUNT; i++)
-    if (scope->triggers.forks & 1U << i &&
+    if ((scope->triggers.forks | scope->triggers.open) & 1U << i &&
         catalog_github_triggers[i].has_text == GITHUB_TRIGGERS_HAS_TEXT_YES)
       return true;
   return false;

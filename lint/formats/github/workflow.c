@@ -108,11 +108,14 @@ static void finish_job(Scope scope, Job *job, Data *finished) {
   Span span = job->pair->key->span;
   Data *needs = data_record(arena, NULL);
   scope.machine = ARENA_NEW(arena, Machine);
-  github_add_guard(&scope, yaml_get(job->pair->value, "if"));
   bool needs_success = github_needs_success(yaml_get(job->pair->value, "if"));
-  VEC_EACH (Job *, needed, job->needs) {
+  VEC_EACH (Job *, needed, job->needs)
     if ((*needed)->result)
       data_put(arena, needs, yaml_string((*needed)->pair->key), (*needed)->result, span);
+  scope.needs = needs;
+  github_add_guard(&scope, yaml_get(job->pair->value, "if"));
+  scope.skippable = (Triggers){0};
+  VEC_EACH (Job *, needed, job->needs) {
     if (!needs_success && !github_guard_needs_job(&scope, yaml_string((*needed)->pair->key)))
       continue;
     github_inherit_checks(arena, &scope.machine->checked, &(*needed)->checked);
@@ -122,14 +125,15 @@ static void finish_job(Scope scope, Job *job, Data *finished) {
     scope.triggers.open &= (*needed)->result ? (*needed)->triggers.open : ~0U;
   }
   job->triggers = scope.triggers;
-  scope.needs = needs;
   scope.only_calls = scope.only_calls && !job->is_needed;
   scope.checked = &scope.machine->checked;
   Data *result = data_record(arena, data_trusted());
   data_put(arena, result, STR("outputs"), run_job(scope, job->pair), span);
   job->result = result;
-  if (!yaml_get(job->pair->value, "continue-on-error"))
+  if (!yaml_get(job->pair->value, "continue-on-error")) {
     job->checked = scope.machine->checked;
+    job->triggers = triggers_without(job->triggers, scope.machine->failed);
+  }
   data_put(arena, finished, yaml_string(job->pair->key), result, span);
 }
 

@@ -308,7 +308,11 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
     return library_value(interp, str_from(row->detail), NULL, call->span);
   case LIBRARY_EFFECT_HANDLE:
     return library_handle(interp, row->detail, first);
+  case LIBRARY_EFFECT_FAIL:
+    endings_fail(interp);
+    return heap_none();
   case LIBRARY_EFFECT_EXIT:
+    endings_arrive(interp, endings_may_succeed(first->text));
     join_jump(heap, interp->exits);
     return heap_none();
   case LIBRARY_EFFECT_PARTIAL:

@@ -262,7 +262,7 @@ static void run_return(Builtin *builtin) {
   bool leaves_script = str_is(builtin->name, "exit") || !shell->interp->activation;
   shell->may_succeed_early |= leaves_script && (!is_known || word_is(status, "0"));
   if (leaves_script)
-    shell_exit(shell);
+    shell_exit(shell, endings_may_succeed(status));
   else
     function_return(
         shell->interp,
@@ -279,7 +279,7 @@ static void run_truth(Builtin *builtin) {
   Shell *shell = builtin->shell;
   builtin->outcome = outcome_certain(!str_is(builtin->name, "false"));
   if (str_is(builtin->name, "false") && shell->stops_on_error && !shell->interp->conditions)
-    shell_exit(shell);
+    shell_exit(shell, false);
 }
 
 static const struct {

@@ -199,6 +199,8 @@ static Outcome after_command(Shell *shell, const Walk *walk, Values words) {
         word_trust(moved) > TRUST_UNKNOWN)
       files_write(shell->interp, walk->operands.items[i],
                   value_part(shell->arena, moved, command->span), true, command->span);
+  if (str_is(walk->program, "exec") && walk->nested.count)
+    endings_arrive(shell->interp, true);
   if (str_is(walk->program, "git"))
     return checks_of_command(shell->heap, walk, VEC_LAST(words));
   walk = innermost(shell, walk);

@@ -140,16 +140,10 @@ static Outcome match_regex(Shell *shell, const Value *subject, Str regex, Span s
   return outcome_new(shell->heap, subject, facts.matched, facts.unmatched);
 }
 
-static Outcome compare_text(Test *test, const Node *left, Str sign, const Node *right) {
+// `holes` is what stands on the right, if that is not a known `pattern`.
+static Outcome compare_values(Test *test, const Value *subject, Str sign, const Node *right,
+                              const Value *holes, const Str *pattern) {
   Shell *shell = test->shell;
-  Outcome start = {0};
-  if (!str_is(sign, "=~") &&
-      (compare_start(shell, left, right, &start) || compare_start(shell, right, left, &start)))
-    return start;
-  const Value *subject = shell_expand_one(shell, left);
-  Str pattern = {0};
-  const Value *holes = test->double_brackets ? NULL : shell_expand_one(shell, right);
-  bool is_known = test->double_brackets && shell_read_pattern(shell, right, &pattern, &holes);
   bool left_is_safe = word_trust(subject->text) <= TRUST_UNKNOWN;
   bool is_literal = !test->double_brackets || quotes_its_expansions(right);
   // `[[ " a b " == *" $x "* ]]` looks the value up in a list, if it is quoted.
@@ -162,8 +156,26 @@ static Outcome compare_text(Test *test, const Node *left, Str sign, const Node *
   if (!test->double_brackets)
     return interp_is_among(shell->interp, subject, holes);
   if (str_is(sign, "=~"))
-    return match_regex(shell, subject, is_known ? pattern : STR("(?"), shell_span(shell, right));
-  return is_known ? match_glob(shell, subject, pattern) : (Outcome){0};
+    return match_regex(shell, subject, pattern ? *pattern : STR("(?"), shell_span(shell, right));
+  return pattern ? match_glob(shell, subject, *pattern) : (Outcome){0};
+}
+
+static Outcome compare_text(Test *test, const Node *left, Str sign, const Node *right) {
+  Shell *shell = test->shell;
+  Outcome start = {0};
+  if (!str_is(sign, "=~") &&
+      (compare_start(shell, left, right, &start) || compare_start(shell, right, left, &start)))
+    return start;
+  const Value *subject = shell_expand_one(shell, left);
+  Str pattern = {0};
+  const Value *holes = test->double_brackets ? NULL : shell_expand_one(shell, right);
+  bool is_known = test->double_brackets && shell_read_pattern(shell, right, &pattern, &holes);
+  Outcome outcome = compare_values(test, subject, sign, right, holes, is_known ? &pattern : NULL);
+  if (!shell->interp->endings || str_is(sign, "=~") || str_contains_any(pattern, "*?["))
+    return outcome;
+  Word other = holes ? holes->text : word_literal(shell->arena, pattern, subject->text.span);
+  return outcome_together(shell->arena, outcome,
+                          endings_outcome(shell->interp, fork_equality(subject->text, other)));
 }
 
 // `[[ ]]` evaluates it as arithmetic. On anything but an integer all of `[ ]` fails, whatever `!`

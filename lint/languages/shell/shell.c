@@ -145,14 +145,15 @@ static Word run_inline(Shell *shell, const Code *code) {
 
 static void tell_confined(Shell *shell, const Value *last) {
   const Code *code = shell->interp->code;
-  if (!code->confined || shell->may_succeed_early || shell->heap->ended)
+  if (!code->confined || shell->heap->ended)
     return;
   size_t mark = path_mark(shell->heap);
   checks_assume(shell->heap, heap_outcome(last).success);
+  endings_arrive(shell->interp, true);
   VEC_EACH (const MapEntry, entry, shell->interp->inherited.entries) {
     unsigned allowed =
         checks_allowed(shell->heap, ((const Value *)entry->value)->check) & MAY_ANYTHING;
-    if (str_is_name(entry->key) && allowed != MAY_ANYTHING)
+    if (str_is_name(entry->key) && allowed != MAY_ANYTHING && !shell->may_succeed_early)
       interp_access(shell->interp, &(struct ScriptAccess){OUTSIDE_CHECK, .allowed = allowed,
                                                           .name = {.prefix = entry->key}});
   }
@@ -228,6 +229,7 @@ static Word read_shell(Lint *lint, const Code *code) {
   interp->exits = NULL;
   shell->heap->ended = false;
   shell_run_traps(shell);
+  endings_tell(interp, unit);
   shell->capture = NULL;
   size_t mark = path_mark(shell->heap);
   functions_run_uncalled(interp);

@@ -182,7 +182,7 @@ const Value *shell_run_function(Interp *interp, FunctionBody *run, const Value *
 // statements.c
 const Value *shell_evaluate(Interp *interp, const Node *node);
 void shell_print(Shell *shell, const Value *text);
-void shell_exit(Shell *shell);
+void shell_exit(Shell *shell, bool may_succeed);
 Capture shell_capture(Shell *shell, bool by_branch);
 const Value *shell_captured(Shell *shell, Capture *capture, Span span);
 // Runs `statements` so that nothing that they change, check or end is seen outside.

@@ -43,7 +43,8 @@ void shell_print(Shell *shell, const Value *text) {
     word_add_word(&capture->text, text->text);
 }
 
-void shell_exit(Shell *shell) {
+void shell_exit(Shell *shell, bool may_succeed) {
+  endings_arrive(shell->interp, may_succeed);
   // What the functions that are being left have printed is their callers' output.
   Capture *innermost = shell->capture;
   for (Capture *capture = innermost; capture && capture->slot && capture->outer;

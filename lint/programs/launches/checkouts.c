@@ -12,7 +12,8 @@ static bool is_named_as_a_head(Arena *arena, const Hole *hole) {
     return false;
   Str name = str_lower(arena, str_from(hole->origin.name));
   Str rest = str_skip(name, str_find(name, STR("head"), 0));
-  return str_contains(rest, "sha") || str_contains(rest, "ref") || str_contains(rest, "branch");
+  return (str_contains(name, "merge") && str_ends_with(name, "sha")) || str_contains(rest, "sha") ||
+         str_contains(rest, "ref") || str_contains(rest, "branch");
 }
 
 bool word_names_pull_request(Arena *arena, Word word) {
@@ -45,6 +46,12 @@ static bool names_base_branch(Arena *arena, Word word) {
   return false;
 }
 
+bool word_may_name_any_commit(Arena *arena, Word word) {
+  const Hole *hole = word.count == 1 ? word.pieces[0].hole : NULL;
+  return hole && hole->trust == TRUST_UNKNOWN && hole->origin.kind != ORIGIN_EVENT &&
+         !names_base_branch(arena, word);
+}
+
 // `pr/*` for `origin/pr/1`.
 static Str family_of(Arena *arena, Str name) {
   return str_concat(arena, path_basename(path_dirname(name)), STR("/*"));
@@ -60,6 +67,10 @@ static bool is_pull_request(Arena *arena, const Walk *walk, Word word) {
     return false;
   Str name = word_key(arena, word);
   name = str_slice(name, 0, str_find_char(name, ':'));
+  // A range, `main..pr`, is of the commits that its end adds.
+  for (size_t dots;
+       (dots = str_find(name, STR(".."), 0)) != STR_NOT_FOUND && str_at(name, dots + 2) != '/';)
+    name = str_skip(name, dots + 2 + (str_at(name, dots + 2) == '.'));
   return map_get(&setting->disk->fetched, path_basename(name)) ||
          (map_get(&setting->disk->fetched, family_of(arena, name)) &&
           !names_base_branch(arena, word));
@@ -207,7 +218,9 @@ static void add_checkout(Lint *lint, const Walk *walk) {
   size_t first = first_path(walk);
   Str folder = invocation_folder(arena, walk);
   bool is_theirs = has_pull_request(arena, walk, first);
-  if (!is_theirs && (!command->layers || !has_base_branch(arena, walk, first)))
+  bool goes_back = command->layers &&
+                   (has_base_branch(arena, walk, first) || word_is(VEC_LAST(command->words), "-"));
+  if (!is_theirs && !goes_back)
     return;
   Layer layer = is_theirs ? pull_request_layer(arena, walk) : (Layer){.kind = LAYER_OWN};
   bool is_whole = first == command->words.count;
@@ -253,6 +266,11 @@ void checkouts_update_disk(Lint *lint, const Walk *walk) {
     add_checkout(lint, walk);
 }
 
+bool checkout_commits_are_printed(Arena *arena, const Walk *walk) {
+  return walk->command->setting->step && str_in(walk->subcommand, "rev-list rev-parse ls-remote") &&
+         !walk_option(walk, "--count") && has_pull_request(arena, walk, SIZE_MAX);
+}
+
 bool checkout_is_printed(Arena *arena, const Walk *walk) {
   const Setting *setting = walk->command->setting;
   if (!setting->step || !setting->step->has_pull_request)
@@ -261,8 +279,12 @@ bool checkout_is_printed(Arena *arena, const Walk *walk) {
     return str_is(walk->subcommand, "pr diff") && !walk_option(walk, "--name-only");
   if (!str_is(walk->program, "git"))
     return false;
+  bool is_patch = str_in(walk->subcommand, "diff format-patch") &&
+                  !walk_tagged_option(walk, "prints-files") &&
+                  !invocation_option(arena, walk, "--shortstat --quiet") &&
+                  (str_is(walk->subcommand, "diff") || walk_option(walk, "--stdout"));
   VEC_EACH (const Word, operand, walk->operands)
-    if ((str_is(walk->subcommand, "archive") ||
+    if ((is_patch || str_is(walk->subcommand, "archive") ||
          (str_in(walk->subcommand, "show cat-file") && word_contains(arena, *operand, ":"))) &&
         is_pull_request(arena, walk, *operand))
       return true;

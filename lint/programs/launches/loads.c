@@ -217,6 +217,20 @@ static Load load_of_module(Lint *lint, const Walk *walk) {
   return load;
 }
 
+static bool is_repository_address(Arena *arena, const Walk *walk, const Word *word) {
+  Str address = word_outline(arena, *word);
+  if (str_starts_with(address, "git+") || str_contains(address, "@ git+") ||
+      str_contains(address, "@git+") || str_starts_with(address, "github:"))
+    return true;
+  Words rest = {0};
+  if (walk->arguments[word - walk->command->words.items].role != ROLE_OPERAND ||
+      !invocation_has_verb(arena, walk, "install i add get build buildx.build pip.install", &rest))
+    return false;
+  // npm takes `owner/name#commit` for a repository on GitHub.
+  return str_starts_with(address, "github.com/") || str_contains(address, "//github.com/") ||
+         (str_contains(address, "#") && str_in(walk->program, "npm pnpm yarn bun"));
+}
+
 // A package manager builds what it fetches from a repository.
 static Load load_of_address(Arena *arena, const Walk *walk) {
   const Command *command = walk->command;
@@ -224,10 +238,8 @@ static Load load_of_address(Arena *arena, const Walk *walk) {
   if (!step || !step->has_pull_request || !catalog_builds_find(invocation_program(walk)))
     return (Load){0};
   VEC_EACH (const Word, word, command->words) {
-    Str address = word_outline(arena, *word);
-    if ((str_starts_with(address, "git+") || str_contains(address, "@ git+") ||
-         str_contains(address, "@git+") || str_starts_with(address, "github:")) &&
-        (word_names_pull_request(arena, *word) || str_contains(address, "@refs/pull/"))) {
+    if ((word_names_pull_request(arena, *word) || word_contains(arena, *word, "refs/pull/")) &&
+        is_repository_address(arena, walk, word)) {
       Layer layer = layer_new(arena, command->setting, LAYER_PULL_REQUEST, word->span,
                               "the pull request's code is fetched here");
       return (Load){.layer = ARENA_CLONE(arena, layer), .file = word};

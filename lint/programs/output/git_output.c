@@ -6,6 +6,7 @@
 #include "lint/model/columns.h"
 #include "lint/model/disk.h"
 #include "lint/model/value.h"
+#include "lint/programs/launches/checkouts.h"
 #include "lint/programs/launches/invocation.h"
 
 typedef struct {
@@ -22,7 +23,10 @@ static const Hole *printed(const Git *git, Trust trust, unsigned may, const char
 }
 
 static const Hole *git_hashes(const Git *git) {
-  return hole_new(git->arena, TRUST_TRUSTED, 0, git->origin, git->walk->command->span, NULL);
+  return hole_mark(
+      git->arena,
+      hole_new(git->arena, TRUST_TRUSTED, 0, git->origin, git->walk->command->span, NULL),
+      checkout_commits_are_printed(git->arena, git->walk) ? MARK_PULL_REQUEST : 0, 0);
 }
 
 static const Hole *commit_text(const Git *git, unsigned may) {
@@ -336,7 +340,9 @@ const Hole *git_output(Arena *arena, const Walk *walk) {
   const Hole *hole = NULL;
   if (has_word(walk, "--abbrev-ref --symbolic-full-name --symbolic --show-current"))
     hole = current_branch(&git);
-  else if (str_in(subcommand, "rev-parse merge-base hash-object write-tree commit-tree"))
+  else if (str_in(subcommand, "rev-parse merge-base hash-object write-tree commit-tree") ||
+           (str_is(subcommand, "ls-remote") && walk->operands.count == 2 &&
+            str_starts_with(walk->operands.items[1].prefix, "refs/pull/")))
     hole = git_hashes(&git);
   return str_is(subcommand, "rev-parse") ? resolved(&git, hole) : hole;
 }

@@ -1,0 +1,32 @@
+// For whom a workflow's script can succeed. One that fails for a fork keeps it out of later steps.
+// The ways in which a path may still end are kept as a check, so that branches narrow and join
+// them.
+#include "lint/interp/interp.h"
+
+Outcome endings_outcome(Interp *interp, Truth for_fork) {
+  if (!interp->endings || for_fork == TRUTH_EITHER)
+    return (Outcome){0};
+  Fact own = {interp->endings, ENDS_FOR_OWN | ENDS_FAILED};
+  Outcome outcome = {.success = {ARENA_CLONE(interp->heap.scratch, own), 1, false}};
+  return for_fork == TRUTH_FALSE ? outcome : outcome_not(outcome);
+}
+
+void endings_fail(Interp *interp) {
+  checks_confine(&interp->heap, interp->endings, ENDS_FAILED);
+}
+
+bool endings_may_succeed(Word status) {
+  uint64_t number = 0;
+  return !word_is_known(status) || !str_to_number(status.prefix, UINT8_MAX, &number) || !number;
+}
+
+void endings_arrive(Interp *interp, bool may_succeed) {
+  if (interp->endings && !interp->heap.ended)
+    interp->endings_seen |=
+        may_succeed ? checks_allowed(&interp->heap, interp->endings) : ENDS_FAILED;
+}
+
+void endings_tell(Interp *interp, const Unit *unit) {
+  if (interp->endings_seen && !(interp->endings_seen & ENDS_FOR_FORK) && !unit->tree.unparsed)
+    interp_access(interp, &(struct ScriptAccess){OUTSIDE_CHECK, .allowed = interp->endings_seen});
+}

@@ -1,0 +1,35 @@
+#include "lint/model/forks.h"
+
+const Hole *fork_flag(Truth truth) {
+  static const Hole flags[] = {
+      {.marks = MARK_FALSE_FOR_FORK, .origin = {ORIGIN_OTHER, "", "a trusted value"}},
+      {.marks = MARK_TRUE_FOR_FORK, .origin = {ORIGIN_OTHER, "", "a trusted value"}}};
+  return truth == TRUTH_EITHER ? hole_opaque() : &flags[truth == TRUTH_TRUE];
+}
+
+static unsigned sole_marks(Word word) {
+  return word.count == 1 ? word_marks(word) : 0;
+}
+
+Truth fork_flag_truth(Word word) {
+  unsigned marks = sole_marks(word);
+  return marks & MARK_TRUE_FOR_FORK    ? TRUTH_TRUE
+         : marks & MARK_FALSE_FOR_FORK ? TRUTH_FALSE
+                                       : TRUTH_EITHER;
+}
+
+static Truth equality(Word subject, Word other) {
+  if (sole_marks(subject) & MARK_HEAD_REPOSITORY && other.count &&
+      word_trust(other) < TRUST_CALLER && !(word_marks(other) & MARK_HEAD_REPOSITORY))
+    return TRUTH_FALSE;
+  if (word_is_known(other) && str_equals_nocase(other.prefix, STR("true")))
+    return fork_flag_truth(subject);
+  if (word_is_known(other) && str_equals_nocase(other.prefix, STR("false")))
+    return truth_not(fork_flag_truth(subject));
+  return TRUTH_EITHER;
+}
+
+Truth fork_equality(Word a, Word b) {
+  Truth truth = equality(a, b);
+  return truth == TRUTH_EITHER ? equality(b, a) : truth;
+}

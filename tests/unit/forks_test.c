@@ -1,0 +1,110 @@
+// Tests that keep a fork's pull request out of a job, and those that only seem to.
+#include "tests/support/workflows.h"
+
+#define PULL "github.event.pull_request."
+#define IS_FORK PULL "head.repo.full_name != github.repository"
+#define BUILD "  - run: gh pr checkout 1; make\n"
+#define BUILD_IF(condition) "  - if: " condition "\n    run: gh pr checkout 1; make\n"
+#define RUN(script) "  - id: a\n    run: |\n      " script "\n"
+#define SCRIPT(code)                                                                               \
+  "  - id: a\n    uses: actions/github-script@v7\n    with:\n      script: |\n        "            \
+  "const {data: pr} = await github.rest.pulls.get({pull_number: 1})\n        " code "\n"
+#define ASK "fork=$(gh pr view 1 --json isCrossRepository -q .isCrossRepository); "
+#define RUNS "S10 error make"
+
+TEST(a_condition_excludes_forks) {
+  static const Case cases[] = {
+      {BUILD_IF(PULL "head.repo.fork == false"), ""},
+      {BUILD_IF(PULL "head.repo.fork != true"), ""},
+      {BUILD_IF(PULL "head.repo.fork != 'true'"), RUNS},
+      {BUILD_IF("github.event.pull_request == null"), ""},
+      {BUILD_IF("github.event.pull_request != null"), RUNS},
+      {BUILD_IF(PULL "merged_at != null"), ""},
+      {BUILD_IF(PULL "user.login == 'dependabot[bot]'"), ""},
+      {BUILD_IF("github.actor == 'dependabot[bot]'"), RUNS},
+      {BUILD_IF("startsWith(" PULL "head.label, 'a:')"), ""},
+      {BUILD_IF("startsWith(" PULL "head.label, 'a')"), RUNS},
+  };
+  assert_cases(WORKFLOW_PATH, STEPS_ON("pull_request_target"), cases);
+}
+
+TEST(the_answer_is_stored_first) {
+#define STORE RUN("echo \"fork=${{ " IS_FORK " }}\" >> $GITHUB_OUTPUT")
+  static const Case cases[] = {
+      {STORE BUILD_IF("steps.a.outputs.fork == 'false'"), ""},
+      {STORE BUILD_IF("steps.a.outputs.fork == 'true'"), RUNS},
+      {STORE BUILD_IF("steps.a.outputs.fork != true"), RUNS},
+      {STORE BUILD_IF("steps.a.outputs.fork"), RUNS},
+      {STORE BUILD_IF("${{ !fromJSON(steps.a.outputs.fork) }}"), ""},
+      {RUN(ASK "echo \"fork=$fork\" >> $GITHUB_OUTPUT") BUILD_IF("steps.a.outputs.fork != 'true'"),
+       ""},
+      {RUN(ASK "test -f a && fork=false; echo \"fork=$fork\" >> $GITHUB_OUTPUT")
+           BUILD_IF("steps.a.outputs.fork != 'true'"),
+       RUNS},
+      {SCRIPT("core.setOutput('own', pr.head.repo.full_name === 'a/b')")
+           BUILD_IF("steps.a.outputs.own == 'true'"),
+       ""},
+      {SCRIPT("core.setOutput('own', pr.base.repo.full_name === 'a/b')")
+           BUILD_IF("steps.a.outputs.own == 'true'"),
+       RUNS},
+      {"  - run: a\n  outputs: {fork: \"${{ " IS_FORK " }}\"}\n k:\n  needs: j\n  if: "
+       "needs.j.outputs.fork == 'false'\n  steps:\n" BUILD,
+       ""},
+  };
+  assert_cases(WORKFLOW_PATH, STEPS_ON("pull_request_target"), cases);
+  // The field is empty under the second trigger.
+  static const Case mixed[] = {{RUN("echo \"fork=${{ " PULL "head.repo.fork }}\" >> $GITHUB_OUTPUT")
+                                    BUILD_IF("steps.a.outputs.fork != 'true'"),
+                                RUNS}};
+  assert_cases(WORKFLOW_PATH, STEPS_ON("[pull_request_target, issue_comment]"), mixed);
+}
+
+TEST(a_step_fails_for_forks) {
+  static const Case cases[] = {
+      {"  - {if: " IS_FORK ", run: exit 1}\n" BUILD, ""},
+      {"  - {if: " IS_FORK ", run: exit 1}\n k:\n  needs: j\n  steps:\n" BUILD, ""},
+      {"  - {if: " IS_FORK ", run: exit 0}\n" BUILD, RUNS},
+      {"  - {if: " IS_FORK ", run: exit 1, continue-on-error: true}\n" BUILD, RUNS},
+      {"  - {if: " IS_FORK ", run: exit 1}\n" BUILD_IF("always()"), RUNS},
+      {"  - {if: " IS_FORK " && vars.A, run: exit 1}\n" BUILD, RUNS},
+      {"  - {if: failure(), run: exit 1}\n" BUILD, RUNS},
+      {RUN(ASK "if [ \"$fork\" = true ]; then exit 1; fi") BUILD, ""},
+      {RUN(ASK "[[ $fork == false ]]") BUILD, ""},
+      {RUN(ASK "if [ \"$fork\" = false ]; then exit 0; fi; exit 1") BUILD, ""},
+      {RUN(ASK "if [ \"$fork\" = true ]; then exit 0; fi") BUILD, RUNS},
+      {RUN(ASK "if [ \"$fork\" = false ]; then exit 1; fi") BUILD, RUNS},
+      {RUN(ASK "(if [ \"$fork\" = true ]; then exit 1; fi) || true") BUILD, RUNS},
+      {RUN(ASK "test -f a && exit; [ \"$fork\" = false ]") BUILD, RUNS},
+      {RUN("test -f a && exec b; exit 1") BUILD, RUNS},
+      {RUN("trap 'exit 0' EXIT; exit 1") BUILD, RUNS},
+      {SCRIPT("if (pr.head.repo.fork) { core.setFailed('no'); return }") BUILD, ""},
+      {SCRIPT("if (pr.head.repo.full_name !== 'a/b') throw new Error('no')") BUILD, ""},
+      {SCRIPT("if (pr.head.repo.fork) return") BUILD, RUNS},
+      {SCRIPT("if (pr.head.repo.fork) process.exit(0)") BUILD, RUNS},
+      {SCRIPT("if (pr.head.repo.fork === 'true') core.setFailed('no')") BUILD, RUNS},
+      {SCRIPT("try { if (pr.head.repo.fork) throw 1 } catch {}") BUILD, RUNS},
+      {SCRIPT("async function f() { throw 1 }; await f().catch(() => {})") BUILD, RUNS},
+      {SCRIPT("function f() { process.exit(0) }; if (a) f(); if (b) f(); throw 1") BUILD, RUNS},
+      {"  - {shell: python, run: raise SystemExit(0)}\n" BUILD, RUNS},
+  };
+  assert_cases(WORKFLOW_PATH, STEPS_ON("pull_request_target"), cases);
+}
+
+TEST(anyone_can_comment_on_a_members_pull_request) {
+  static const Case cases[] = {
+      {RUN(ASK "[ $fork = false ]") "  - {uses: anthropics/claude-code-action@v1, with: "
+                                    "{allowed_non_write_users: '*', allowed_tools: Bash}}",
+       "prompt-injection/001 error anthropics"},
+  };
+  assert_cases(WORKFLOW_PATH, STEPS_ON("issue_comment"), cases);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_condition_excludes_forks),
+      cmocka_unit_test(the_answer_is_stored_first),
+      cmocka_unit_test(a_step_fails_for_forks),
+      cmocka_unit_test(anyone_can_comment_on_a_members_pull_request),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
