@@ -3,12 +3,12 @@
 #include "lint/interp/heap.h"
 #include "lint/programs/walk/walk.h"
 
-enum { MOST_FACTS = 16 };
+enum { MOST_FACTS = 16, MOST_TEXTS = 16 };
 
 static Facts one_fact(Arena *arena, const Value *value, unsigned allowed) {
   if (!value || !value->check || (allowed & UNCHECKED) == UNCHECKED)
     return (Facts){0};
-  Fact fact = {value->check, allowed};
+  Fact fact = {value->check, allowed, NULL};
   return (Facts){ARENA_CLONE(arena, fact), 1, false};
 }
 
@@ -25,7 +25,8 @@ static Facts both(Arena *arena, Facts a, Facts b) {
     while (same < all.count && items[same].check != fact.check)
       same++;
     if (same < all.count)
-      items[same].allowed &= fact.allowed;
+      items[same] = (Fact){fact.check, items[same].allowed & fact.allowed,
+                           fact.among ? fact.among : items[same].among};
     else if (all.count < MOST_FACTS)
       items[all.count++] = fact;
   }
@@ -35,6 +36,36 @@ static Facts both(Arena *arena, Facts a, Facts b) {
 Outcome outcome_new(Heap *heap, const Value *value, unsigned on_success, unsigned on_failure) {
   return (Outcome){one_fact(heap->scratch, value, on_success | MAY_NAME_NOTHING),
                    one_fact(heap->scratch, value, on_failure | MAY_NAME_NOTHING)};
+}
+
+Outcome outcome_among(Heap *heap, const Value *value, Words texts) {
+  Outcome outcome = outcome_new(heap, value, 0, MAY_ANYTHING);
+  bool are_known = outcome.success.count && texts.count && texts.count <= MOST_TEXTS;
+  for (size_t i = 0; are_known && i < texts.count; i++)
+    are_known = word_is_known(texts.items[i]) && texts.items[i].count;
+  if (are_known)
+    ((Fact *)outcome.success.items)->among = ARENA_CLONE(heap->scratch, texts);
+  return outcome;
+}
+
+const Words *checks_either_text(Arena *arena, const Words *a, const Words *b) {
+  if (!a || !b || a == b || a->count + b->count > MOST_TEXTS)
+    return a == b ? a : NULL;
+  Words both = {0};
+  for (size_t i = 0; i < a->count + b->count; i++)
+    VEC_PUSH(arena, both, i < a->count ? a->items[i] : b->items[i - a->count]);
+  return ARENA_CLONE(arena, both);
+}
+
+const Value *checks_choices(Heap *heap, const Value *value) {
+  const Value *left = value->check && value->text.count == 1 ? slot_read(heap, value->check) : NULL;
+  if (!left || !left->among)
+    return value;
+  const Value *any = NULL;
+  VEC_EACH (const Word, text, *left->among)
+    any = heap_join(heap, any,
+                    heap_text(heap, word_literal(heap->arena, text->prefix, value->text.span)));
+  return any;
 }
 
 static unsigned dangers_of_value(Heap *heap, const Value *value) {
@@ -88,7 +119,9 @@ static Facts either(Arena *arena, Facts a, Facts b) {
     while (same < b.count && b.items[same].check != left->check)
       same++;
     if (same < b.count)
-      VEC_PUSH(arena, shared, (Fact){left->check, left->allowed | b.items[same].allowed});
+      VEC_PUSH(arena, shared,
+               (Fact){left->check, left->allowed | b.items[same].allowed,
+                      checks_either_text(arena, left->among, b.items[same].among)});
   }
   return (Facts){shared.items, (uint32_t)shared.count, false};
 }
@@ -123,16 +156,22 @@ unsigned checks_allowed(Heap *heap, Slot *check) {
   return left ? left->allowed : UNCHECKED;
 }
 
+static void assume(Heap *heap, Fact fact) {
+  unsigned before = checks_allowed(heap, fact.check);
+  if (fact.check && (before & ~fact.allowed || fact.among))
+    slot_write(heap, fact.check,
+               heap_add(heap, (Value){.kind = VALUE_CHECK,
+                                      .allowed = before & fact.allowed,
+                                      .among = fact.among}));
+}
+
 void checks_confine(Heap *heap, Slot *check, unsigned allowed) {
-  unsigned before = checks_allowed(heap, check);
-  if (check && before & ~allowed)
-    slot_write(heap, check,
-               heap_add(heap, (Value){.kind = VALUE_CHECK, .allowed = before & allowed}));
+  assume(heap, (Fact){check, allowed, NULL});
 }
 
 void checks_assume(Heap *heap, Facts facts) {
   VEC_EACH (const Fact, fact, facts)
-    checks_confine(heap, fact->check, fact->allowed);
+    assume(heap, *fact);
 }
 
 // A caller who must first make a file or a branch of that name is no longer shown to choose it.

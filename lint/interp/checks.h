@@ -10,7 +10,8 @@ enum { MAY_NAME_NOTHING = MAY_ANYTHING + 1, UNCHECKED = MAY_ANYTHING | MAY_NAME_
 
 typedef struct {
   Slot *check;
-  unsigned allowed; // the dangers that remain
+  unsigned allowed;   // the dangers that remain
+  const Words *among; // it is one of these texts; may be null
 } Fact;
 
 typedef struct {
@@ -27,6 +28,8 @@ typedef struct {
 
 // `on_success` and `on_failure` are the dangers that remain in `value`, which may be null.
 Outcome outcome_new(Heap *heap, const Value *value, unsigned on_success, unsigned on_failure);
+// Of a test that the value is one of the author's own texts.
+Outcome outcome_among(Heap *heap, const Value *value, Words texts);
 // Of a test that two untrusted values are the same: each then holds only what the other can.
 Outcome outcome_equal(Heap *heap, const Value *a, const Value *b);
 // Two things that one test says.
@@ -48,6 +51,10 @@ Outcome outcome_given(Arena *arena, Outcome outcome, Facts facts);
 unsigned checks_allowed(Heap *heap, Slot *check);
 void checks_confine(Heap *heap, Slot *check, unsigned allowed);
 void checks_assume(Heap *heap, Facts facts);
+// The texts of either; null if one is, or if they are too many.
+const Words *checks_either_text(Arena *arena, const Words *a, const Words *b);
+// The texts that a check has left `value`, as alternatives; or else `value` itself.
+const Value *checks_choices(Heap *heap, const Value *value);
 // `value` with only the dangers in `allowed`.
 const Value *checks_leave(Heap *heap, const Value *value, unsigned allowed);
 // `value` without what has been ruled out on this path.

@@ -1,4 +1,4 @@
-#include "lint/interp/interp.h"
+#include "lint/interp/library/library.h"
 
 // A class's members are the variables of its body.
 const Value *class_define(Interp *interp, const Node *node) {
@@ -49,6 +49,11 @@ const Value *class_construct(Interp *interp, const Value *class, const Call *cal
     function_run_unseen(interp, constructor);
   else if (call)
     fill_fields(interp, object, class->object->fields, call);
+  // Unlike a data class, it checks the types of its fields.
+  for (size_t i = 0;
+       i < class->object->closed.count && library_is_derived(class->object, "pydantic."); i++)
+    object_put(&interp->heap, object->object, (Word){.prefix = class->object->closed.items[i]},
+               heap_opaque());
   return object;
 }
 

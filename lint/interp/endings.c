@@ -6,7 +6,7 @@
 Outcome endings_outcome(Interp *interp, Truth for_fork) {
   if (!interp->endings || for_fork == TRUTH_EITHER)
     return (Outcome){0};
-  Fact own = {interp->endings, ENDS_FOR_OWN | ENDS_FAILED};
+  Fact own = {interp->endings, ENDS_FOR_OWN | ENDS_FAILED, NULL};
   Outcome outcome = {.success = {ARENA_CLONE(interp->heap.scratch, own), 1, false}};
   return for_fork == TRUTH_FALSE ? outcome : outcome_not(outcome);
 }

@@ -46,6 +46,11 @@ const Value *function_define(Interp *interp, const Node *node) {
       continue;
     const Value *wrapped =
         interp_call_with(interp, decorator, value, NULL, interp_span(interp, each));
+    if (wrapped->kind == VALUE_FUNCTION && value->kind == VALUE_FUNCTION &&
+        wrapped->function != value->function) {
+      wrapped->function->wraps = value;
+      wrapped->function->owner = function->owner ? function->owner : wrapped->function->owner;
+    }
     value = wrapped->kind >= VALUE_OBJECT ? wrapped : value;
   }
   return value;
@@ -103,7 +108,16 @@ static void bind_parameters(Interp *interp, const Value *callee, const Call *cal
   size_t position = 0;
   size_t index = 0;
   bool takes_receiver = callee->receiver && !interp->dialect->receiver;
-  if (callee->receiver && !takes_receiver)
+  // A wrapper's `*args` takes the receiver with the rest.
+  Call whole = {0};
+  if (takes_receiver && call && definition->parameters &&
+      node_is(definition->parameters->target, NODE_SPREAD)) {
+    whole = call_with_partial(
+        interp, &(Call){.arguments = {(const Value **)&callee->receiver, 1, 0}}, call);
+    call = &whole;
+    takes_receiver = false;
+  }
+  if (callee->receiver && interp->dialect->receiver)
     slot_write(
         heap,
         object_slot(heap, interp->frame->variables, str_from(interp->dialect->receiver), true),
@@ -135,7 +149,34 @@ static void bind_parameters(Interp *interp, const Value *callee, const Call *cal
   }
 }
 
-// What the function has checked on this path is part of what its result says.
+// What the function has checked on this path is part of what its result says: a truth value, a
+// message, or a pair or a record that holds one.
+static const Value *as_verdict(Interp *interp, const Value *value, Facts facts, bool is_whole) {
+  Heap *heap = &interp->heap;
+  if (value->kind == VALUE_CELL && is_whole && facts.count && value->cell->value &&
+      value->cell->value->kind == VALUE_LIST && value->cell->value->items.count == 2) {
+    const Value *const *pair = value->cell->value->items.items;
+    slot_write(heap, value->cell,
+               heap_pair(heap, as_verdict(interp, pair[0], facts, false),
+                         as_verdict(interp, pair[1], facts, false)));
+  }
+  bool is_record =
+      value->kind == VALUE_OBJECT && !value->object->is_scope && !value->object->bases.count;
+  for (size_t i = 0; is_record && is_whole && facts.count &&
+                     i < value->object->members.entries.count && i < CHECKED_ARGUMENTS;
+       i++) {
+    Slot *member = value->object->members.entries.items[i].value;
+    if (member->value && member->value->outcome)
+      slot_write(heap, member, as_verdict(interp, member->value, facts, false));
+  }
+  bool is_message = value->kind == VALUE_TEXT && !value->outcome && !value->is_number &&
+                    value->text.prefix.len && !interp->dialect->language->is_shell;
+  Outcome outcome = is_message ? outcome_certain(true) : heap_outcome(value);
+  return facts.count || is_message
+             ? heap_with_outcome(heap, value, outcome_given(interp->arena, outcome, facts))
+             : value;
+}
+
 void function_return(Interp *interp, const Value *value) {
   Heap *heap = &interp->heap;
   Activation *activation = interp->activation;
@@ -148,15 +189,12 @@ void function_return(Interp *interp, const Value *value) {
   }
   VEC(Fact) facts = {0};
   for (size_t i = 0; i < activation->arguments.count && i < CHECKED_ARGUMENTS; i++) {
-    Fact fact = {activation->arguments.items[i]->check, 0};
+    Fact fact = {.check = activation->arguments.items[i]->check};
     fact.allowed = checks_allowed(heap, fact.check);
     if (fact.allowed != UNCHECKED)
       VEC_PUSH(interp->heap.scratch, facts, fact);
   }
-  if (facts.count)
-    value = heap_with_outcome(heap, value,
-                              outcome_given(interp->arena, heap_outcome(value),
-                                            (Facts){facts.items, (uint32_t)facts.count, false}));
+  value = as_verdict(interp, value, (Facts){facts.items, (uint32_t)facts.count, false}, true);
   if (!heap->ended && heap->dead_level == activation->returns.dead_level)
     activation->returned = heap_join(heap, activation->returned, checks_apply(heap, value));
   join_jump(heap, &activation->returns);

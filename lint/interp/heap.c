@@ -268,7 +268,9 @@ static bool adds_nothing(const Value *value, const Value *other) {
 static const Value *join_different(Heap *heap, const Value *a, const Value *b) {
   static const Value no_items = {.kind = VALUE_LIST};
   if (a->kind == VALUE_CHECK)
-    return heap_add(heap, (Value){.kind = VALUE_CHECK, .allowed = a->allowed | b->allowed});
+    return heap_add(heap, (Value){.kind = VALUE_CHECK,
+                                  .allowed = a->allowed | b->allowed,
+                                  .among = checks_either_text(heap->scratch, a->among, b->among)});
   if (adds_nothing(a, b) || adds_nothing(b, a)) {
     const Value *kept = adds_nothing(b, a) ? a : b;
     if (!kept->check)

@@ -53,7 +53,10 @@ struct Value {
     Values items;
     Words alternatives; // of text that branches have set: what `text` sums up. May be empty
     Slot *cell;
-    unsigned allowed;
+    struct {
+      unsigned allowed;
+      const Words *among; // as in a Fact
+    };
     struct {
       Object *object;
       const Object *above; // members are looked up in the bases of this class: `super`

@@ -98,6 +98,7 @@ typedef struct Function {
   const Object *owner;
   Values defaults;        // one for each parameter, where the language works them out in advance
   const Value *prototype; // made when it is first used
+  const Value *wraps;     // what a decorator has put it in place of; may be null
   Entry entry;
   const Value *closed; // the types of those parameters of a tool that are confined; may be null
   struct FunctionRuns *runs; // shared by all the functions that one definition makes

@@ -65,8 +65,12 @@ void object_merge(Heap *heap, Object *object, const Value *other) {
   for (size_t i = 0; i < choices.count; i++) {
     other = choices.items[i];
     if (other->kind != VALUE_OBJECT) {
-      if (heap_threat(heap, other).trust != TRUST_TRUSTED)
-        object_put(heap, object, heap_opaque()->text, heap_part(heap, other, other->text.span));
+      // A model's own table has any keys. JSON that a script has written has the script's.
+      const Hole *whole = other->check ? value_summary(heap->arena, other->text) : hole_opaque();
+      bool has_any_keys = whole->trust == TRUST_OUTSIDER && !whole->structure;
+      const Value *part = heap_part(heap, other, other->text.span);
+      if (part->check)
+        object_put(heap, object, (has_any_keys ? part : heap_opaque())->text, part);
       continue;
     }
     Object *from = other->object;

@@ -7,9 +7,12 @@ static bool is_safe(Interp *interp, const Value *value) {
 }
 
 Outcome interp_is_among(Interp *interp, const Value *value, const Value *allowed) {
-  return value->check && is_safe(interp, allowed)
-             ? outcome_new(&interp->heap, value, 0, MAY_ANYTHING)
-             : (Outcome){0};
+  if (!value->check || !is_safe(interp, allowed))
+    return (Outcome){0};
+  return outcome_among(&interp->heap, value,
+                       allowed->kind == VALUE_TEXT ? heap_alternatives(allowed)
+                       : heap_is_list(allowed)     ? heap_item_words(&interp->heap, allowed)
+                                                   : (Words){0});
 }
 
 static Outcome holds_text(Interp *interp, const Value *value, Word text, bool at_start) {
@@ -24,6 +27,10 @@ Outcome interp_contains(Interp *interp, const Value *whole, const Value *part) {
     return holds_text(interp, whole, heap_text_of(&interp->heap, part), false);
   if (!part->check)
     return (Outcome){0};
+  // Characters that are each among those of a text can be put together in any order.
+  if (whole->kind == VALUE_TEXT && word_is_known(whole->text))
+    return outcome_new(&interp->heap, part, dangers_of_a_part(dangers_of_text(whole->text.prefix)),
+                       MAY_ANYTHING);
   return interp_is_among(interp, part,
                          whole->kind == VALUE_OBJECT ? heap_element(&interp->heap, whole) : whole);
 }
@@ -36,6 +43,13 @@ static const Value *first_character_of(Interp *interp, const Node *node) {
     return NULL;
   const Value *whole = interp_evaluate(interp, node->object);
   return whole->kind == VALUE_TEXT ? whole : NULL;
+}
+
+// A name, or a member of one.
+static bool is_variable(const Node *node) {
+  while (node_is(node, NODE_MEMBER))
+    node = node->object;
+  return node_is(node, NODE_NAME);
 }
 
 // What it says that the index which a search gave is -1.
@@ -53,8 +67,15 @@ static Outcome equals(Interp *interp, const Value *left, const Node *left_node,
       !left->check)
     return outcome_not(heap_outcome(left));
   if (right->kind == VALUE_NONE)
-    return left->outcome && left->outcome->success.count ? outcome_not(heap_outcome(left))
-                                                         : (Outcome){0};
+    return left->outcome && left->outcome->success.count
+               ? outcome_not(heap_outcome(left))
+               : (Outcome){.success = {heap_outcome(left).failure.items,
+                                       heap_outcome(left).failure.count, false}};
+  if (node_is(left_node, NODE_OPAQUE) && str_is(left_node->text, "typeof") &&
+      is_variable(left_node->children) && word_is_known(right->text) &&
+      str_in(right->text.prefix, "number boolean"))
+    return outcome_new(&interp->heap, interp_evaluate(interp, left_node->children), 0,
+                       MAY_ANYTHING);
   const Value *whole = first_character_of(interp, left_node);
   if (whole && right->text.prefix.len == 1)
     return holds_text(interp, whole, right->text, true);

@@ -68,7 +68,7 @@ const FlowStep *flow_written_out(Arena *arena, const FlowStep *flow) {
   return last;
 }
 
-static unsigned dangers_of_a_part(unsigned may) {
+unsigned dangers_of_a_part(unsigned may) {
   if (may & (MAY_DASH | MAY_LEAD_DASH))
     may |= MAY_LEAD_DASH;
   if (may & MAY_SYNTAX)

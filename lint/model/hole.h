@@ -153,6 +153,8 @@ const Hole *hole_join(Arena *arena, const Hole *a, const Hole *b);
 
 // The MAY_ bits that describe exactly this text.
 unsigned dangers_of_text(Str text);
+// Those of any part of a text that has the dangers in `may`.
+unsigned dangers_of_a_part(unsigned may);
 // Appends `{name}`, without the characters that would split a path, an address or a pattern.
 void hole_add_key(Buffer *key, const Hole *hole);
 // The origin as a message names it: in backquotes, unless it is plain words.

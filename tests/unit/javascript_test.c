@@ -393,6 +393,36 @@ TEST(json_is_a_literal_where_an_expression_stands) {
   assert_cases("s/x.js", "const v = process.argv[2];\n", cases);
 }
 
+TEST(a_check_leaves_what_it_lets_through) {
+  static const Case cases[] = {
+      {"if (['ls', 'git'].includes(v)) spawn(v, [process.argv[3]])", OPTION("process")},
+      {"const {n} = JSON.parse(v); if (typeof n === 'number') eval(n)", ""},
+      {"const {n} = JSON.parse(v); if (typeof n === 'string') eval(n)", CODE("n)")},
+      {"const {n} = JSON.parse(v); if (Number.isInteger(n)) eval(n)", ""},
+      {"if (Number.isInteger(parseInt(v))) eval(v)", CODE("v)")},
+      {"const t = (r) => { if (!/^\\w+$/.test(r)) return {ok: false}; return {ok: true} }\nif "
+       "(t(v).ok) execSync('ls ' + v + ' | wc')",
+       ""},
+      {"execSync('ls \"' + v.replace(/[\"\\\\$`]/g, '\\\\$&') + '\" | wc')", ""},
+      {"const e = v.replace(/[\"\\\\$`]/g, '\\\\$&'); execSync('ls ' + e + ' | wc')", CODE("e +")},
+      {"const e = v.replace(/[\"\\\\$]/g, '\\\\$&'); execSync('ls \"' + e + '\" | wc')",
+       CODE("e +")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(a_framework_calls_through_a_wrapper_or_a_builder) {
+  static const Case cases[] = {
+      {"const w = (f) => (...a) => f(...a)\nserver.tool('a', {}, w(({p}) => 1)); server.tool('b', "
+       "{}, w(({p}) => eval(p)))",
+       OUTSIDERS_CODE("p)")},
+      {"import yargs from 'yargs'\nyargs().command('a', 'b', (y) => y.option('n', {type: "
+       "'number'}), (argv) => { eval(argv.n); eval(argv.s) })",
+       CODE("argv.s")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_way_to_start_a_process),
@@ -417,6 +447,8 @@ int main(void) {
       cmocka_unit_test(a_large_package_is_read_as_far_as_it_is_used),
       cmocka_unit_test(a_module_is_found_by_its_address),
       cmocka_unit_test(json_is_a_literal_where_an_expression_stands),
+      cmocka_unit_test(a_check_leaves_what_it_lets_through),
+      cmocka_unit_test(a_framework_calls_through_a_wrapper_or_a_builder),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -426,6 +426,69 @@ TEST(a_script_starts_one_beside_itself) {
   assert_files(files, COUNT_OF(files), "shell-injection/001 error sys.argv[1])");
 }
 
+TEST(a_wrapper_hands_its_arguments_on) {
+  static const Case cases[] = {
+      {"def logged(f):\n  def g(*a, **k): return f(*a, **k)\n  return g\n@mcp.tool()\n@logged\ndef "
+       "t(n: str): eval(n)",
+       "shell-injection/001 error n)"},
+      {"def logged(f):\n  def g(*a, **k): return f(*a, **k)\n  return g\n@mcp.tool()\n@logged\ndef "
+       "t(n: int): eval(n)",
+       ""},
+      {"def logged(f):\n  def g(*a, **k): return f(*a, **k)\n  return g\nclass S:\n  @logged\n  "
+       "def m(self, n): eval(n)\nS().m(v)",
+       CODE("n)")},
+      {"def make(p):\n  def t(n): run([p, n])\n  return "
+       "t\nmcp.tool()(make('echo'))\nmcp.tool()(make('git'))",
+       "arg-injection/001 error n]"},
+      {"import click\n@click.command()\n@click.pass_context\ndef f(ctx): eval(ctx.obj['a'])", ""},
+      {"@mcp.tool()\ndef t(e: dict): run(['ls'], env={**os.environ, **e})",
+       "env-injection/001 error run"},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(a_check_leaves_what_it_lets_through) {
+  static const Case cases[] = {
+      {"p = shlex.split(v)\nif p[0] in ('ls', 'cat'): run(p)", ""},
+      {"p = shlex.split(v)\nif p[0] in ('ls', 'git'): run(p)", OPTION("p)")},
+      {"eval(shlex.split(v)[1])", CODE("shlex")},
+      {"if v in ('a', 'b'): run([v, sys.argv[2]])", ""},
+      {"run(['git', 'log', ''.join(c for c in v if c.isalnum() or c in '_.')])", ""},
+      {"run(['git', 'log', ''.join(c for c in v if c.isalnum() or c in '_-')])", OPTION("''")},
+      {"if isinstance(v, (int, float)): eval(v)", ""},
+      {"if isinstance(v, (int, str)): eval(v)", CODE("v)")},
+      {"from pydantic import BaseModel\nclass A(BaseModel):\n  n: int\n  s: str\na = "
+       "A.model_validate_json(v)\neval(a.n); eval(a.s)",
+       CODE("a.s")},
+      {"class A:\n  n: int\neval(A(n=v).n)", CODE("A(n")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(a_check_may_return_a_message) {
+  static const Case cases[] = {
+      {"def fault(r):\n  if r.startswith('-'): return 'bad'\n  return None\nif not fault(v): "
+       "run(['git', 'log', v])",
+       ""},
+      {"def fault(r):\n  if r.startswith('-'): return 'bad'\n  return None\nif fault(v) is None: "
+       "run(['git', 'log', v])",
+       ""},
+      {"def fault(r):\n  if r.startswith('-'): return 'bad'\n  return None\nif fault(v): "
+       "run(['git', 'log', v])",
+       OPTION("v])")},
+      {"def test(r):\n  if r.startswith('-'): return False, 'bad'\n  return True, ''\nok, why = "
+       "test(v)\nif ok: run(['git', 'log', v])",
+       ""},
+      {"def test(r):\n  if r.startswith('-'): return False, 'bad'\n  return True, ''\nok, why = "
+       "test(v)\nif why: run(['git', 'log', v])",
+       OPTION("v])")},
+      {"def test(r):\n  if r.startswith('-'): return False, 'bad'\n  return True, ''\nok, why = "
+       "test(v)\nif not ok: run(['git', 'log', v])",
+       OPTION("v])")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_script_starts_one_beside_itself),
@@ -452,6 +515,9 @@ int main(void) {
       cmocka_unit_test(a_large_package_is_read_as_far_as_it_is_used),
       cmocka_unit_test(repr_and_json_are_literals),
       cmocka_unit_test(a_list_is_spread_in_what_is_yielded),
+      cmocka_unit_test(a_wrapper_hands_its_arguments_on),
+      cmocka_unit_test(a_check_leaves_what_it_lets_through),
+      cmocka_unit_test(a_check_may_return_a_message),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -360,6 +360,17 @@ TEST(a_value_is_compared_with_a_list_or_a_clean_copy) {
   assert_cases("s/x.sh", "V=$1\n", cases);
 }
 
+TEST(a_table_or_a_list_leaves_a_choice) {
+  static const Case cases[] = {
+      {"declare -A H=([a]=b); git log \"${H[$V]:-$V}\"", OPTION("\"${H")},
+      {"declare -A H=([a]=b); git log \"${H[$V]:-c}\"", ""},
+      {"case $V in ls|git) \"$V\" \"$2\";; esac", OPTION("\"$2")},
+      {"case $V in ls|wc) \"$V\" \"$2\";; esac", ""},
+      {"q=${V//\\'/\\'\\'}; sqlite3 a \"SELECT '$q'\"", "arg-injection/002 note \"SELECT"},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(quoting_and_splitting),
@@ -383,6 +394,7 @@ int main(void) {
       cmocka_unit_test(a_check_holds_only_for_what_it_saw),
       cmocka_unit_test(values_reach_code_by_indirect_ways),
       cmocka_unit_test(a_value_is_compared_with_a_list_or_a_clean_copy),
+      cmocka_unit_test(a_table_or_a_list_leaves_a_choice),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

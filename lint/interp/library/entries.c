@@ -4,7 +4,12 @@
 static bool mark_entries(Interp *interp, const Value *value, const Function *marks,
                          unsigned depth) {
   bool found = value && value->kind == VALUE_FUNCTION;
-  if (found) {
+  // A wrapper hands its arguments on. Of the functions that one definition makes, only the first
+  // would be run.
+  for (size_t i = 0; found && value && i < LIMIT_CALL_DEPTH; value = value->function->wraps, i++) {
+    if (!value->function->entry && value->function->enclosing != frame_of_file(interp) &&
+        interp_has_time(interp))
+      VEC_PUSH(interp->arena, interp->functions, value);
     value->function->entry = marks->entry;
     value->function->closed = marks->closed;
   }
@@ -52,6 +57,14 @@ static void add_closed_parameters(Interp *interp, const Value *schema, Function 
 static const Value *validated(Interp *interp, const LibraryRow *row, const Call *call) {
   Heap *heap = &interp->heap;
   const Value *schema = call_at(interp, call, 0);
+  if (schema->kind == VALUE_OBJECT && schema->object->is_class && has_detail(row, "class")) {
+    const Value *given = heap_object(heap, (Object){0});
+    VEC_EACH (const Str, field, schema->object->fields)
+      object_put(heap, given->object, (Word){.prefix = *field},
+                 index_read(interp, library_decoded(interp, call_at(interp, call, 1), call->span),
+                            (Word){.prefix = *field}, call->span));
+    return class_construct(interp, schema, &(Call){.span = call->span, .spread = given});
+  }
   if (schema->kind != VALUE_OBJECT || schema->object->is_scope || schema->object->bases.count)
     return NULL;
   const Value *data = heap_object(heap, (Object){0});
@@ -118,10 +131,10 @@ static bool names_closed_type(Interp *interp, Str name) {
   return slot && slot->last && library_is_handle(slot->last, "<closed>");
 }
 
-static bool is_enumeration(const Object *class) {
+bool library_is_derived(const Object *class, const char *module) {
   for (size_t i = 0; i < class->bases.count; i++)
     if (class->bases.items[i]->kind == VALUE_LIBRARY &&
-        str_starts_with(class->bases.items[i]->name, "enum."))
+        str_starts_with(class->bases.items[i]->name, module))
       return true;
   return false;
 }
@@ -136,6 +149,13 @@ static bool is_tool_method(const Function *function) {
   return false;
 }
 
+static bool is_passed_state(const Node *definition, const Node *parameter) {
+  NODE_EACH (decorator, parameter == definition->parameters ? definition->decorators : NULL)
+    if (str_in(decorator->text, "pass_context pass_obj"))
+      return true;
+  return false;
+}
+
 const Value *library_unseen_argument(Interp *interp, const Function *function,
                                      const Node *parameter) {
   const Node *name = parameter->target ? parameter->target : parameter;
@@ -143,14 +163,15 @@ const Value *library_unseen_argument(Interp *interp, const Function *function,
   Str type = type_name(parameter);
   const Object *class = type.len ? class_named(interp, type) : NULL;
   if (function->entry != ENTRY_UNTYPED &&
-      (library_is_closed_type(type) || (class && is_enumeration(class)) ||
+      (library_is_closed_type(type) || (class && library_is_derived(class, "enum.")) ||
        (type.len && names_closed_type(interp, type))))
     return heap_opaque();
   bool takes_object = interp_has_trait(interp, TRAIT_OPTION_RECORDS);
   // A framework hands a tool its own state beside the model's parameters.
   bool is_state = takes_object ? parameter != function->definition->parameters &&
                                      str_in(name->text, "extra ctx context")
-                               : !class && str_contains(type, "Context");
+                               : (!class && str_contains(type, "Context")) ||
+                                     is_passed_state(function->definition, parameter);
   Function tool = *function;
   tool.entry = is_tool_method(function) ? ENTRY_MODEL : tool.entry;
   function = &tool;
@@ -166,11 +187,29 @@ const Value *library_unseen_argument(Interp *interp, const Function *function,
   bool is_all = takes_object
                     ? function->entry == ENTRY_MODEL || str_in(name->text, "options opts argv")
                     : class && class->fields.count;
+  if (takes_object && name->kind == NODE_SPREAD)
+    return heap_many(&interp->heap, all);
   return name->kind == NODE_NAME && !is_all
              ? library_validated_parameter(
                    interp, parameter,
                    library_member(interp, all->object, (Word){.prefix = name->text}, span))
              : all;
+}
+
+// yargs calls a command's builder with a parser, to which that declares its options. Returns the
+// builder, if it is a function.
+static const Value *build_command(Interp *interp, const Call *call) {
+  size_t count = call->arguments.count;
+  const Value *builder = call_option(interp, call, "builder");
+  if (!builder && count > 3 && VEC_LAST(call->arguments)->kind == VALUE_FUNCTION)
+    builder = call->arguments.items[count - 2];
+  if (builder && builder->kind == VALUE_OBJECT)
+    library_declare_options(interp, builder, call->span);
+  if (!builder || builder->kind != VALUE_FUNCTION)
+    return NULL;
+  interp_call_with(interp, builder, library_handle(interp, "<yargs>", heap_none()), NULL,
+                   call->span);
+  return builder;
 }
 
 static const Value *entry(Interp *interp, const LibraryRow *row, const Call *call) {
@@ -191,8 +230,11 @@ static const Value *entry(Interp *interp, const LibraryRow *row, const Call *cal
   for (size_t i = first; i < call->arguments.count; i++)
     add_closed_parameters(interp, call->arguments.items[i], &marks, 0);
   bool found = false;
+  const Value *builder = has_detail(row, "<yargs>") ? build_command(interp, call) : NULL;
   for (size_t i = first; i < call->arguments.count; i++)
     found = mark_entries(interp, call->arguments.items[i], &marks, 0) || found;
+  if (builder)
+    builder->function->entry = ENTRY_NONE;
   VEC_EACH (const Keyword, keyword, call->keywords)
     if (str_in(keyword->name, "fn func function coroutine"))
       found = mark_entries(interp, keyword->value, &marks, 0) || found;

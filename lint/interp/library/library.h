@@ -51,6 +51,8 @@ const Value *library_unseen_argument(Interp *interp, const Function *function,
                                      const Node *parameter);
 // An argument of unknown origin is taken to be what the parameter's type says.
 const Value *library_as_type(Interp *interp, const Value *value, const Node *parameter);
+// Whether a base of the class has a name that begins so.
+bool library_is_derived(const Object *class, const char *module);
 // A field of the class whose body is being run.
 void library_declare_field(Interp *interp, const Node *assignment);
 
@@ -77,6 +79,8 @@ bool library_exported_variable(const Exports *exports, Str name, Span use, Word 
 // options.c
 // `value`, once it has passed the checks that the parameter declares.
 const Value *library_validated_parameter(Interp *interp, const Node *parameter, const Value *value);
+// `options` has each one's settings under its name, and may be null.
+void library_declare_options(Interp *interp, const Value *options, Span span);
 // What the option of this name may be. One that is not declared may be any argument.
 const Value *library_option_value(Interp *interp, Str destination, Span span);
 

@@ -127,7 +127,7 @@ static void declare_described(Interp *interp, Str name, const Value *settings, S
   add_option(interp, camel_case(interp->arena, name), option);
 }
 
-static void declare_all(Interp *interp, const Value *options, Span span) {
+void library_declare_options(Interp *interp, const Value *options, Span span) {
   if (options && options->kind == VALUE_OBJECT)
     VEC_EACH (const MapEntry, option, options->object->members.entries)
       declare_described(interp, option->key, ((const Slot *)option->value)->value, span);
@@ -136,7 +136,7 @@ static void declare_all(Interp *interp, const Value *options, Span span) {
 static const Value *declare_flag(Interp *interp, const LibraryRow *row, const Call *call) {
   bool has_choices = strcmp(row->detail, "choices") == 0;
   if (strcmp(row->detail, "<yargs>") == 0) {
-    declare_all(interp, call_at(interp, call, 1), call->span);
+    library_declare_options(interp, call_at(interp, call, 1), call->span);
     declare_described(interp, call_at(interp, call, 1)->text.prefix, call_at(interp, call, 2),
                       call->span);
   } else {
@@ -208,7 +208,7 @@ const Value *library_option_value(Interp *interp, Str destination, Span span) {
 static const Value *parse_options(Interp *interp, const LibraryRow *row, const Call *call) {
   Heap *heap = &interp->heap;
   const Value *parsed = heap_object(heap, (Object){.source = MEMBERS_OPTIONS});
-  declare_all(interp, call_option(interp, call, "options"), call->span);
+  library_declare_options(interp, call_option(interp, call, "options"), call->span);
   const Value *defaults = library_recall(interp, "defaults", STR(""));
   if (defaults)
     object_merge(heap, parsed->object, defaults);

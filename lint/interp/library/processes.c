@@ -46,6 +46,10 @@ static Word within_call(const Launch *launch, const Value *value, size_t positio
 
 static void add_word(Launch *launch, const Value *value, size_t position) {
   launch->last_word = value;
+  // The arguments are judged for each program that a check lets through.
+  const Value *choices =
+      launch->command.words.count ? value : checks_choices(&launch->interp->heap, value);
+  value = choices == value ? value : interp_pick(launch->interp, value->check, choices);
   VEC_PUSH(launch->interp->arena, launch->command.words, within_call(launch, value, position));
 }
 
@@ -396,7 +400,8 @@ static Word launch_once(Launch *launch, const Value *given, size_t first) {
   start_command(launch);
   Word output = {0};
   bool is_template = form == LIBRARY_EFFECT_TEMPLATE;
-  bool in_shell = form == LIBRARY_EFFECT_SHELL || uses_shell(launch);
+  bool in_shell = form == LIBRARY_EFFECT_SHELL || uses_shell(launch) ||
+                  (has_detail(launch->row, "either") && !heap_is_list(arguments));
   if (is_template || (in_shell && !heap_is_list(arguments) && form != LIBRARY_EFFECT_WORDS)) {
     Word text = is_template ? quoted_template(launch) : within_call(launch, arguments, first);
     interp->picks = NULL;

@@ -61,6 +61,15 @@ Words library_split_words(Interp *interp, Word text, Span span) {
   return words;
 }
 
+// A whole line of words has more than its first, which a check of that one says nothing of.
+static const Value *shell_words(Interp *interp, Word text, Span span) {
+  Words words = library_split_words(interp, text, span);
+  if (words.count == 1 && !words.items->repeats &&
+      value_fields(interp->arena, *words.items).repeats)
+    VEC_PUSH(interp->arena, words, value_fields(interp->arena, *words.items));
+  return heap_words(&interp->heap, words);
+}
+
 // `\r?\n`, as a pattern or as its characters.
 static bool is_line_end(const Value *pattern) {
   pattern = library_is_handle(pattern, "<regex>") ? pattern->receiver : pattern;
@@ -285,14 +294,23 @@ unsigned library_matched(Interp *interp, const Value *pattern) {
 
 // With each `'` replaced by `'\''`, text is one word between the single quotes that the script
 // puts around it. That is the same as closing them, quoting the text, and opening them again.
-static const Value *escaped_quotes(Interp *interp, Word text, Span span) {
+// So it is between double quotes, with a backslash before all that is special there.
+static const Value *escaped_quotes(Interp *interp, Word text, Str quote, Span span) {
   WordBuilder escaped = {.arena = interp->arena};
-  word_add_literal(&escaped, STR("'"), span);
+  word_add_literal(&escaped, quote, span);
   word_add_hole(&escaped,
                 hole_mark(interp->arena, value_summary(interp->arena, text), MARK_SHELL_QUOTED, 0),
                 span);
-  word_add_literal(&escaped, STR("'"), span);
+  word_add_literal(&escaped, quote, span);
   return heap_text(&interp->heap, word_finish(&escaped, span));
+}
+
+// One set of characters, with the four that a shell acts on between double quotes.
+static bool is_set_of_specials(Str regex) {
+  regex = str_consume(&regex, "(") ? str_slice(regex, 0, regex.len - 1) : regex;
+  return str_consume(&regex, "[") && str_at(regex, 0) != '^' &&
+         str_find_char(regex, ']') == regex.len - 1 && str_contains(regex, "\"") &&
+         str_contains(regex, "$") && str_contains(regex, "`") && str_contains(regex, "\\\\");
 }
 
 static const Value *replace(Interp *interp, const LibraryRow *row, Word text, const Call *call) {
@@ -300,10 +318,12 @@ static const Value *replace(Interp *interp, const LibraryRow *row, Word text, co
   unsigned groups = 0;
   unsigned left = MAY_ANYTHING;
   bool takes_quotes = false;
+  bool takes_specials = false;
   if (library_is_handle(pattern, "<regex>") && pattern->receiver->kind == VALUE_LIST) {
     if (str_contains(pattern->receiver->items.items[1]->text.prefix, "g")) {
       left = read_regex(pattern->receiver, (RegexStyle){0}, &groups).deleted;
       takes_quotes = word_is(pattern->receiver->items.items[0]->text, "'");
+      takes_specials = is_set_of_specials(pattern->receiver->items.items[0]->text.prefix);
     }
   } else if (has_detail(row, "all") && call->arguments.count == 3 && word_is_known(pattern->text)) {
     left = pattern_read_literal(interp->arena, pattern->text.prefix, false).deleted;
@@ -318,10 +338,9 @@ static const Value *replace(Interp *interp, const LibraryRow *row, Word text, co
     replacement = heap_confine(&interp->heap, replacement, ~(unsigned)MAY_LEAD);
   if (takes_quotes && word_has_holes(text) &&
       (word_is(replacement->text, "'\\''") || word_is(replacement->text, "'\"'\"'")))
-    return escaped_quotes(interp, text, call->span);
-  // PowerShell and SQL escape a quote by doubling it.
-  if (takes_quotes && word_is(replacement->text, "''"))
-    text = value_mark(interp->arena, text, MARK_ESCAPED, 0);
+    return escaped_quotes(interp, text, STR("'"), call->span);
+  if (takes_specials && word_has_holes(text) && str_in(replacement->text.prefix, "\\$& \\$1"))
+    return escaped_quotes(interp, text, STR("\""), call->span);
   if (replacement->kind == VALUE_FUNCTION || word_has_holes(text) || !pattern->text.prefix.len ||
       pattern->text.open || !word_cut(interp->arena, text, pattern->text.prefix, &before, &after))
     return replaced(interp, text, left, replacement, call->span);
@@ -384,6 +403,14 @@ static const Value *stripped(Interp *interp, const Value *text, const Call *call
              : part;
 }
 
+static bool are_closed_types(Interp *interp, const Value *types) {
+  Values items = heap_is_list(types) ? heap_items(&interp->heap, types) : (Values){&types, 1, 0};
+  VEC_EACH (const Value *, type, items)
+    if ((*type)->kind != VALUE_LIBRARY || !library_is_closed_type((*type)->name))
+      return false;
+  return true;
+}
+
 static const Value *check_effects(Interp *interp, const LibraryRow *row, const Call *call) {
   Heap *heap = &interp->heap;
   const Value *first = call_at(interp, call, 0);
@@ -394,6 +421,10 @@ static const Value *check_effects(Interp *interp, const LibraryRow *row, const C
   case LIBRARY_EFFECT_IS:
     if (has_detail(row, "file"))
       return heap_truth(heap, outcome_exists(heap, first));
+    if (has_detail(row, "type") && !are_closed_types(interp, second))
+      return heap_opaque();
+    if (first->is_number && !first->check)
+      return heap_truth(heap, heap_outcome(first));
     return heap_truth(heap,
                       is_made_of(interp, first, has_detail(row, "letters") ? MAY_LETTERS : 0));
   case LIBRARY_EFFECT_IS_NOT_NUMBER:
@@ -460,7 +491,7 @@ const Value *text_effects(Interp *interp, const LibraryRow *row, const Call *cal
     return heap_is_list(first) ? join_items(interp, first, STR(" "), true, call->span)
                                : heap_text(heap, quote_for_shell(arena, text, call->span));
   case LIBRARY_EFFECT_SHELL_WORDS:
-    return heap_cell(heap, heap_words(heap, library_split_words(interp, text, call->span)));
+    return heap_cell(heap, shell_words(interp, text, call->span));
   case LIBRARY_EFFECT_ENCODE:
     return encoded(interp, first, call->span);
   case LIBRARY_EFFECT_DUMP:

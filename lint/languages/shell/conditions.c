@@ -27,7 +27,7 @@ static bool add_pattern_parts(Shell *shell, Buffer *pattern, const Node *parts, 
     const Value *value = shell_expand_part(shell, part, QUOTING_DOUBLE);
     bool is_quoted = quoted || (part->kind == NODE_TEXT && part->quoting != QUOTING_NONE);
     // Trusted text that is not known stands for some fixed text.
-    Str text = word_is_known(value->text) ? value->text.prefix : STR("fixed");
+    Str text = word_is_known(value->text) ? value->text.prefix : STR("fixed.text");
     for (size_t i = 0; i < text.len; i++) {
       if (is_quoted && !char_is_name(text.data[i]))
         buffer_add_char(pattern, '\\');
@@ -59,6 +59,10 @@ static bool quotes_its_expansions(const Node *word) {
 static Outcome match_glob(Shell *shell, const Value *subject, Str glob) {
   if (!subject->check)
     return (Outcome){0};
+  if (str_is_name(glob))
+    return interp_is_among(
+        shell->interp, subject,
+        heap_text(shell->heap, word_literal(shell->arena, glob, subject->text.span)));
   PatternFacts facts =
       pattern_read_regex(pattern_glob_to_regex(shell->arena, glob),
                          (RegexStyle){.anchored_start = true, .anchored_end = true});

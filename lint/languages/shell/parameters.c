@@ -41,6 +41,9 @@ static const Value *element(const Parameter *parameter, const Value *array) {
     key = shell_expand_subscript(shell, index, array->kind == VALUE_OBJECT);
   const Value *item =
       array->kind == VALUE_TEXT ? array : index_read(shell->interp, array, key, parameter->span);
+  // The default is for a key that is missing.
+  if (key.open && array->kind != VALUE_TEXT && str_in(parameter->sign, ":- - := ="))
+    item = heap_join(shell->heap, item, heap_empty());
   return item->kind == VALUE_TEXT ? item : heap_empty();
 }
 
@@ -257,6 +260,8 @@ void fields_add_parameter(Fields *fields, const Node *node, Quoting quoting) {
     fields->has_text = fields->has_text || !(node->flags & NODE_LENGTH);
     return;
   }
+  if (shell->is_at_program && !operation && !interp->code->setting->running)
+    value = checks_choices(shell->heap, value);
   value =
       node->flags & NODE_INDIRECT ? indirect(&parameter, value) : interp_pick(interp, key, value);
   bool had_text = fields->has_text;

@@ -71,8 +71,10 @@ Word filter_folder_of(Arena *arena, Word path, Span span) {
 
 Word filter_replace(Arena *arena, Word text, unsigned left, Word replacement, Span span) {
   const Hole *hole = value_summary(arena, text);
-  if (replacement.prefix.len == 2 && replacement.prefix.data[0] == '\\' &&
-      char_in(replacement.prefix.data[1], "\"'/"))
+  // PowerShell and SQL escape a quote by doubling it.
+  if (word_is(replacement, "''") ||
+      (replacement.prefix.len == 2 && replacement.prefix.data[0] == '\\' &&
+       char_in(replacement.prefix.data[1], "\"'/")))
     hole = hole_mark(arena, hole, MARK_ESCAPED, 0);
   hole = hole_confine(arena, replacement.count ? hole : hole_part(arena, hole), left);
   if (replacement.prefix.len && hole_threat(value_summary(arena, text), MAY_ANYTHING))
@@ -310,7 +312,7 @@ static const Hole *substituted(Arena *arena, const Hole *hole, const Str parts[3
     return hole_confine(arena, hole_part(arena, hole),
                         pattern_read_groups(parts[0], style) | MAY_NEWLINE);
   bool is_global = str_contains(parts[2], "g") && !str_contains_any(parts[2], "0123456789");
-  if (is_global && str_is(replacement, "\\\\&"))
+  if (is_global && str_in(replacement, "\\\\& ''"))
     return hole_mark(arena, hole, MARK_ESCAPED, 0);
   hole = hole_part(arena, hole);
   if (is_global && !str_contains_any(replacement, "&\\"))
