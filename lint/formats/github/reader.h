@@ -138,15 +138,18 @@ bool github_guard_needs_job(const Scope *scope, Str job);
 unsigned github_trigger(Str event);
 void github_read_triggers(Scope *scope, const YamlNode *on);
 unsigned github_triggers_with_pull_request(void);
+// The scope as the rules see it, under those of its triggers that are `among` a set.
+WorkflowStep github_workflow_step(const Scope *scope, unsigned among);
+bool github_event_has_text(const Scope *scope);
+
+// conditions.c
+
 // Those of the scope's triggers under which `condition` is as `truth` says.
 Triggers github_triggers_where(const Scope *scope, const Expression *condition, Truth truth);
 // What `condition` is in every privileged run for a fork.
 Truth github_truth_for_fork(const Scope *scope, const Expression *condition);
 // Whether `condition` is known to be as `holds` says under the scope's assumed trigger.
 bool github_is_certainly(const Scope *scope, const Expression *condition, bool holds);
-// The scope as the rules see it, under those of its triggers that are `among` a set.
-WorkflowStep github_workflow_step(const Scope *scope, unsigned among);
-bool github_event_has_text(const Scope *scope);
 
 // checks.c
 

@@ -380,8 +380,9 @@ static const Value *apply(Interp *interp, const LibraryRow *row, const Value *re
   Call call = *given;
   if (receiver)
     call = call_with_partial(interp, &(Call){.arguments = {&receiver, 1, 0}}, given);
-  Effects *const groups[] = {process_effects, text_effects,   collection_effects, input_effects,
-                             option_effects,  action_effects, entry_effects,      general_effects};
+  Effects *const groups[] = {process_effects, text_effects,   collection_effects,
+                             input_effects,   option_effects, action_effects,
+                             entry_effects,   schema_effects, general_effects};
   const Value *result = NULL;
   for (size_t i = 0; row && !result && i < COUNT_OF(groups); i++)
     result = groups[i](interp, row, &call);

@@ -27,12 +27,18 @@ const Value *library_handle(Interp *interp, const char *kind, const Value *recei
 // text.c
 // As a shell would split it, with nothing expanded.
 Words library_split_words(Interp *interp, Word text, Span span);
+// After escapes are undone.
+const Value *library_decoded(Interp *interp, const Value *text, Span span);
+
+// patterns.c
 // A match, with only what its group `number` can hold. Any other value is returned as it is.
 const Value *library_group(Interp *interp, const Value *found, Word number);
 // The dangers left in a text that matches the pattern, which may be compiled.
 unsigned library_matched(Interp *interp, const Value *pattern);
-// After escapes are undone.
-const Value *library_decoded(Interp *interp, const Value *text, Span span);
+// Whether it is `\r?\n`, as a pattern or as its characters.
+bool library_is_line_end(const Value *pattern);
+// The dangers left in the parts of a text that is split at the pattern.
+unsigned library_left_by_split(const Value *compiled);
 
 // json.c
 const Value *library_json(Interp *interp, const Value *value, Span span);
@@ -51,6 +57,13 @@ const Value *library_unseen_argument(Interp *interp, const Function *function,
                                      const Node *parameter);
 // An argument of unknown origin is taken to be what the parameter's type says.
 const Value *library_as_type(Interp *interp, const Value *value, const Node *parameter);
+
+// schemas.c
+// `value` once a schema has found it to be of the type.
+const Value *library_confined(Interp *interp, const Value *type, const Value *value);
+// Notes the types of a tool's parameters. `schema` is an object of types, given by itself or as a
+// member of the tool's settings.
+void library_add_closed(Interp *interp, const Value *schema, Function *marks, unsigned depth);
 // Whether a base of the class has a name that begins so.
 bool library_is_derived(const Object *class, const char *module);
 // A field of the class whose body is being run.
@@ -103,7 +116,7 @@ static inline bool library_sees_caller(const Interp *interp) {
 // returns null for an effect that is not its own.
 typedef const Value *Effects(Interp *interp, const LibraryRow *row, const Call *call);
 Effects text_effects, collection_effects, input_effects, process_effects, action_effects,
-    entry_effects, option_effects, path_effects;
+    entry_effects, option_effects, path_effects, pattern_effects, predicate_effects, schema_effects;
 
 static inline bool has_detail(const LibraryRow *row, const char *word) {
   return str_in(str_from(word), row->detail);

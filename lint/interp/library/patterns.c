@@ -1,0 +1,246 @@
+// Regular expressions, and replacing a part of a string.
+#include "lint/interp/library/library.h"
+#include "lint/programs/output/filters.h"
+
+bool library_is_line_end(const Value *pattern) {
+  pattern = library_is_handle(pattern, "<regex>") ? pattern->receiver : pattern;
+  pattern = pattern->kind == VALUE_LIST ? pattern->items.items[0] : pattern;
+  return word_is_known(pattern->text) &&
+         str_in(pattern->text.prefix,
+                "\\r?\\n \r?\n \\n \n \\n+ [\\r\\n]+ \\r\\n|\\n \\r\\n|\\r|\\n \\r\\n|\\n|\\r");
+}
+
+// What a group matches is put among the parts.
+unsigned library_left_by_split(const Value *compiled) {
+  Word pattern =
+      compiled->kind == VALUE_LIST ? compiled->items.items[0]->text : heap_opaque()->text;
+  return pattern.open || str_contains(pattern.prefix, "(")
+             ? MAY_ANYTHING
+             : pattern_read_regex(pattern.prefix, (RegexStyle){.perl_syntax = true}).deleted;
+}
+
+// A compiled pattern is its text and its flags. With several lines, anchors do not hold the whole,
+// so the text moves to third place, where it is read only for its groups.
+static const Value *compile(Interp *interp, const Call *call, size_t flags_at) {
+  const Value *pattern = call_at(interp, call, 0);
+  if (library_is_handle(pattern, "<regex>") || heap_is_list(pattern))
+    return pattern->kind == VALUE_LIBRARY ? pattern->receiver : pattern;
+  const Value *flags = call_argument(interp, call, flags_at, "flags");
+  bool is_plain = !flags || (flags->kind == VALUE_LIBRARY
+                                 ? !str_contains(flags->name, ".M")
+                                 : !flags->text.open && !str_contains(flags->text.prefix, "m"));
+  if (!is_plain && (flags->kind == VALUE_LIBRARY || !flags->text.open)) {
+    Values parts = {0};
+    VEC_PUSH(interp->arena, parts, heap_opaque());
+    VEC_PUSH(interp->arena, parts, flags);
+    VEC_PUSH(interp->arena, parts, pattern);
+    return heap_list(&interp->heap, parts);
+  }
+  return heap_pair(&interp->heap, is_plain ? pattern : heap_opaque(), flags ? flags : heap_empty());
+}
+
+// Python's flag is `re.S` or `re.DOTALL`, and JavaScript's `s`.
+static bool has_one_line_dot(const Value *flags) {
+  return flags->kind == VALUE_LIBRARY
+             ? !str_contains(flags->name, ".S") && !str_contains(flags->name, ".D")
+             : word_is_known(flags->text) && !flags->is_number &&
+                   !str_contains(flags->text.prefix, "s");
+}
+
+// `group` is a number or a name. Zero stands for all groups.
+static unsigned read_group(const Value *compiled, Str group) {
+  enum { MOST_GROUPS = 99 };
+  if (compiled->kind != VALUE_LIST)
+    return MAY_ANYTHING;
+  Word pattern = compiled->items.items[compiled->items.count > 2 ? 2 : 0]->text;
+  if (!word_is_known(pattern))
+    return MAY_ANYTHING;
+  RegexStyle style = {.perl_syntax = true,
+                      .one_line_dot =
+                          compiled->items.count > 1 && has_one_line_dot(compiled->items.items[1])};
+  uint64_t number = 0;
+  if (!str_to_number(group, MOST_GROUPS, &number) &&
+      !(number = pattern_group_number(pattern.prefix, style, group)))
+    return MAY_ANYTHING;
+  return pattern_read_group(pattern.prefix, style, (unsigned)number);
+}
+
+static PatternFacts read_regex(const Value *compiled, RegexStyle style, unsigned *groups) {
+  Word pattern =
+      compiled->kind == VALUE_LIST ? compiled->items.items[0]->text : heap_opaque()->text;
+  Str regex = word_is_known(pattern) ? pattern.prefix : STR("(?");
+  style.perl_syntax = true;
+  *groups = read_group(compiled, STR("0"));
+  return pattern_read_regex(regex, style);
+}
+
+static const Value *replaced(Interp *interp, Word text, unsigned left, const Value *replacement,
+                             Span span) {
+  Heap *heap = &interp->heap;
+  if (replacement->kind == VALUE_FUNCTION)
+    replacement = interp_call_with(
+        interp, replacement, heap_text(heap, value_part(interp->arena, text, span)), NULL, span);
+  Word with = heap_text_of(heap, replacement);
+  // `\1` and `$1` put back a part of the text, wherever it stood.
+  for (size_t i = 0; i + 1 < with.prefix.len; i++)
+    if (char_in(with.prefix.data[i], "\\$") &&
+        (char_is_digit(with.prefix.data[i + 1]) || char_in(with.prefix.data[i + 1], "g&<")))
+      return heap_text(heap, value_part(interp->arena, text, span));
+  // Fixed text that holds a placeholder is a template.
+  if (!word_has_holes(text) && with.open)
+    return heap_hole(heap, hole_part(interp->arena, value_summary(interp->arena, with)), span);
+  return heap_text(heap, filter_replace(interp->arena, text, left, with, span));
+}
+
+// The pattern comes first, or second if the call is a method of the text.
+static const Value *match(Interp *interp, const LibraryRow *row, const Call *call) {
+  Heap *heap = &interp->heap;
+  bool replaces = has_detail(row, "replace");
+  bool text_first = has_detail(row, "method");
+  const Value *subject = call_argument(interp, call, text_first ? 0 : 1U + replaces, "string");
+  const Value *second = call_at(interp, call, 1);
+  if (!subject)
+    return NULL;
+  if (has_detail(row, "glob") && word_is_known(second->text))
+    second = heap_text(heap,
+                       (Word){.prefix = pattern_glob_to_regex(interp->arena, second->text.prefix)});
+  const Value *compiled =
+      library_is_handle(second, "<regex>") && text_first ? second->receiver
+      : text_first
+          ? heap_pair(heap, second,
+                      call->arguments.count > 2 && !replaces ? heap_opaque() : heap_empty())
+          : compile(interp, call, replaces ? 4 : 2);
+  unsigned groups = 0;
+  PatternFacts facts = read_regex(compiled,
+                                  (RegexStyle){.anchored_start = has_detail(row, "start"),
+                                               .anchored_end = has_detail(row, "end")},
+                                  &groups);
+  Word text = heap_text_of(heap, subject);
+  if (replaces)
+    return replaced(interp, text,
+                    call_argument(interp, call, 3, "count") ? MAY_ANYTHING : facts.deleted,
+                    call_at(interp, call, 1U + text_first), call->span);
+  Word part =
+      value_part(interp->arena, value_confine(interp->arena, text, facts.matched), call->span);
+  if (has_detail(row, "split"))
+    groups = library_is_line_end(compiled) && call->arguments.count == 2 && !call->keywords.count
+                 ? MAY_ONE_LINE
+                 : MAY_ANYTHING;
+  if (has_detail(row, "split") && call->arguments.count == 2 && !call->keywords.count)
+    groups &= library_left_by_split(compiled);
+  const Value *found = heap_text(heap, value_confine(interp->arena, part, groups));
+  if (has_detail(row, "all") || has_detail(row, "split"))
+    return heap_cell(heap, heap_many(heap, found));
+  if (has_detail(row, "asserts"))
+    checks_confine(heap, subject->check, facts.matched | MAY_NAME_NOTHING);
+  Value result = *found;
+  result.receiver = compiled;
+  return heap_with_outcome(heap, heap_add(heap, result),
+                           outcome_new(heap, subject, facts.matched, facts.unmatched));
+}
+
+const Value *library_group(Interp *interp, const Value *found, Word number) {
+  const Value *compiled = found->receiver;
+  if (!compiled || compiled->kind != VALUE_LIST || number.open)
+    return found;
+  Word group = value_confine(interp->arena, found->text, read_group(compiled, number.prefix));
+  return checks_share(&interp->heap, heap_text(&interp->heap, group), found, number.prefix);
+}
+
+unsigned library_matched(Interp *interp, const Value *pattern) {
+  unsigned groups = 0;
+  return read_regex(compile(interp, &(Call){.arguments = {&pattern, 1, 0}}, 1), (RegexStyle){0},
+                    &groups)
+      .matched;
+}
+
+// With each `'` replaced by `'\''`, text is one word between the single quotes that the script
+// puts around it. That is the same as closing them, quoting the text, and opening them again.
+// So it is between double quotes, with a backslash before all that is special there.
+static const Value *escaped_quotes(Interp *interp, Word text, Str quote, Span span) {
+  WordBuilder escaped = {.arena = interp->arena};
+  word_add_literal(&escaped, quote, span);
+  word_add_hole(&escaped,
+                hole_mark(interp->arena, value_summary(interp->arena, text), MARK_SHELL_QUOTED, 0),
+                span);
+  word_add_literal(&escaped, quote, span);
+  return heap_text(&interp->heap, word_finish(&escaped, span));
+}
+
+// One set of characters, with the four that a shell acts on between double quotes.
+static bool is_set_of_specials(Str regex) {
+  regex = str_consume(&regex, "(") ? str_slice(regex, 0, regex.len - 1) : regex;
+  return str_consume(&regex, "[") && str_at(regex, 0) != '^' &&
+         str_find_char(regex, ']') == regex.len - 1 && str_contains(regex, "\"") &&
+         str_contains(regex, "$") && str_contains(regex, "`") && str_contains(regex, "\\\\");
+}
+
+static const Value *replace(Interp *interp, const LibraryRow *row, Word text, const Call *call) {
+  const Value *pattern = call_at(interp, call, 1);
+  unsigned groups = 0;
+  unsigned left = MAY_ANYTHING;
+  bool takes_quotes = false;
+  bool takes_specials = false;
+  if (library_is_handle(pattern, "<regex>") && pattern->receiver->kind == VALUE_LIST) {
+    if (str_contains(pattern->receiver->items.items[1]->text.prefix, "g")) {
+      left = read_regex(pattern->receiver, (RegexStyle){0}, &groups).deleted;
+      takes_quotes = word_is(pattern->receiver->items.items[0]->text, "'");
+      takes_specials = is_set_of_specials(pattern->receiver->items.items[0]->text.prefix);
+    }
+  } else if (has_detail(row, "all") && call->arguments.count == 3 && word_is_known(pattern->text)) {
+    left = pattern_read_literal(interp->arena, pattern->text.prefix, false).deleted;
+    takes_quotes = word_is(pattern->text, "'");
+  }
+  Word before = {0};
+  Word after = {0};
+  const Value *replacement = call_at(interp, call, 2);
+  // A template that cannot be seen is taken to begin with text of its own.
+  if (word_trust(text) == TRUST_UNKNOWN && str_at(pattern->text.prefix, 0) == '{' &&
+      str_ends_with(pattern->text.prefix, "}"))
+    replacement = heap_confine(&interp->heap, replacement, ~(unsigned)MAY_LEAD);
+  if (takes_quotes && word_has_holes(text) &&
+      (word_is(replacement->text, "'\\''") || word_is(replacement->text, "'\"'\"'")))
+    return escaped_quotes(interp, text, STR("'"), call->span);
+  if (takes_specials && word_has_holes(text) && str_in(replacement->text.prefix, "\\$& \\$1"))
+    return escaped_quotes(interp, text, STR("\""), call->span);
+  if (replacement->kind == VALUE_FUNCTION || word_has_holes(text) || !pattern->text.prefix.len ||
+      pattern->text.open || !word_cut(interp->arena, text, pattern->text.prefix, &before, &after))
+    return replaced(interp, text, left, replacement, call->span);
+  WordBuilder filled = {.arena = interp->arena};
+  word_add_word(&filled, before);
+  word_add_splice(&filled, heap_text_of(&interp->heap, replacement), call->span);
+  word_add_word(&filled, after);
+  return heap_text(&interp->heap, word_finish(&filled, call->span));
+}
+
+// With one character removed from a text, a test of what is left is one of the text, but for that
+// character: `name.replace("-", "").isalnum()`.
+static const Value *noting_removal(Interp *interp, const Value *left, const Call *call) {
+  const Value *whole = call_at(interp, call, 0);
+  Word removed = call_at(interp, call, 1)->text;
+  if (!whole->check || removed.open || removed.prefix.len != 1 ||
+      call_at(interp, call, 2)->kind != VALUE_TEXT || !word_is(call_at(interp, call, 2)->text, ""))
+    return left;
+  Value original = whole->receiver && whole->receiver->kind == VALUE_CHECK
+                       ? *whole->receiver
+                       : (Value){.kind = VALUE_CHECK, .check = whole->check};
+  original.allowed |= dangers_of_text(removed.prefix);
+  Value noted = *left;
+  noted.receiver = heap_add(&interp->heap, original);
+  return heap_add(&interp->heap, noted);
+}
+
+const Value *pattern_effects(Interp *interp, const LibraryRow *row, const Call *call) {
+  switch (row->effect) {
+  case LIBRARY_EFFECT_COMPILE:
+    return library_handle(interp, "<regex>", compile(interp, call, 1));
+  case LIBRARY_EFFECT_MATCH:
+    return match(interp, row, call);
+  case LIBRARY_EFFECT_REPLACE:
+    return noting_removal(
+        interp, replace(interp, row, heap_text_of(&interp->heap, call_at(interp, call, 0)), call),
+        call);
+  default:
+    return NULL;
+  }
+}

@@ -1,0 +1,82 @@
+// What the functions that test a string say about it.
+#include "lint/interp/library/library.h"
+#include "lint/syntax/pattern.h"
+
+// Python raises unless the text is a number, so that is a check of it too. JavaScript gives NaN.
+static const Value *to_number(Interp *interp, const LibraryRow *row, const Value *text) {
+  Heap *heap = &interp->heap;
+  Value number = *heap_opaque();
+  number.is_number = true;
+  if (has_detail(row, "raises"))
+    checks_confine(heap, text->check, 0);
+  return heap_with_outcome(
+      heap, heap_add(heap, number),
+      has_detail(row, "whole") ? outcome_new(heap, text, MAY_SPACE, MAY_ANYTHING) : (Outcome){0});
+}
+
+static Outcome is_made_of(Interp *interp, const Value *text, unsigned allowed) {
+  Outcome outcome = outcome_new(&interp->heap, text, allowed, MAY_ANYTHING);
+  const Value *original = text->receiver;
+  return original && original->kind == VALUE_CHECK
+             ? outcome_and(
+                   interp->arena, outcome,
+                   outcome_new(&interp->heap, original, allowed | original->allowed, MAY_ANYTHING))
+             : outcome;
+}
+
+static Outcome starts_with(Interp *interp, const Value *text, const Value *prefixes) {
+  Words choices = heap_is_list(prefixes) ? heap_item_words(&interp->heap, prefixes)
+                                         : (Words){(Word *)&prefixes->text, 1, 0};
+  unsigned matched = 0;
+  unsigned unmatched = MAY_ANYTHING;
+  VEC_EACH (const Word, choice, choices) {
+    PatternFacts facts = pattern_read_literal(interp->arena, choice->prefix, true);
+    matched |= facts.matched;
+    unmatched &= word_is_known(*choice) ? facts.unmatched : MAY_ANYTHING;
+  }
+  return outcome_new(&interp->heap, text, matched, unmatched);
+}
+
+static bool are_closed_types(Interp *interp, const Value *types) {
+  Values items = heap_is_list(types) ? heap_items(&interp->heap, types) : (Values){&types, 1, 0};
+  VEC_EACH (const Value *, type, items)
+    if ((*type)->kind != VALUE_LIBRARY || !library_is_closed_type((*type)->name))
+      return false;
+  return true;
+}
+
+const Value *predicate_effects(Interp *interp, const LibraryRow *row, const Call *call) {
+  Heap *heap = &interp->heap;
+  const Value *first = call_at(interp, call, 0);
+  const Value *second = call_at(interp, call, 1);
+  switch (row->effect) {
+  case LIBRARY_EFFECT_NUMBER:
+    return to_number(interp, row, first);
+  case LIBRARY_EFFECT_IS:
+    if (has_detail(row, "file"))
+      return heap_truth(heap, outcome_exists(heap, first));
+    if (has_detail(row, "type") && !are_closed_types(interp, second))
+      return heap_opaque();
+    if (first->is_number && !first->check)
+      return heap_truth(heap, heap_outcome(first));
+    return heap_truth(heap,
+                      is_made_of(interp, first, has_detail(row, "letters") ? MAY_LETTERS : 0));
+  case LIBRARY_EFFECT_IS_NOT_NUMBER:
+    return heap_truth(heap, outcome_not(first->is_number
+                                            ? heap_outcome(first)
+                                            : outcome_new(heap, first, MAY_SPACE, MAY_ANYTHING)));
+  case LIBRARY_EFFECT_STARTS_WITH:
+    return heap_truth(heap, starts_with(interp, first, second));
+  case LIBRARY_EFFECT_CONTAINS: {
+    const Value *found = heap_truth(heap, interp_contains(interp, first, second));
+    // An index is false only at the start, so it says something only in a comparison.
+    return has_detail(row, "index") ? heap_add(heap, (Value){.kind = VALUE_TEXT,
+                                                             .is_number = true,
+                                                             .text = heap_opaque()->text,
+                                                             .receiver = found})
+                                    : found;
+  }
+  default:
+    return NULL;
+  }
+}

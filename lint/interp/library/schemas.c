@@ -1,0 +1,94 @@
+// Types that a library checks values against: those of zod and pydantic.
+#include "lint/interp/library/library.h"
+
+static bool confines(const Value *type) {
+  return type && (library_is_handle(type, "<closed>") || library_is_handle(type, "<pattern>"));
+}
+
+const Value *library_confined(Interp *interp, const Value *type, const Value *value) {
+  return !confines(type) ? value
+         : library_is_handle(type, "<closed>")
+             ? heap_opaque()
+             : heap_confine(&interp->heap, value, type->receiver->allowed);
+}
+
+void library_add_closed(Interp *interp, const Value *schema, Function *marks, unsigned depth) {
+  if (!schema || schema->kind != VALUE_OBJECT || depth > 1)
+    return;
+  VEC_EACH (const MapEntry, member, schema->object->members.entries) {
+    const Value *type = ((const Slot *)member->value)->last;
+    if (confines(type)) {
+      marks->closed = marks->closed ? marks->closed : heap_object(&interp->heap, (Object){0});
+      object_put(&interp->heap, marks->closed->object, (Word){.prefix = member->key}, type);
+    }
+    // What a tool returns is not what it is given.
+    if (!str_is(member->key, "outputSchema"))
+      library_add_closed(interp, type, marks, depth + 1);
+  }
+}
+
+// Null if the first argument is no schema.
+static const Value *validated(Interp *interp, const LibraryRow *row, const Call *call) {
+  Heap *heap = &interp->heap;
+  const Value *schema = call_at(interp, call, 0);
+  if (schema->kind == VALUE_OBJECT && schema->object->is_class && has_detail(row, "class")) {
+    const Value *given = heap_object(heap, (Object){0});
+    VEC_EACH (const Str, field, schema->object->fields)
+      object_put(heap, given->object, (Word){.prefix = *field},
+                 index_read(interp, library_decoded(interp, call_at(interp, call, 1), call->span),
+                            (Word){.prefix = *field}, call->span));
+    return class_construct(interp, schema, &(Call){.span = call->span, .spread = given});
+  }
+  if (schema->kind != VALUE_OBJECT || schema->object->is_scope || schema->object->bases.count)
+    return NULL;
+  const Value *data = heap_object(heap, (Object){0});
+  VEC_EACH (const MapEntry, member, schema->object->members.entries)
+    object_put(
+        heap, data->object, (Word){.prefix = member->key},
+        library_confined(interp, ((const Slot *)member->value)->last,
+                         member_read(interp, call_at(interp, call, 1), member->key, call->span)));
+  if (!*row->detail)
+    return data;
+  const Value *result = heap_object(heap, (Object){0});
+  object_put(heap, result->object, (Word){.prefix = str_from(row->detail)}, data);
+  return result;
+}
+
+void library_declare_field(Interp *interp, const Node *assignment) {
+  Object *class = interp->frame->class;
+  VEC_PUSH(interp->arena, class->fields, assignment->target->text);
+  if (library_is_closed_type(assignment->annotation->text))
+    VEC_PUSH(interp->arena, class->closed, assignment->target->text);
+}
+
+bool library_is_derived(const Object *class, const char *module) {
+  for (size_t i = 0; i < class->bases.count; i++)
+    if (class->bases.items[i]->kind == VALUE_LIBRARY &&
+        str_starts_with(class->bases.items[i]->name, module))
+      return true;
+  return false;
+}
+
+static const Value *any_of_types(Interp *interp, const Value *types) {
+  Values items = heap_items(&interp->heap, types);
+  VEC_EACH (const Value *, type, items)
+    if (!library_is_handle(*type, "<closed>"))
+      return NULL;
+  return items.count ? items.items[0] : NULL;
+}
+
+const Value *schema_effects(Interp *interp, const LibraryRow *row, const Call *call) {
+  switch (row->effect) {
+  case LIBRARY_EFFECT_VALIDATE:
+    return validated(interp, row, call);
+  case LIBRARY_EFFECT_UNION:
+    return any_of_types(interp, call_at(interp, call, 0));
+  case LIBRARY_EFFECT_PATTERN: {
+    Value left = {.kind = VALUE_CHECK,
+                  .allowed = library_matched(interp, call_at(interp, call, 1))};
+    return library_handle(interp, "<pattern>", heap_add(&interp->heap, left));
+  }
+  default:
+    return NULL;
+  }
+}
