@@ -41,6 +41,8 @@ const Value *function_define(Interp *interp, const Node *node) {
   // is.
   NODE_EACH (each, node->decorators) {
     const Value *decorator = interp_evaluate(interp, each);
+    if (library_is_handle(decorator, "<wraps>") && decorator->receiver->kind == VALUE_FUNCTION)
+      function->wraps = decorator->receiver;
     if (decorator->kind < VALUE_OBJECT ||
         (decorator->kind == VALUE_LIBRARY && !library_knows(interp, decorator)))
       continue;

@@ -83,6 +83,10 @@ const Value *heap_with_outcome(Heap *heap, const Value *value, Outcome outcome);
 static inline Outcome heap_outcome(const Value *value) {
   return value->outcome ? *value->outcome : (Outcome){0};
 }
+static inline bool heap_is_always_set(const Value *value) {
+  return value->kind == VALUE_TEXT && value->text.count && !value->alternatives.count &&
+         hole_is_always_set(value->text.pieces[0].hole);
+}
 // What it can be: the items of a choice, or else itself. It points at `*value`.
 Values heap_choices(const Value **value);
 

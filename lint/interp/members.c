@@ -77,7 +77,7 @@ static const Value *part_of_text(Interp *interp, const Value *text, Word key, Sp
   text = library_group(interp, text, key);
   if (value_summary(arena, text->text)->structure) {
     const Data *data = data_from_json(arena, text->text, span);
-    data = word_is_known(key) && !str_is_digits(key.prefix)
+    data = word_is_known(key) && !str_is_digits(str_skip(key.prefix, str_at(key.prefix, 0) == '-'))
                ? data_member(arena, data, key.prefix, span)
                : data_item(arena, data, span);
     part = heap_text(&interp->heap, data_is_compound(arena, data) ? data_to_json(arena, data, span)
@@ -184,7 +184,17 @@ const Value *index_read(Interp *interp, const Value *container, Word key, Span s
 }
 
 const Value *index_look_up(Interp *interp, const Value *container, const Value *key, Span span) {
-  const Value *item = index_read(interp, container, heap_text_of(&interp->heap, key), span);
+  // `Annotated[int, ...]`
+  if (container->kind == VALUE_LIBRARY && str_starts_with(container->name, "typing") &&
+      key->kind == VALUE_LIBRARY && library_is_closed_type(key->name) &&
+      str_ends_with(container->name, ".Annotated"))
+    return library_handle(interp, "<closed>", NULL);
+  Word name = heap_text_of(&interp->heap, key);
+  // In JavaScript an index also finds an object's methods.
+  bool may_be_method = name.open && container->kind == VALUE_OBJECT &&
+                       container->object->bases.count &&
+                       interp_has_trait(interp, TRAIT_OPTION_RECORDS);
+  const Value *item = (may_be_method ? member_any : index_read)(interp, container, name, span);
   if (key->check && container->kind == VALUE_OBJECT && container->object->adds_keys)
     heap_assign(&interp->heap, container->object->keys,
                 heap_join(&interp->heap, container->object->keys->value, key));

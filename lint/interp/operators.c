@@ -97,7 +97,9 @@ static Truth equal_for_fork(const Interp *interp, const Value *a, const Value *b
   bool is_mistyped = fork_flag_truth(flag->text) != TRUTH_EITHER &&
                      (flag->outcome || flag->text.pieces->hole->origin.kind == ORIGIN_EVENT) !=
                          (other->outcome != NULL);
-  return is_mistyped ? TRUTH_EITHER : fork_equality(a->text, b->text);
+  Word text = other->text;
+  text.prefix = other->outcome ? str_lower(interp->arena, text.prefix) : text.prefix;
+  return is_mistyped ? TRUTH_EITHER : fork_equality(flag->text, text);
 }
 
 // What a name or a call adds to a string is put there, not written there.
@@ -127,7 +129,9 @@ static const Value *run_either(Interp *interp, const Value *left, bool is_or, co
   join_end(heap, &join);
   Outcome outcome = outcome_and(interp->arena, so_far, next);
   // `a and b` is `a` only where that is empty or false.
-  const Value *value = is_or ? heap_join(heap, left, right) : right;
+  const Value *value = !is_or                     ? right
+                       : heap_is_always_set(left) ? left
+                                                  : heap_join(heap, left, right);
   if (is_or && value->check && left->check && !right->check) {
     Value defaulted = *value;
     defaulted.check = left->check;

@@ -51,6 +51,9 @@ static void add_formatted(Interp *interp, WordBuilder *text, const Value *value,
                           Span span) {
   bool is_number =
       specification.len && char_in(specification.data[specification.len - 1], "bdeEfFgGinoxX%");
+  const Value *writer = value ? member_find(interp, value, STR("toString")) : NULL;
+  if (writer && writer->kind == VALUE_FUNCTION)
+    value = interp_call(interp, writer, &(Call){.span = span});
   word_add_splice(text,
                   is_number || !value ? value_opaque(interp->arena, span)
                                       : heap_text_of(&interp->heap, value),

@@ -121,6 +121,8 @@ bool disk_is_guess(const Layer *layer, Str path) {
 void disk_add(Lint *lint, const Setting *setting, Str path, Layer layer) {
   Disk *disk = setting->disk;
   layer.triggers = triggers_of(setting);
+  layer.is_doubtful = layer.is_doubtful || (setting->step && setting->step->is_guarded &&
+                                            layer.kind >= LAYER_PULL_REQUEST);
   // What the author's pattern matches is not known, so it hides nothing.
   if (!disk || !layer.triggers || (!layer_is_untrusted(&layer) && disk_is_narrow_pattern(path)))
     return;

@@ -54,6 +54,7 @@ struct WorkflowStep {
   const FlowStep *trigger; // the first of them, where it is written
   bool has_pull_request;   // one of them can be about a fork's pull request
   bool is_open;            // it runs without an act of someone who has write access
+  bool is_guarded;         // an earlier test seems to keep forks out
   bool is_conditional;
   bool is_privileged; // the workflow has a trigger with secrets and a pull request, whatever its
                       // `if`

@@ -8,7 +8,7 @@ const Hole *fork_flag(Truth truth) {
 }
 
 static unsigned sole_marks(Word word) {
-  return word.count == 1 ? word_marks(word) : 0;
+  return word.count == 1 && word.open && !word.pieces->hole->structure ? word_marks(word) : 0;
 }
 
 Truth fork_flag_truth(Word word) {
@@ -22,9 +22,9 @@ static Truth equality(Word subject, Word other) {
   if (sole_marks(subject) & MARK_HEAD_REPOSITORY && other.count &&
       word_trust(other) < TRUST_CALLER && !(word_marks(other) & MARK_HEAD_REPOSITORY))
     return TRUTH_FALSE;
-  if (word_is_known(other) && str_equals_nocase(other.prefix, STR("true")))
+  if (word_is(other, "true"))
     return fork_flag_truth(subject);
-  if (word_is_known(other) && str_equals_nocase(other.prefix, STR("false")))
+  if (word_is(other, "false"))
     return truth_not(fork_flag_truth(subject));
   return TRUTH_EITHER;
 }

@@ -33,6 +33,14 @@ const Hole *hole_for_path(Arena *arena, const char *variable, const char *path) 
   return ARENA_CLONE(arena, hole);
 }
 
+bool hole_is_always_set(const Hole *hole) {
+  return hole && (hole->repository_path ||
+                  (hole->trust == TRUST_TRUSTED && hole->origin.kind != ORIGIN_OTHER &&
+                   str_in(str_from(hole->origin.name),
+                          "GITHUB_ENV GITHUB_OUTPUT GITHUB_PATH GITHUB_EVENT_PATH GITHUB_API_URL "
+                          "GITHUB_GRAPHQL_URL RUNNER_TEMP")));
+}
+
 const Hole opaque_hole = {.origin = {ORIGIN_OTHER, "", "a trusted value"}};
 
 const Hole *hole_threat(const Hole *hole, unsigned dangers) {

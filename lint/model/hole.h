@@ -125,6 +125,8 @@ const Hole *hole_for_path(Arena *arena, const char *variable, const char *path);
 static inline bool hole_is_exact_path(const Hole *hole) {
   return hole && hole->origin.kind == ORIGIN_PATH && hole->trust == TRUST_TRUSTED;
 }
+// Whether the agent or the runner always sets it, so that a default is never used. False for null.
+bool hole_is_always_set(const Hole *hole);
 // Trusted text that is not known.
 extern const Hole opaque_hole;
 static inline const Hole *hole_opaque(void) {

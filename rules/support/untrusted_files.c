@@ -16,9 +16,13 @@ static void explain_for_workflow(Arena *arena, const Setting *setting, const Lay
       refuses
           ? "; this version of actions/checkout refuses a fork's code, so the job fails for forks"
           : "");
-  finding->severity = layer->is_doubtful ? SEVERITY_NOTE
-                      : refuses          ? SEVERITY_WARNING
-                                         : SEVERITY_ERROR;
+  bool is_guarded = setting->step->is_guarded && layer->kind != LAYER_CLONE;
+  if (is_guarded)
+    finding->message = arena_format(
+        arena, "%s, unless the earlier test for forks holds on every path", finding->message);
+  finding->severity = layer->is_doubtful || is_guarded ? SEVERITY_NOTE
+                      : refuses                        ? SEVERITY_WARNING
+                                                       : SEVERITY_ERROR;
   finding->help =
       layer->kind == LAYER_ARTIFACT
           ? "download the artifact to a folder of its own, such as `${{ runner.temp }}/artifact`, "

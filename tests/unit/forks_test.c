@@ -11,6 +11,7 @@
   "const {data: pr} = await github.rest.pulls.get({pull_number: 1})\n        " code "\n"
 #define ASK "fork=$(gh pr view 1 --json isCrossRepository -q .isCrossRepository); "
 #define RUNS "S10 error make"
+#define GUARDED "S10 note make"
 
 TEST(a_condition_excludes_forks) {
   static const Case cases[] = {
@@ -31,25 +32,25 @@ TEST(a_condition_excludes_forks) {
 TEST(the_answer_is_stored_first) {
 #define STORE RUN("echo \"fork=${{ " IS_FORK " }}\" >> $GITHUB_OUTPUT")
   static const Case cases[] = {
-      {STORE BUILD_IF("steps.a.outputs.fork == 'false'"), ""},
+      {STORE BUILD_IF("steps.a.outputs.fork == 'false'"), GUARDED},
       {STORE BUILD_IF("steps.a.outputs.fork == 'true'"), RUNS},
       {STORE BUILD_IF("steps.a.outputs.fork != true"), RUNS},
       {STORE BUILD_IF("steps.a.outputs.fork"), RUNS},
-      {STORE BUILD_IF("${{ !fromJSON(steps.a.outputs.fork) }}"), ""},
+      {STORE BUILD_IF("${{ !fromJSON(steps.a.outputs.fork) }}"), GUARDED},
       {RUN(ASK "echo \"fork=$fork\" >> $GITHUB_OUTPUT") BUILD_IF("steps.a.outputs.fork != 'true'"),
-       ""},
+       GUARDED},
       {RUN(ASK "test -f a && fork=false; echo \"fork=$fork\" >> $GITHUB_OUTPUT")
            BUILD_IF("steps.a.outputs.fork != 'true'"),
        RUNS},
       {SCRIPT("core.setOutput('own', pr.head.repo.full_name === 'a/b')")
            BUILD_IF("steps.a.outputs.own == 'true'"),
-       ""},
+       GUARDED},
       {SCRIPT("core.setOutput('own', pr.base.repo.full_name === 'a/b')")
            BUILD_IF("steps.a.outputs.own == 'true'"),
        RUNS},
       {"  - run: a\n  outputs: {fork: \"${{ " IS_FORK " }}\"}\n k:\n  needs: j\n  if: "
        "needs.j.outputs.fork == 'false'\n  steps:\n" BUILD,
-       ""},
+       GUARDED},
   };
   assert_cases(WORKFLOW_PATH, STEPS_ON("pull_request_target"), cases);
   // The field is empty under the second trigger.
@@ -61,24 +62,27 @@ TEST(the_answer_is_stored_first) {
 
 TEST(a_step_fails_for_forks) {
   static const Case cases[] = {
-      {"  - {if: " IS_FORK ", run: exit 1}\n" BUILD, ""},
-      {"  - {if: " IS_FORK ", run: exit 1}\n k:\n  needs: j\n  steps:\n" BUILD, ""},
+      {"  - {if: " IS_FORK ", run: exit 1}\n" BUILD, GUARDED},
+      {"  - {if: " IS_FORK ", run: exit 1}\n k:\n  needs: j\n  steps:\n" BUILD, GUARDED},
       {"  - {if: " IS_FORK ", run: exit 0}\n" BUILD, RUNS},
       {"  - {if: " IS_FORK ", run: exit 1, continue-on-error: true}\n" BUILD, RUNS},
       {"  - {if: " IS_FORK ", run: exit 1}\n" BUILD_IF("always()"), RUNS},
       {"  - {if: " IS_FORK " && vars.A, run: exit 1}\n" BUILD, RUNS},
       {"  - {if: failure(), run: exit 1}\n" BUILD, RUNS},
-      {RUN(ASK "if [ \"$fork\" = true ]; then exit 1; fi") BUILD, ""},
-      {RUN(ASK "[[ $fork == false ]]") BUILD, ""},
-      {RUN(ASK "if [ \"$fork\" = false ]; then exit 0; fi; exit 1") BUILD, ""},
+      {RUN(ASK "if [ \"$fork\" = true ]; then exit 1; fi") BUILD, GUARDED},
+      {RUN(ASK "[ $fork = false ] || (echo no; exit 1); true") BUILD, GUARDED},
+      {RUN(ASK "[ $fork != True ]") BUILD, RUNS},
+      {RUN("[ \"$(gh pr view 1 --json isCrossRepository)\" != true ]") BUILD, RUNS},
+      {RUN(ASK "[[ $fork == false ]]") BUILD, GUARDED},
+      {RUN(ASK "if [ \"$fork\" = false ]; then exit 0; fi; exit 1") BUILD, GUARDED},
       {RUN(ASK "if [ \"$fork\" = true ]; then exit 0; fi") BUILD, RUNS},
       {RUN(ASK "if [ \"$fork\" = false ]; then exit 1; fi") BUILD, RUNS},
       {RUN(ASK "(if [ \"$fork\" = true ]; then exit 1; fi) || true") BUILD, RUNS},
       {RUN(ASK "test -f a && exit; [ \"$fork\" = false ]") BUILD, RUNS},
       {RUN("test -f a && exec b; exit 1") BUILD, RUNS},
       {RUN("trap 'exit 0' EXIT; exit 1") BUILD, RUNS},
-      {SCRIPT("if (pr.head.repo.fork) { core.setFailed('no'); return }") BUILD, ""},
-      {SCRIPT("if (pr.head.repo.full_name !== 'a/b') throw new Error('no')") BUILD, ""},
+      {SCRIPT("if (pr.head.repo.fork) { core.setFailed('no'); return }") BUILD, GUARDED},
+      {SCRIPT("if (pr.head.repo.full_name !== 'a/b') throw new Error('no')") BUILD, GUARDED},
       {SCRIPT("if (pr.head.repo.fork) return") BUILD, RUNS},
       {SCRIPT("if (pr.head.repo.fork) process.exit(0)") BUILD, RUNS},
       {SCRIPT("if (pr.head.repo.fork === 'true') core.setFailed('no')") BUILD, RUNS},

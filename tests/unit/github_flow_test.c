@@ -251,6 +251,39 @@ TEST(an_object_that_a_script_returns_keeps_its_members_apart) {
                        " }}\n", cases, COUNT_OF(cases));
 }
 
+TEST(the_runners_variables_and_githubs_replies_are_known) {
+  static const Case cases[] = {
+      {"  - env: {B: '${{ github.event.issue.body }}'}\n    shell: bash\n    run: |\n      echo "
+       "\"V=$B\" >> \"${GITHUB_ENV:-/dev/null}\"",
+       "env-injection/001 error $B"},
+      {"  - env: {B: '${{ github.event.issue.body }}'}\n    shell: python\n    run: |\n      "
+       "import os; open(file=os.getenv('GITHUB_ENV', ''), mode='a').write(os.environ['B'])",
+       "env-injection/001 error open"},
+      {"  - env: {B: '${{ github.event.issue.body }}'}\n    shell: node\n    run: |\n      "
+       "require('fs').appendFileSync(process.env.GITHUB_ENV || 'a', process.env.B)",
+       "env-injection/001 error require"},
+      {"  - env: {B: '${{ github.event.issue.body }}'}\n    shell: bash\n    run: |\n      x=$(gh "
+       "pr view 1 --json comments -q .comments); eval \"$x\"",
+       "shell-injection/001 error \"$x"},
+      {"  - env: {B: '${{ github.event.issue.body }}'}\n    shell: bash\n    run: |\n      x=$(gh "
+       "api repos/a/b/pulls/1 -q .comments); eval \"$x\"",
+       ""},
+      {"  - env: {B: '${{ github.event.issue.body }}'}\n    shell: python\n    run: |\n      "
+       "import requests; x = "
+       "requests.Session().get('https://api.github.com/repos/a/b/commits').json(); "
+       "eval(x[-1]['commit']['message'])",
+       "shell-injection/001 error x[-1"},
+      {"  - env: {B: '${{ github.event.issue.body }}'}\n    shell: python\n    run: |\n      "
+       "import requests; x = requests.post('https://api.github.com/graphql').json(); "
+       "eval(x['data']['repository']['issue']['title'])",
+       "shell-injection/001 error x["},
+      {"  - env: {B: '${{ github.event.issue.body }}'}\n    shell: pwsh\n    run: |\n      $x = "
+       "(iwr https://api.github.com/repos/a/b/issues/1).Content | ConvertFrom-Json; iex $x.body",
+       "shell-injection/001 error $x.body"},
+  };
+  assert_cases(WORKFLOW_PATH, STEPS_ON("issues"), cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(an_object_that_a_script_returns_keeps_its_members_apart),
@@ -262,6 +295,7 @@ int main(void) {
       cmocka_unit_test(a_passed_check_protects_what_follows),
       cmocka_unit_test(jobs_run_after_those_they_need),
       cmocka_unit_test(a_finding_carries_its_whole_flow),
+      cmocka_unit_test(the_runners_variables_and_githubs_replies_are_known),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -423,6 +423,29 @@ TEST(a_framework_calls_through_a_wrapper_or_a_builder) {
   assert_cases(SCRIPT, cases);
 }
 
+TEST(lists_and_objects_of_a_tool) {
+  static const Case cases[] = {
+      {"import {z} from 'zod'; server.tool('a', {r: z.array(z.string())}, ({r}) => { r.forEach((x) "
+       "=> { if (x[0] === '-') throw 1 }); spawn('git', ['log', ...r]) })",
+       ""},
+      {"import {z} from 'zod'; server.tool('a', {r: z.array(z.string())}, ({r}) => { r.forEach((x) "
+       "=> { if (x[0] === '-') return }); spawn('git', ['log', ...r]) })",
+       "arg-injection/001 error ["},
+      {"import {z} from 'zod'; server.tool('a', {n: z.number().or(z.string())}, ({n}) => eval(n))",
+       OUTSIDERS_CODE("n)")},
+      {"make().prompt('a', {}, ({n}) => eval(n))", OUTSIDERS_CODE("n)")},
+      {"eval(JSON.parse(v).prompt)", CODE("JSON")},
+      {"eval(session.prompt(v))", CODE("session")},
+      {"let h; process.argv.forEach((x, i, all) => { h = all[i + 1] }); eval(h)", CODE("h)")},
+      {"class C { p = []; toString() { return this.p.join() } }; const c = new C(); c.p.push(v); "
+       "eval(`${c}`)",
+       CODE("${c")},
+      {"class S { a(x) { eval(x) } }; new S()[v](v)", CODE("x)")},
+      {"v.replace(/@(.+)/, (_, n) => eval(n))", CODE("n)")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_way_to_start_a_process),
@@ -449,6 +472,7 @@ int main(void) {
       cmocka_unit_test(json_is_a_literal_where_an_expression_stands),
       cmocka_unit_test(a_check_leaves_what_it_lets_through),
       cmocka_unit_test(a_framework_calls_through_a_wrapper_or_a_builder),
+      cmocka_unit_test(lists_and_objects_of_a_tool),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

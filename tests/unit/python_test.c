@@ -489,6 +489,32 @@ TEST(a_check_may_return_a_message) {
   assert_cases(SCRIPT, cases);
 }
 
+TEST(declared_types_are_resolved) {
+  static const Case cases[] = {
+      {"@mcp.tool()\ndef t(c: list[str]):\n  if any(x.startswith('-') for x in c): raise E\n  "
+       "run(['git', 'log', *c])",
+       ""},
+      {"@mcp.tool()\ndef t(c: list[str]):\n  if c[0].startswith('-'): raise E\n  run(['git', "
+       "'log', *c])",
+       "arg-injection/001 error ["},
+      {"from typing import Annotated\nN = Annotated[int, 1]\nS = Annotated[str, "
+       "1]\n@mcp.tool()\ndef t(n: N, s: S): eval(n); eval(s)",
+       "shell-injection/001 error s)"},
+      {"import enum\nclass F(enum.Enum): a = 'a'\nclass A(M): f: F\n@mcp.tool()\ndef t(a: A): "
+       "eval(a.f.value)",
+       ""},
+      {"import argparse\np = argparse.ArgumentParser()\np.add_argument('--a', type=int); "
+       "p.add_argument('--a', type=str)\neval(p.parse_args().a)",
+       CODE("p.parse")},
+      {"import functools\ndef safe(f):\n  @functools.wraps(f)\n  def g(*a, **k): return f(*a, "
+       "**k)\n  return g\ndef t(n): eval(n)\nmcp.add_tool(safe(t))",
+       "shell-injection/001 error n)"},
+      {"eval(parse(v).command)", CODE("parse")},
+      {"run('ls | wc', shell=True, executable=v)", "arg-injection/003 warning run"},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_script_starts_one_beside_itself),
@@ -518,6 +544,7 @@ int main(void) {
       cmocka_unit_test(a_wrapper_hands_its_arguments_on),
       cmocka_unit_test(a_check_leaves_what_it_lets_through),
       cmocka_unit_test(a_check_may_return_a_message),
+      cmocka_unit_test(declared_types_are_resolved),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

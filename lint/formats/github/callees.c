@@ -98,9 +98,9 @@ static void add_threats(Buffer *key, const Data *record, Span span) {
 
 static Str threats_of(const Scope *inner, Span span) {
   Buffer key = {.arena = inner->reader->arena};
-  buffer_format(&key, "%p %x %x %d\n",
-                inner->machine ? (const void *)inner->machine->disk.top : NULL,
-                inner->triggers.forks, inner->triggers.open, inner->only_calls);
+  buffer_format(
+      &key, "%p %x %x %x %d\n", inner->machine ? (const void *)inner->machine->disk.top : NULL,
+      inner->triggers.forks, inner->triggers.open, inner->triggers.unguarded, inner->only_calls);
   add_threats(&key, inner->inputs, span);
   add_threats(&key, inner->env, span);
   return buffer_str(&key);

@@ -49,11 +49,12 @@ void github_note_check(const Scope *scope, const YamlNode *step, Str name, unsig
 }
 
 void github_note_endings(const Scope *scope, unsigned endings) {
-  Triggers failing = endings & ENDS_FOR_OWN ? (Triggers){github_triggers_with_pull_request(), 0}
-                                            : (Triggers){~0U, ~0U};
+  Triggers failing = endings & ENDS_FOR_OWN
+                         ? (Triggers){.unguarded = github_triggers_with_pull_request()}
+                         : (Triggers){.open = ~0U, .unguarded = ~0U};
   failing = triggers_without(failing, scope->skippable);
-  scope->machine->failed.forks |= failing.forks;
   scope->machine->failed.open |= failing.open;
+  scope->machine->failed.unguarded |= failing.unguarded;
 }
 
 void github_inherit_checks(Arena *arena, Map *checked, const Map *passed) {

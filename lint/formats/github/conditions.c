@@ -4,12 +4,18 @@
 #include "lint/formats/github/reader.h"
 #include "lint/model/github_fields.h"
 
+typedef enum {
+  FOR_FORK,
+  WITHOUT_WRITE_ACCESS, // it is also assumed that no one with write access has acted
+  WITH_STORED_TESTS,    // and here, that each step which stored a test has run and looked it up
+} Question;
+
 typedef struct {
   const Scope *scope;
   Arena *arena;
   const GithubTriggersRow *trigger;
   Str event;
-  bool lacks_write_access; // it is also assumed that no one with write access has acted
+  Question question;
 } Assumption;
 
 static bool has_mark(Str path, unsigned mark) {
@@ -29,7 +35,7 @@ static bool is_bystander(const Assumption *assumed, Str path) {
 }
 
 static bool excludes_starter(const Assumption *assumed, Str path) {
-  return assumed->lacks_write_access && !is_bystander(assumed, path);
+  return assumed->question == WITHOUT_WRITE_ACCESS && !is_bystander(assumed, path);
 }
 
 static bool is_never_empty(const Assumption *assumed, Str path) {
@@ -70,18 +76,18 @@ static Truth equals_text(const Assumption *assumed, Str path, Str text) {
 // What a step, a job or a variable has stored, or a member of JSON among those. Null for a field of
 // the event, and for any expression that could take long to evaluate.
 static const Data *stored_value(const Assumption *assumed, const Expression *expression) {
+  if (assumed->question != WITH_STORED_TESTS ||
+      assumed->trigger->gives != GITHUB_TRIGGERS_GIVES_PULL_REQUEST)
+    return NULL;
   const Expression *root =
       expression->kind == EXPRESSION_ACCESS ? expression->operands.items[0] : expression;
   bool is_json = expression_calls(root, "fromJSON") && root->operands.count == 1;
   Str path = expression_path(assumed->arena, is_json ? root->operands.items[0] : expression);
   for (size_t i = 1; is_json && root != expression && i < expression->operands.count; i++)
     path = expression->operands.items[i]->kind == EXPRESSION_STRING ? path : STR("");
-  // Anyone can comment on a pull request that is not a fork's.
-  if (!path.len || str_starts_with(path, "github.") ||
-      assumed->trigger->gives != GITHUB_TRIGGERS_GIVES_PULL_REQUEST ||
-      (assumed->lacks_write_access && *assumed->trigger->answers))
-    return NULL;
-  return github_evaluate(assumed->scope, expression, (Span){0});
+  return path.len && !str_starts_with(path, "github.")
+             ? github_evaluate(assumed->scope, expression, (Span){0})
+             : NULL;
 }
 
 static bool is_parsed(const Expression *expression) {
@@ -99,9 +105,10 @@ static Truth equals_stored(const Assumption *assumed, const Expression *left, co
       (fork_flag_truth(text) != TRUTH_EITHER &&
        is_parsed(left) != (right->kind == EXPRESSION_CONSTANT)))
     return TRUTH_EITHER;
-  return fork_equality(
-      text,
-      data_text(assumed->arena, github_evaluate(assumed->scope, right, (Span){0}), (Span){0}));
+  Word other =
+      data_text(assumed->arena, github_evaluate(assumed->scope, right, (Span){0}), (Span){0});
+  other.prefix = str_lower(assumed->arena, other.prefix);
+  return fork_equality(text, other);
 }
 
 static Truth is_true(const Assumption *assumed, const Expression *expression) {
@@ -124,6 +131,10 @@ static Truth equals(const Assumption *assumed, const Expression *left, const Exp
   if (right->kind == EXPRESSION_STRING || right->kind == EXPRESSION_CONSTANT)
     return equals_text(assumed, path, right->text);
   Str other = expression_path(assumed->arena, right);
+  // Under any other event both are null.
+  if (str_starts_with(other, "github.event.pull_request.") &&
+      !str_starts_with(assumed->event, "pull"))
+    return TRUTH_EITHER;
   return (has_mark(path, MARK_HEAD_REPOSITORY) && !has_mark(other, MARK_HEAD_REPOSITORY)) ||
                  (excludes_starter(assumed, path) && is_person(path) &&
                   str_is(other, "github.repository_owner"))
@@ -213,27 +224,29 @@ static Truth evaluate(const Assumption *assumed, const Expression *expression) {
   }
 }
 
-static Truth under(const Scope *scope, size_t trigger, bool lacks_write_access,
+static Truth under(const Scope *scope, size_t trigger, Question question,
                    const Expression *condition) {
   const GithubTriggersRow *row = &catalog_github_triggers[trigger];
-  return evaluate(
-      &(Assumption){scope, scope->reader->arena, row, str_from(row->event), lacks_write_access},
-      condition);
+  return evaluate(&(Assumption){scope, scope->reader->arena, row, str_from(row->event), question},
+                  condition);
 }
 
 bool github_is_certainly(const Scope *scope, const Expression *condition, bool holds) {
   return scope->assumed_trigger && under(scope, (size_t)__builtin_ctz(scope->assumed_trigger),
-                                         false, condition) == truth_of(holds);
+                                         FOR_FORK, condition) == truth_of(holds);
 }
 
 Triggers github_triggers_where(const Scope *scope, const Expression *condition, Truth truth) {
   Triggers found = {0};
   for (size_t i = 0; i < CATALOG_GITHUB_TRIGGERS_COUNT; i++) {
     unsigned trigger = 1U << i;
-    if (scope->triggers.forks & trigger && under(scope, i, false, condition) == truth)
+    if (scope->triggers.forks & trigger && under(scope, i, FOR_FORK, condition) == truth)
       found.forks |= trigger;
-    if (scope->triggers.open & trigger && under(scope, i, true, condition) == truth)
+    if (scope->triggers.open & trigger && under(scope, i, WITHOUT_WRITE_ACCESS, condition) == truth)
       found.open |= trigger;
+    if (scope->triggers.unguarded & github_triggers_with_pull_request() & trigger &&
+        under(scope, i, WITH_STORED_TESTS, condition) == truth)
+      found.unguarded |= trigger;
   }
   return found;
 }
@@ -242,7 +255,7 @@ Truth github_truth_for_fork(const Scope *scope, const Expression *condition) {
   unsigned truths = 0;
   for (size_t i = 0; i < CATALOG_GITHUB_TRIGGERS_COUNT; i++)
     if (scope->reader->written_triggers & github_triggers_with_pull_request() & 1U << i)
-      truths |= 1U << under(scope, i, false, condition);
+      truths |= 1U << under(scope, i, WITH_STORED_TESTS, condition);
   return truths == 1U << TRUTH_TRUE    ? TRUTH_TRUE
          : truths == 1U << TRUTH_FALSE ? TRUTH_FALSE
                                        : TRUTH_EITHER;

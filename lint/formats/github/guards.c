@@ -53,8 +53,8 @@ void github_add_guard(Scope *scope, const YamlNode *condition) {
   const Expression *expression = condition ? parse_condition(reader, condition) : NULL;
   Triggers certain =
       expression ? github_triggers_where(scope, expression, TRUTH_TRUE) : (Triggers){0};
-  scope->skippable.forks |= condition ? ~certain.forks : 0;
   scope->skippable.open |= condition ? ~certain.open : 0;
+  scope->skippable.unguarded |= condition ? ~certain.unguarded : 0;
   if (!expression)
     return;
   Guard guard = {.outer = scope->guard};

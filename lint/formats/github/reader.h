@@ -28,13 +28,16 @@ typedef struct {
 
 // Sets of triggers under which something runs, with a bit for each row of github_triggers.tsv.
 typedef struct {
-  unsigned forks; // also for a fork's pull request
-  unsigned open;  // without an act of someone who has write access
+  unsigned forks;     // also for a fork's pull request
+  unsigned open;      // without an act of someone who has write access
+  unsigned unguarded; // and no stored test or earlier step seems to keep forks out
 } Triggers;
 
 static inline Triggers triggers_without(Triggers all, Triggers some) {
-  return (Triggers){all.forks & ~some.forks, all.open & ~some.open};
+  return (Triggers){all.forks & ~some.forks, all.open & ~some.open,
+                    all.unguarded & ~some.unguarded};
 }
+#define ALL_TRIGGERS ((Triggers){~0U, ~0U, ~0U})
 
 // The runner of one job: what a step leaves behind for the next.
 typedef struct {
@@ -44,7 +47,7 @@ typedef struct {
   Disk disk;
   Map checked;     // a value's path or address, to the dangers that a passed check leaves it
   Map inherited;   // those of the jobs that this one needs
-  Triggers failed; // under which a step so far has certainly failed
+  Triggers failed; // under which a step so far has failed
   bool windows;    // certainly so
   bool may_be_windows;
   bool has_container;

@@ -31,7 +31,7 @@ static void run_step(Scope scope, const YamlNode *step) {
   scope.conditional =
       scope.conditional || yaml_get(step, "if") || yaml_get(step, "continue-on-error");
   if (yaml_get(step, "continue-on-error") || yaml_get(step, "background"))
-    scope.skippable = (Triggers){~0U, ~0U};
+    scope.skippable = ALL_TRIGGERS;
   github_add_guard(&scope, yaml_get(step, "if"));
   if (github_needs_success(yaml_get(step, "if")) && scope.checked != &scope.machine->inherited)
     scope.triggers = triggers_without(scope.triggers, scope.machine->failed);

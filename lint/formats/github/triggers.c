@@ -25,6 +25,7 @@ static void add_trigger(Scope *scope, const YamlNode *name, const YamlNode *filt
     return;
   scope->reader->written_triggers |= trigger;
   scope->triggers.forks |= trigger;
+  scope->triggers.unguarded |= trigger;
   scope->triggers.open |= needs_maintainer(filter) ? 0 : trigger;
   Arena *arena = scope->reader->arena;
   FlowStep step = {.span = name->span,
@@ -65,12 +66,13 @@ WorkflowStep github_workflow_step(const Scope *scope, unsigned among) {
     step.triggers |= 1U << i;
     step.has_pull_request |= row->gives == GITHUB_TRIGGERS_GIVES_PULL_REQUEST;
   }
+  step.is_guarded = step.has_pull_request && !(step.triggers & scope->triggers.unguarded);
   return step;
 }
 
 bool github_event_has_text(const Scope *scope) {
   for (size_t i = 0; i < CATALOG_GITHUB_TRIGGERS_COUNT; i++)
-    if ((scope->triggers.forks | scope->triggers.open) & 1U << i &&
+    if (scope->triggers.forks & 1U << i &&
         catalog_github_triggers[i].has_text == GITHUB_TRIGGERS_HAS_TEXT_YES)
       return true;
   return false;

@@ -122,6 +122,7 @@ static void finish_job(Scope scope, Job *job, Data *finished) {
     github_inherit_checks(arena, &scope.machine->inherited, &(*needed)->checked);
     // A job is skipped with one that it needs.
     scope.triggers.forks &= (*needed)->result ? (*needed)->triggers.forks : ~0U;
+    scope.triggers.unguarded &= (*needed)->result ? (*needed)->triggers.unguarded : ~0U;
     scope.triggers.open &= (*needed)->result ? (*needed)->triggers.open : ~0U;
   }
   job->triggers = scope.triggers;

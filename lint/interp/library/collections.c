@@ -181,13 +181,38 @@ static const Value *pair_up(Interp *interp, const LibraryRow *row, const Call *c
   return heap_many(&interp->heap, heap_list(&interp->heap, pair));
 }
 
+// JavaScript also hands a function of the script's own the item's index, and the whole list.
+static void add_index_and_list(Interp *interp, const Value *function, Call *call,
+                               const Value *list) {
+  size_t wanted = 0;
+  NODE_EACH (parameter,
+             function->kind == VALUE_FUNCTION && interp_has_trait(interp, TRAIT_OPTION_RECORDS)
+                 ? function->function->definition->parameters
+                 : NULL)
+    wanted++;
+  if (wanted < call->arguments.count + 2)
+    return;
+  call_add(interp, call, heap_opaque(), call->span);
+  call_add(interp, call, list, call->span);
+}
+
 static const Value *call_on_item(Interp *interp, const Value *function, const Value *item,
-                                 bool is_certain, Span span) {
+                                 const Value *list, bool is_certain, unsigned *left, Span span) {
   Call call = {.span = span, .missing = heap_opaque()};
   call_add(interp, &call, item, span);
-  return function->kind == VALUE_NONE
-             ? item
-             : (is_certain ? interp_call : call_optionally)(interp, function, &call);
+  add_index_and_list(interp, function, &call, list);
+  if (function->kind == VALUE_NONE || is_certain)
+    return function->kind == VALUE_NONE ? item : interp_call(interp, function, &call);
+  // The list may be empty. But what the function leaves of one item, it leaves of each.
+  Heap *heap = &interp->heap;
+  Join join;
+  join_begin(heap, &join);
+  join_arrive(heap, &join);
+  const Value *result = interp_call(interp, function, &call);
+  *left = checks_allowed(heap, item->check);
+  join_arrive(heap, &join);
+  join_end(heap, &join);
+  return result;
 }
 
 // What holds for each element holds for the items that they are taken from.
@@ -227,7 +252,10 @@ static const Value *each_item(Interp *interp, const LibraryRow *row, const Call 
     size_t start = path_mark(heap);
     uint32_t since = heap->clock;
     const Value *item = (repeats ? heap_one_of : checks_apply)(heap, items.items[i]);
-    Value result = *call_on_item(interp, function, item, !repeats, call->span);
+    unsigned left = UNCHECKED;
+    Value result = *call_on_item(interp, function, item, list, !repeats, &left, call->span);
+    if (row->effect == LIBRARY_EFFECT_MAP && !function_first && !is_pooled)
+      checks_confine(heap, items.items[i]->check, left);
     if (repeats)
       checks_end_round(heap, start, since);
     Outcome outcome = heap_outcome(&result);
@@ -277,9 +305,12 @@ static const Value *reduced(Interp *interp, const LibraryRow *row, const Call *c
   bool function_first = strcmp(row->detail, "function-first") == 0;
   const Value *element = interp_element(interp, call_at(interp, call, function_first), call->span);
   const Value *start = call->arguments.count > 2 ? call_at(interp, call, 2) : element;
-  return heap_join(
-      &interp->heap, start,
-      interp_call_with(interp, call_at(interp, call, !function_first), start, element, call->span));
+  const Value *function = call_at(interp, call, !function_first);
+  Call step = {.span = call->span, .missing = heap_opaque()};
+  call_add(interp, &step, start, call->span);
+  call_add(interp, &step, element, call->span);
+  add_index_and_list(interp, function, &step, call_at(interp, call, function_first));
+  return heap_join(&interp->heap, start, interp_call(interp, function, &step));
 }
 
 static const Value *changing_effects(Interp *interp, const LibraryRow *row, const Call *call) {
@@ -291,6 +322,8 @@ static const Value *changing_effects(Interp *interp, const LibraryRow *row, cons
   switch (row->effect) {
   case LIBRARY_EFFECT_APPEND:
     list_change(interp, first, list_extended, arguments_after(interp, call, 1));
+    if (has_detail(row, "chains"))
+      return first;
     break;
   case LIBRARY_EFFECT_EXTEND:
     list_change(interp, first, list_extended, listed(interp, call_at(interp, call, 1), call->span));

@@ -1,12 +1,23 @@
 // Functions that a framework calls with what a command line or a model gives it.
 #include "lint/interp/library/library.h"
 
+// What the function hands all its arguments on to, or null.
+static const Value *wrapped_by(const Function *function) {
+  NODE_EACH (parameter, function->wraps ? function->definition->parameters : NULL)
+    if (node_is(parameter->target, NODE_SPREAD))
+      return function->wraps;
+  return NULL;
+}
+
 static bool mark_entries(Interp *interp, const Value *value, const Function *marks,
                          unsigned depth) {
   bool found = value && value->kind == VALUE_FUNCTION;
-  // A wrapper hands its arguments on. Of the functions that one definition makes, only the first
+  for (size_t i = 0; value && value->kind == VALUE_CHOICE && i < value->items.count; i++)
+    found = mark_entries(interp, value->items.items[i], marks, depth) || found;
+  // Of the functions that one definition makes, only the first
   // would be run.
-  for (size_t i = 0; found && value && i < LIMIT_CALL_DEPTH; value = value->function->wraps, i++) {
+  for (size_t i = 0; value && value->kind == VALUE_FUNCTION && i < LIMIT_CALL_DEPTH;
+       value = wrapped_by(value->function), i++) {
     if (!value->function->entry && value->function->enclosing != frame_of_file(interp) &&
         interp_has_time(interp))
       VEC_PUSH(interp->arena, interp->functions, value);
@@ -55,20 +66,6 @@ static const Value *all_parameters(Interp *interp, const Function *function, Spa
   return all;
 }
 
-// The script's own class of this name, or null.
-static const Object *class_named(Interp *interp, Str name) {
-  const Slot *slot = variable_find(interp, name);
-  return slot && slot->last && slot->last->kind == VALUE_OBJECT && slot->last->object->is_class
-             ? slot->last->object
-             : NULL;
-}
-
-// `Kind = Literal["a", "b"]`
-static bool names_closed_type(Interp *interp, Str name) {
-  const Slot *slot = variable_find(interp, name);
-  return slot && slot->last && library_is_handle(slot->last, "<closed>");
-}
-
 // The method that a framework calls on a subclass of its `BaseTool` or `Tool`.
 static bool is_tool_method(const Function *function) {
   if (!function->owner || !str_in(function->definition->text, "_run _arun _call forward"))
@@ -91,10 +88,8 @@ const Value *library_unseen_argument(Interp *interp, const Function *function,
   const Node *name = parameter->target ? parameter->target : parameter;
   Span span = interp_span(interp, name);
   Str type = type_name(parameter);
-  const Object *class = type.len ? class_named(interp, type) : NULL;
-  if (function->entry != ENTRY_UNTYPED &&
-      (library_is_closed_type(type) || (class && library_is_derived(class, "enum.")) ||
-       (type.len && names_closed_type(interp, type))))
+  const Object *class = library_class_named(interp, type);
+  if (function->entry != ENTRY_UNTYPED && library_names_closed_type(interp, type))
     return heap_opaque();
   bool takes_object = interp_has_trait(interp, TRAIT_OPTION_RECORDS);
   // A framework hands a tool its own state beside the model's parameters.
@@ -114,16 +109,19 @@ const Value *library_unseen_argument(Interp *interp, const Function *function,
   for (size_t i = 0; class && i < class->closed.count; i++)
     object_put(&interp->heap, all->object, (Word){.prefix = class->closed.items[i]}, heap_opaque());
   // In JavaScript a tool gets all its parameters as one object, and so does a command its options.
-  bool is_all = takes_object
-                    ? function->entry == ENTRY_MODEL || str_in(name->text, "options opts argv")
-                    : class && class->fields.count;
+  bool is_all = takes_object ? function->entry == ENTRY_MODEL ||
+                                   str_in(name->text, "options opts opt o flags argv")
+                             : class && class->fields.count;
   if (takes_object && name->kind == NODE_SPREAD)
     return heap_many(&interp->heap, all);
-  return name->kind == NODE_NAME && !is_all
-             ? library_validated_parameter(
-                   interp, parameter,
-                   library_member(interp, all->object, (Word){.prefix = name->text}, span))
-             : all;
+  if (name->kind != NODE_NAME || is_all)
+    return all;
+  const Value *value = library_validated_parameter(
+      interp, parameter, library_member(interp, all->object, (Word){.prefix = name->text}, span));
+  // A check of each item then holds for the list.
+  bool is_list = function->entry != ENTRY_UNTYPED &&
+                 (str_starts_with(type, "list[") || str_starts_with(type, "List["));
+  return is_list ? heap_cell(&interp->heap, heap_many(&interp->heap, value)) : value;
 }
 
 // yargs calls a command's builder with a parser, to which that declares its options. Returns the
@@ -143,7 +141,8 @@ static const Value *build_command(Interp *interp, const Call *call) {
 }
 
 const Value *entry_effects(Interp *interp, const LibraryRow *row, const Call *call) {
-  if (row->effect != LIBRARY_EFFECT_ENTRY)
+  if (row->effect != LIBRARY_EFFECT_ENTRY ||
+      (has_detail(row, "last") && VEC_LAST(call->arguments)->kind != VALUE_FUNCTION))
     return NULL;
   Function marks = {.entry = str_starts_with(str_from(row->detail), "model") ? ENTRY_MODEL
                              : has_detail(row, "all")                        ? ENTRY_UNTYPED

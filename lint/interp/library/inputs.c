@@ -56,6 +56,8 @@ bool library_exported_variable(const Exports *exports, Str name, Span use, Word 
 }
 
 const Value *library_or_default(Interp *interp, const Value *value, const Value *fallback) {
+  if (heap_is_always_set(value))
+    return value;
   if (!fallback || value->kind != VALUE_TEXT || !value->check || fallback->kind != VALUE_TEXT ||
       fallback->check)
     return heap_join(&interp->heap, value, fallback);
@@ -287,6 +289,9 @@ const Value *input_effects(Interp *interp, const LibraryRow *row, const Call *ca
       files_change_folder(interp, heap_text_of(heap, first), call->span);
     return heap_none();
   case LIBRARY_EFFECT_OPEN:
+    first = first->kind == VALUE_NONE && call_option(interp, call, "file")
+                ? call_option(interp, call, "file")
+                : first;
     file = call_option(interp, call, "input");
     if (file || library_is_handle(first, "<file>"))
       return file ? file : first;

@@ -252,11 +252,12 @@ static const Value *assign_by_name(Interp *interp, Str name, const Call *call) {
 }
 
 // The reply is what curl would print, where that is known to be an outsider's.
-static const Value *downloaded(Interp *interp, const Call *call) {
+static const Value *downloaded(Interp *interp, const LibraryRow *row, const Call *call) {
   Arena *arena = interp->arena;
   Command curl = {.setting = interp->code->setting, .span = call->span};
   VEC_PUSH(arena, curl.words, word_literal(arena, STR("curl"), call->span));
-  VEC_PUSH(arena, curl.words, word_at(arena, call_text(interp, call, 0, "url"), call->span));
+  VEC_PUSH(arena, curl.words,
+           word_at(arena, call_text(interp, call, has_detail(row, "second"), "url"), call->span));
   Word reply = {0};
   const Walk *walk = walk_command(arena, ARENA_CLONE(arena, curl));
   if (!transfer_output(arena, walk, &reply) && !stranger_output(interp->lint, walk, &reply))
@@ -311,10 +312,13 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
   case LIBRARY_EFFECT_FAIL:
     endings_fail(interp);
     return heap_none();
-  case LIBRARY_EFFECT_EXIT:
-    endings_arrive(interp, endings_may_succeed(first->text));
+  case LIBRARY_EFFECT_EXIT: {
+    bool is_message = interp_has_trait(interp, TRAIT_EXIT_IS_THROWN) && first->text.prefix.len &&
+                      !first->is_number && !first->outcome;
+    endings_arrive(interp, endings_may_succeed(first->text) && !is_message);
     join_jump(heap, interp->exits);
     return heap_none();
+  }
   case LIBRARY_EFFECT_PARTIAL:
     return partial_of(interp, first, arguments_from(call, 1));
   case LIBRARY_EFFECT_INVOKE:
@@ -355,7 +359,7 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
     checks_assume(heap, heap_outcome(first).success);
     return heap_none();
   case LIBRARY_EFFECT_DOWNLOAD:
-    return downloaded(interp, call);
+    return downloaded(interp, row, call);
   case LIBRARY_EFFECT_FIELDS:
     return with_fields(interp, row->detail, call);
   case LIBRARY_EFFECT_GETATTR:
@@ -427,7 +431,7 @@ const Value *library_attribute(Interp *interp, const Value *value, Str name, Spa
     return NULL;
   // A member of parsed JSON may have any name.
   if (!row || (value->kind == VALUE_TEXT && value_summary(interp->arena, value->text)->structure &&
-               !str_in(name, "stdout length")))
+               !str_in(name, "stdout length content")))
     return NULL;
   if (row->use == LIBRARY_USE_READ)
     return (value->kind == VALUE_OBJECT) != has_detail(row, "object") &&
@@ -435,7 +439,10 @@ const Value *library_attribute(Interp *interp, const Value *value, Str name, Spa
                ? NULL
                : apply(interp, row, value, &(Call){.span = span});
   // A method that is taken without being called: `@server.tool`, `add = words.append`.
-  return row->effect == LIBRARY_EFFECT_ENTRY || value->kind > VALUE_OBJECT || heap_is_list(value)
+  bool is_decorator = row->effect == LIBRARY_EFFECT_ENTRY &&
+                      word_trust(value->text) <= TRUST_UNKNOWN &&
+                      !interp_has_trait(interp, TRAIT_OPTION_RECORDS);
+  return is_decorator || value->kind > VALUE_OBJECT || heap_is_list(value)
              ? library_value(interp, dotted(interp, STR(""), name), value, span)
              : NULL;
 }

@@ -64,6 +64,10 @@ const Value *library_confined(Interp *interp, const Value *type, const Value *va
 // Notes the types of a tool's parameters. `schema` is an object of types, given by itself or as a
 // member of the tool's settings.
 void library_add_closed(Interp *interp, const Value *schema, Function *marks, unsigned depth);
+// The script's own class of this name, or null.
+const Object *library_class_named(Interp *interp, Str name);
+// As library_is_closed_type, or the script's own enumeration or name for such a type.
+bool library_names_closed_type(Interp *interp, Str type);
 // Whether a base of the class has a name that begins so.
 bool library_is_derived(const Object *class, const char *module);
 // A field of the class whose body is being run.

@@ -27,8 +27,14 @@ static Str destination_of(Interp *interp, const Call *call, const DeclaredOption
 // Two subcommands may use one name; the more open one counts.
 static void add_option(Interp *interp, Str destination, DeclaredOption option) {
   const DeclaredOption *earlier = map_get(&interp->options, destination);
-  if (!earlier || earlier->is_closed)
-    map_put(interp->arena, &interp->options, destination, ARENA_CLONE(interp->arena, option));
+  if (earlier && !earlier->is_closed) {
+    const Value *converter = option.is_closed ? earlier->converter : option.converter;
+    option = *earlier;
+    option.converter = converter && option.converter
+                           ? heap_join(&interp->heap, option.converter, converter)
+                           : NULL;
+  }
+  map_put(interp->arena, &interp->options, destination, ARENA_CLONE(interp->arena, option));
 }
 
 static void declare_option(Interp *interp, const Call *call, bool is_subcommand) {
@@ -136,9 +142,10 @@ void library_declare_options(Interp *interp, const Value *options, Span span) {
 static const Value *declare_flag(Interp *interp, const LibraryRow *row, const Call *call) {
   bool has_choices = strcmp(row->detail, "choices") == 0;
   if (strcmp(row->detail, "<yargs>") == 0) {
-    library_declare_options(interp, call_at(interp, call, 1), call->span);
-    declare_described(interp, call_at(interp, call, 1)->text.prefix, call_at(interp, call, 2),
-                      call->span);
+    size_t first = strchr(row->name, '<') != NULL;
+    library_declare_options(interp, call_at(interp, call, first), call->span);
+    declare_described(interp, call_at(interp, call, first)->text.prefix,
+                      call_at(interp, call, first + 1), call->span);
   } else {
     declare_spelled(interp, call, strcmp(row->detail, "<commander>") == 0, has_choices);
   }

@@ -77,9 +77,11 @@ static PatternFacts read_regex(const Value *compiled, RegexStyle style, unsigned
 static const Value *replaced(Interp *interp, Word text, unsigned left, const Value *replacement,
                              Span span) {
   Heap *heap = &interp->heap;
+  // The function gets the match, and then each of its groups.
   if (replacement->kind == VALUE_FUNCTION)
-    replacement = interp_call_with(
-        interp, replacement, heap_text(heap, value_part(interp->arena, text, span)), NULL, span);
+    replacement = interp_call(
+        interp, replacement,
+        &(Call){.span = span, .missing = heap_text(heap, value_part(interp->arena, text, span))});
   Word with = heap_text_of(heap, replacement);
   // `\1` and `$1` put back a part of the text, wherever it stood.
   for (size_t i = 0; i + 1 < with.prefix.len; i++)

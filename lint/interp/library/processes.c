@@ -144,6 +144,13 @@ static Word run_in_shell(Launch *launch, Word text, Words arguments) {
   command->words = (Words){0};
   if (command->environment.count)
     lint_command(interp->lint, command, NULL);
+  const Word *shell = option_word(launch, "executable");
+  shell = shell ? shell : option_word(launch, "shell");
+  if (shell && word_trust(*shell) > TRUST_UNKNOWN) {
+    Command started = *command;
+    VEC_PUSH(interp->arena, started.words, *shell);
+    lint_command(interp->lint, &started, NULL);
+  }
   bool has_argv_form = launch->row->effect == LIBRARY_EFFECT_PROCESS;
   const Fix *fix = has_argv_form && interp->dialect->argv_fix
                        ? interp->dialect->argv_fix(interp, launch->call, text)

@@ -2,10 +2,18 @@
 #include "lint/interp/library/library.h"
 
 static bool confines(const Value *type) {
-  return type && (library_is_handle(type, "<closed>") || library_is_handle(type, "<pattern>"));
+  return type && (library_is_handle(type, "<closed>") || library_is_handle(type, "<pattern>") ||
+                  library_is_handle(type, "<array>"));
 }
 
 const Value *library_confined(Interp *interp, const Value *type, const Value *value) {
+  // A check of each item then holds for the list.
+  if (type && library_is_handle(type, "<array>"))
+    return heap_cell(
+        &interp->heap,
+        heap_many(&interp->heap, library_is_handle(type->receiver, "<array>")
+                                     ? value
+                                     : library_confined(interp, type->receiver, value)));
   return !confines(type) ? value
          : library_is_handle(type, "<closed>")
              ? heap_opaque()
@@ -54,10 +62,24 @@ static const Value *validated(Interp *interp, const LibraryRow *row, const Call 
   return result;
 }
 
+const Object *library_class_named(Interp *interp, Str name) {
+  const Slot *slot = name.len ? variable_find(interp, name) : NULL;
+  return slot && slot->last && slot->last->kind == VALUE_OBJECT && slot->last->object->is_class
+             ? slot->last->object
+             : NULL;
+}
+
+bool library_names_closed_type(Interp *interp, Str type) {
+  const Slot *alias = type.len ? variable_find(interp, type) : NULL;
+  const Object *class = library_class_named(interp, type);
+  return library_is_closed_type(type) || (class && library_is_derived(class, "enum.")) ||
+         (alias && alias->last && library_is_handle(alias->last, "<closed>"));
+}
+
 void library_declare_field(Interp *interp, const Node *assignment) {
   Object *class = interp->frame->class;
   VEC_PUSH(interp->arena, class->fields, assignment->target->text);
-  if (library_is_closed_type(assignment->annotation->text))
+  if (library_names_closed_type(interp, assignment->annotation->text))
     VEC_PUSH(interp->arena, class->closed, assignment->target->text);
 }
 

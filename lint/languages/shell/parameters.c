@@ -90,9 +90,7 @@ static const Value *keeping_check(Shell *shell, Word text, const Value *original
 static const Value *with_default(const Parameter *parameter, const Value *value) {
   Shell *shell = parameter->shell;
   const Value *fallback = shell_expand_one(shell, parameter->operand);
-  // A folder that the agent or the runner names is always set.
-  if (value->text.count && value->text.pieces[0].hole &&
-      value->text.pieces[0].hole->repository_path)
+  if (value->text.count && hole_is_always_set(value->text.pieces[0].hole))
     return value;
   if (!value->text.count)
     value = fallback;

@@ -75,6 +75,7 @@ Outcome shell_run_subshell(Shell *shell, const Node *statements, const Node *end
              interp->input, heap->ended,        shell->may_succeed_early, shell->stops_on_error};
   Join exits;
   join_begin(heap, &exits);
+  shell->may_succeed_early = false;
   interp->exits = &exits;
   interp->activation = NULL;
   interp->breakable = NULL;
@@ -90,7 +91,9 @@ Outcome shell_run_subshell(Shell *shell, const Node *statements, const Node *end
     outcome = end || is_piped ? run_statement(shell, node, is_piped)
                               : heap_outcome(interp_evaluate(interp, node));
   // A path that has left early has its own status.
-  outcome = exits.paths ? (Outcome){0} : outcome;
+  outcome = exits.paths && heap->ended && !shell->may_succeed_early ? outcome_certain(false)
+            : exits.paths                                           ? (Outcome){0}
+                                                                    : outcome;
   join_arrive(heap, &exits);
   join_end(heap, &exits);
   shell_run_traps(shell);
@@ -228,6 +231,8 @@ const Value *shell_evaluate(Interp *interp, const Node *node) {
     outcome = shell_run_subshell(shell, node->children, NULL, false);
     if (node->children && node->children->flags & NODE_BACKGROUND)
       outcome = (Outcome){0};
+    if (outcome.success.impossible && shell->stops_on_error && !interp->conditions)
+      shell_exit(shell, false);
     break;
   case NODE_REDIRECTED:
     outcome = shell_run_redirected(shell, node);

@@ -6,6 +6,8 @@
 #include "lint/model/github_fields.h"
 #include "lint/model/limits.h"
 #include "lint/model/value.h"
+#include "lint/programs/output/filters.h"
+#include "lint/syntax/pattern.h"
 
 typedef struct {
   Arena *arena;
@@ -18,7 +20,9 @@ typedef struct {
   DataList results;  // of the latest filter, if it is `a, b, c`: all but the last, in order
   const Data *tuple; // the list that has just been written as `[a, b, c]`
   DataList its_items;
-  bool lost; // the filter has something that is not followed
+  const Data *test, *tested,
+      *passed; // the latest `test`: its result, its input, and that if it matches
+  bool lost;   // the filter has something that is not followed
 } Jq;
 
 static const Data *pipeline(Jq *jq, const Data *input, bool with_commas);
@@ -240,6 +244,32 @@ static const Data *apply_function(Jq *jq, JqFunctionsGives gives, const Data *in
   }
 }
 
+// The first argument is the pattern. Flags would change what it means, so a call that has them
+// gives null.
+static const Data *apply_pattern(Jq *jq, Str function, const Data *input, DataList arguments) {
+  Arena *arena = jq->arena;
+  bool replaces = str_is(function, "gsub");
+  if (!(replaces || str_in(function, "test scan capture")) || arguments.count != 1U + replaces ||
+      arguments.items[0]->kind != DATA_TEXT || arguments.items[0]->text.open ||
+      data_is_compound(arena, input))
+    return NULL;
+  Str regex = arguments.items[0]->text.prefix;
+  RegexStyle style = {.perl_syntax = true};
+  Word text = as_text(jq, input);
+  PatternFacts facts = pattern_read_regex(regex, style);
+  if (replaces)
+    return data_from_word(arena, filter_replace(arena, text, facts.deleted,
+                                                as_text(jq, arguments.items[1]), jq->span));
+  if (!str_is(function, "test")) {
+    jq->many = jq->many || str_is(function, "scan");
+    return data_opaque(arena,
+                       hole_confine(arena, part_of(jq, input), pattern_read_groups(regex, style)));
+  }
+  jq->tested = input;
+  jq->passed = data_from_word(arena, value_confine(arena, text, facts.matched));
+  return jq->test = text_with(jq, hole_opaque());
+}
+
 static const Data *call(Jq *jq, const Data *input) {
   Str function = name(jq);
   const JqFunctionsRow *row = catalog_jq_functions_find(function);
@@ -252,11 +282,13 @@ static const Data *call(Jq *jq, const Data *input) {
   const Data *subject = on_items ? data_item(jq->arena, input, jq->span) : input;
   const Data *last = NULL;
   const Data *all = input;
+  DataList arguments = {0};
   bool was_many = jq->many;
   if (take(jq, "(")) {
     do {
       last = pipeline(jq, subject, true);
       all = either(jq, all, last);
+      VEC_PUSH(jq->arena, arguments, last);
     } while (take(jq, ";"));
     expect(jq, ")");
   }
@@ -264,7 +296,14 @@ static const Data *call(Jq *jq, const Data *input) {
   // It may give the same list, in another order.
   if (!row || (row->gives != JQ_FUNCTIONS_GIVES_ROW && row->gives != JQ_FUNCTIONS_GIVES_JOINED))
     jq->tuple = NULL;
-  // `gsub(","; "\n")`
+  if (str_is(function, "select") && last && last == jq->test && input == jq->tested) {
+    jq->many = was_many;
+    return jq->passed;
+  }
+  const Data *matched = apply_pattern(jq, function, input, arguments);
+  if (matched)
+    return matched;
+  // `sub(","; "\n")`
   bool adds_lines = last && last->kind == DATA_TEXT && str_contains(last->text.prefix, "\n") &&
                     str_in(function, "sub gsub");
   if (!row)

@@ -142,7 +142,11 @@ static const Data *chosen_fields(Arena *arena, const Walk *walk, const Data *obj
   Data *record = data_record(arena, NULL);
   Str rest = fields->prefix;
   for (Str name; str_next(&rest, ',', &name);)
-    data_put(arena, record, name, data_member(arena, object, name, span), span);
+    // gh lists the comments and the commits, where the API only counts them.
+    data_put(arena, record, name,
+             str_in(name, "comments commits") ? data_field(arena, name, span)
+                                              : data_member(arena, object, name, span),
+             span);
   return record;
 }
 
