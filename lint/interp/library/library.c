@@ -430,6 +430,9 @@ const Value *library_attribute(Interp *interp, const Value *value, Str name, Spa
   if (row && value->check && has_detail(row, "trusted"))
     return NULL;
   // A member of parsed JSON may have any name.
+  if (row && has_detail(row, "common") && word_trust(value->text) > TRUST_UNKNOWN &&
+      !value->partial && !(word_marks(value->text) & MARK_DOWNLOAD))
+    return NULL;
   if (!row || (value->kind == VALUE_TEXT && value_summary(interp->arena, value->text)->structure &&
                !str_in(name, "stdout length content")))
     return NULL;
