@@ -236,19 +236,16 @@ bool github_is_certainly(const Scope *scope, const Expression *condition, bool h
                                          FOR_FORK, condition) == truth_of(holds);
 }
 
-Triggers github_triggers_where(const Scope *scope, const Expression *condition, Truth truth) {
-  Triggers found = {0};
+void github_sort_triggers(const Scope *scope, const Expression *condition, Triggers by_truth[3]) {
   for (size_t i = 0; i < CATALOG_GITHUB_TRIGGERS_COUNT; i++) {
     unsigned trigger = 1U << i;
-    if (scope->triggers.forks & trigger && under(scope, i, FOR_FORK, condition) == truth)
-      found.forks |= trigger;
-    if (scope->triggers.open & trigger && under(scope, i, WITHOUT_WRITE_ACCESS, condition) == truth)
-      found.open |= trigger;
-    if (scope->triggers.unguarded & github_triggers_with_pull_request() & trigger &&
-        under(scope, i, WITH_STORED_TESTS, condition) == truth)
-      found.unguarded |= trigger;
+    if (scope->triggers.forks & trigger)
+      by_truth[under(scope, i, FOR_FORK, condition)].forks |= trigger;
+    if (scope->triggers.open & trigger)
+      by_truth[under(scope, i, WITHOUT_WRITE_ACCESS, condition)].open |= trigger;
+    if (scope->triggers.unguarded & github_triggers_with_pull_request() & trigger)
+      by_truth[under(scope, i, WITH_STORED_TESTS, condition)].unguarded |= trigger;
   }
-  return found;
 }
 
 Truth github_truth_for_fork(const Scope *scope, const Expression *condition) {

@@ -51,15 +51,15 @@ static const Expression *parse_condition(Reader *reader, const YamlNode *conditi
 void github_add_guard(Scope *scope, const YamlNode *condition) {
   Reader *reader = scope->reader;
   const Expression *expression = condition ? parse_condition(reader, condition) : NULL;
-  Triggers certain =
-      expression ? github_triggers_where(scope, expression, TRUTH_TRUE) : (Triggers){0};
-  scope->skippable.open |= condition ? ~certain.open : 0;
-  scope->skippable.unguarded |= condition ? ~certain.unguarded : 0;
+  Triggers by_truth[3] = {0};
+  if (expression)
+    github_sort_triggers(scope, expression, by_truth);
+  scope->skippable.open |= condition ? ~by_truth[TRUTH_TRUE].open : 0;
+  scope->skippable.unguarded |= condition ? ~by_truth[TRUTH_TRUE].unguarded : 0;
   if (!expression)
     return;
   Guard guard = {.outer = scope->guard};
-  scope->triggers =
-      triggers_without(scope->triggers, github_triggers_where(scope, expression, TRUTH_FALSE));
+  scope->triggers = triggers_without(scope->triggers, by_truth[TRUTH_FALSE]);
   add_fixed(reader->arena, &guard, expression);
   if (guard.fixed.entries.count)
     scope->guard = ARENA_CLONE(reader->arena, guard);

@@ -147,8 +147,8 @@ bool github_event_has_text(const Scope *scope);
 
 // conditions.c
 
-// Those of the scope's triggers under which `condition` is as `truth` says.
-Triggers github_triggers_where(const Scope *scope, const Expression *condition, Truth truth);
+// Adds each of the scope's triggers to the set for what `condition` is under it.
+void github_sort_triggers(const Scope *scope, const Expression *condition, Triggers by_truth[3]);
 // What `condition` is in every privileged run for a fork.
 Truth github_truth_for_fork(const Scope *scope, const Expression *condition);
 // Whether `condition` is known to be as `holds` says under the scope's assumed trigger.
