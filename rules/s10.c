@@ -26,7 +26,7 @@ static const char *routed_form(Arena *arena, const BuildsRow *build, Words words
   buffer_add(&line, launcher);
   for (size_t i = 1; i < words.count; i++)
     buffer_format(&line, " %s", as_written(arena, words.items[i]));
-  Str program = str_slice(launcher, 0, str_find_char(launcher, ' '));
+  Str program = build ? str_slice(launcher, 0, str_find_char(launcher, ' ')) : launcher;
   const char *profile = profile_built_in_for(program);
   if (profile)
     return arena_format(arena, "route it: `execvet run --profile %s -- %s`", profile,

@@ -45,6 +45,12 @@ static void check_code(const Code *code, Sink *sink) {
         piece->spliced ? "is pasted into" : "lands in", code->parser ? code->parser : "a shell");
     finding.label = piece->spliced ? "filled in before the script is parsed" : "parsed as code";
     finding.help = advise(code, piece);
+    // As arg-injection/002 judges the same text where it is an argument.
+    if (threat.hole->marks & MARK_ESCAPED && !threat.hole->has_value && !code->language &&
+        code->command && !code->is_arithmetic) {
+      finding.severity = SEVERITY_NOTE;
+      finding.label = "safe only if its escaping is complete";
+    }
     if (!code->is_arithmetic)
       lower_if_wrapper(sink, &finding, threat, text);
     finding.fix = finding.severity > SEVERITY_NOTE ? code->argv_fix : NULL;

@@ -199,6 +199,7 @@ struct Interp {
   Map loaded;
   Map runs;
   Map summaries;
+  Map commands;   // the calls of helpers that were looked at once time was short
   size_t effects; // commands
   size_t file_uses;
   size_t steps;

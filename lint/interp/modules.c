@@ -4,6 +4,8 @@
 #include "lint/model/disk.h"
 #include "lint/programs/output/filters.h"
 
+enum { MOST_FOLDERS = 8 };
+
 // No file is looked for under the name of a module that the language comes with.
 static bool is_library(Interp *interp, Str name) {
   return library_is_standard(interp, str_slice(name, 0, str_find_char(name, '.')));
@@ -41,10 +43,18 @@ static const Source *find_module(Interp *interp, Str name, Span use) {
   }
   for (size_t i = 0; !found && i < interp->module_folders.count; i++)
     found = find_in(interp, interp->module_folders.items[i], name, use);
+  // By custom, `@/` is the folder of a project's sources.
+  bool is_alias = str_starts_with(name, "@/") || str_starts_with(name, "~/");
+  Str root = path_dirname(str_from(use.source->path));
+  for (size_t i = 0; is_alias && !found && i < MOST_FOLDERS && !str_in(root, ". /");
+       root = path_dirname(root), i++)
+    if (str_is(path_basename(root), "src"))
+      found = find_in(interp, root, str_concat(interp->arena, STR("."), str_skip(name, 1)), use);
   // A package's modules import each other by the name of a folder that they lie in.
   Str package = str_slice(name, 0, str_find_char(name, '.'));
   Str folder = path_dirname(str_from(use.source->path));
-  for (Str above; !found && package.len && package.len < name.len; folder = above) {
+  for (Str above; !found && package.len && (package.len < name.len || !interp->unit->is_imported);
+       folder = above) {
     above = path_dirname(folder);
     if (str_equals(path_basename(folder), package))
       found = find_in(interp, above, name, use);
@@ -136,7 +146,6 @@ static Str repository_path(Interp *interp, Word path) {
 }
 
 void module_add_folder(Interp *interp, Word path, Span span) {
-  enum { MOST_FOLDERS = 8 };
   WordBuilder modules = {.arena = interp->arena};
   word_add_word(&modules, path);
   word_add_literal(&modules, STR("/*.py"), span);
@@ -215,6 +224,11 @@ const Value *module_import(Interp *interp, const Node *node) {
   Span span = interp_span(interp, node);
   if (node->flags & NODE_DECLARES)
     return import_package(interp, node->text, span);
+  // Python runs a package before any module of it.
+  Str package = str_slice(node->text, 0, str_find_char(node->text, '.'));
+  if (!interp->dialect->exports && !interp->unit->is_imported && package.len &&
+      package.len < node->text.len)
+    module_named(interp, package, span);
   const Value *module = module_named(interp, node->text, span);
   if (node->children) {
     // What is taken from a package may be a module of it.

@@ -2,7 +2,7 @@
 
 #include "lint/model/disk.h"
 
-enum { MOST_SLOTS = 256, ARGUMENTS_TOLD_APART = 8, COSTLY_STEPS = 100 };
+enum { MOST_SLOTS = 256, ARGUMENTS_TOLD_APART = 8, COSTLY_STEPS = 100, OVERTIME = 8 };
 
 typedef struct {
   SlotEvents reads;
@@ -11,6 +11,7 @@ typedef struct {
   const Value *result;
   uint32_t start;
   bool ends;
+  bool starts;   // a command, or code
   bool is_exact; // nothing is lost by applying it
   bool is_inert; // it starts nothing and returns nothing that its arguments' fixed text shapes
   // It takes long, and only works out a result. That stands for any call with alike arguments.
@@ -122,7 +123,7 @@ static const Value *apply(Interp *interp, const Summary *summary, bool is_exact)
     else if (!slot->is_check)
       heap_assign(heap, slot, heap_join(heap, slot->value, summary->after.items[i]));
   }
-  interp->effects += !summary->is_inert && !summary->is_costly;
+  interp->effects += summary->starts;
   if (summary->ends)
     join_jump(heap, interp->exits);
   Value result = *summary->result;
@@ -133,6 +134,21 @@ static const Value *apply(Interp *interp, const Summary *summary, bool is_exact)
       (result.outcome->success.count || result.outcome->failure.count))
     result.outcome = NULL;
   return heap_add(heap, result);
+}
+
+// Whether a helper that starts a command is to be run again, for other fixed words beside a threat.
+// Where there is no time for that either, the call is reported as not followed.
+static bool is_new_command(Interp *interp, const Call *call, const Recording *recording) {
+  if (!map_add(interp->heap.scratch, &interp->commands, recording->alike))
+    return false;
+  if (interp->steps < OVERTIME * interp->steps_allowed)
+    return true;
+  if (map_add(interp->heap.scratch, &interp->commands, STR("reported")))
+    lint_syntax(interp->lint, SEVERITY_NOTE, call->span,
+                "the script has too many calls to follow each; from this one on, a helper that "
+                "starts a command is judged only for new kinds of value",
+                "check the file that defines the helper, or split the script");
+  return false;
 }
 
 const Value *summary_apply(Interp *interp, const Value *callee, const Call *call,
@@ -159,7 +175,7 @@ const Value *summary_apply(Interp *interp, const Value *callee, const Call *call
     recording->loose = str_concat(interp->heap.scratch, recording->loose,
                                   (Str){(const char *)&threats, sizeof threats});
     loose = map_get(&interp->summaries, recording->loose);
-    if (loose)
+    if (loose && !(loose->starts && recording->threats && is_new_command(interp, call, recording)))
       return apply(interp, loose, false);
   }
   recording->outer_start = heap->watched_since;
@@ -195,8 +211,10 @@ static void pass_reads_on(Heap *heap, const Recording *recording) {
 void summary_finish(Interp *interp, const Recording *recording, const Value *result) {
   Heap *heap = &interp->heap;
   Summary *summary = ARENA_NEW(interp->heap.scratch, Summary);
-  *summary = (Summary){
-      .result = result, .start = recording->start, .ends = heap->ended && !recording->was_ended};
+  *summary = (Summary){.result = result,
+                       .start = recording->start,
+                       .starts = recording->effects != interp->effects,
+                       .ends = heap->ended && !recording->was_ended};
   summary->reads.count = heap->reads.count - recording->first_read;
   // Each call that brings a value to a finding is a finding of its own.
   bool is_exact = !is_mutable(result) && recording->reports == interp->lint->reports &&
@@ -213,11 +231,10 @@ void summary_finish(Interp *interp, const Recording *recording, const Value *res
   summary->is_exact = is_exact && summary->reads.count + summary->before.count <= MOST_SLOTS;
   Outcome outcome = heap_outcome(result);
   summary->is_inert =
-      summary->is_exact && recording->effects == interp->effects && !summary->before.count &&
-      !outcome.success.count && !outcome.failure.count && !result->check &&
+      summary->is_exact && !summary->starts && !summary->before.count && !outcome.success.count &&
+      !outcome.failure.count && !result->check &&
       (result->kind == VALUE_NONE || result->text.pieces == heap_opaque()->text.pieces);
-  summary->is_costly = interp->steps - recording->steps > COSTLY_STEPS &&
-                       recording->effects == interp->effects &&
+  summary->is_costly = interp->steps - recording->steps > COSTLY_STEPS && !summary->starts &&
                        recording->file_uses == interp->file_uses && !summary->before.count &&
                        summary->reads.count <= MOST_SLOTS && !outcome.success.count &&
                        !outcome.failure.count && !summary->ends;

@@ -449,6 +449,40 @@ TEST(lists_and_objects_of_a_tool) {
   assert_cases(SCRIPT, cases);
 }
 
+TEST(an_address_begins_with_its_scheme) {
+  static const Case cases[] = {
+      {"try { new URL(v) } catch { process.exit(1) }; spawn('curl', [v])", ""},
+      {"try { new URL(v) } catch {}; spawn('curl', [v])", OPTION("v]")},
+      {"new URL(v, 'https://a'); spawn('curl', [v])", OPTION("v]")},
+      {"if (URL.canParse(v)) spawn('curl', [v])", ""},
+      {"spawn('curl', [new URL(v).href])", ""},
+      {"eval(new URL(v).href)", CODE("new")},
+      {"import {z} from 'zod'; spawn('curl', [z.object({u: "
+       "z.string().url()}).strict().parse(JSON.parse(v)).u])",
+       ""},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(an_alias_starts_at_the_sources) {
+  const Example files[] = {{"s/src/a/b.ts", "import {f} from '@/c/d.js'; f(process.argv[2])\n"},
+                           {"s/src/c/d.ts", "export const f = (x) => eval(x)\n"}};
+  assert_files(files, COUNT_OF(files), CODE("x)"));
+}
+
+TEST(a_helper_is_judged_for_each_program_however_late) {
+  Buffer text = {.arena = test_arena()};
+  buffer_add_text(&text, "import cp from 'child_process'; const v = process.argv[2];\n"
+                         "function run(p, a) { for (const w of a) { if (w) w.trim(); }");
+  for (int i = 0; i < 100; i++)
+    buffer_add_text(&text, " if (a[0]) a.length;");
+  buffer_add_text(&text, " cp.spawn(p, a) }\n");
+  for (int i = 0; i < 100; i++)
+    buffer_format(&text, "run('echo', ['%d', v]);\n", i);
+  buffer_add_text(&text, "run('sh', ['-c', v]);\n");
+  assert_files(&(Example){"s/x.js", buffer_str(&text).data}, 1, CODE("a) }"));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_way_to_start_a_process),
@@ -476,6 +510,9 @@ int main(void) {
       cmocka_unit_test(a_check_leaves_what_it_lets_through),
       cmocka_unit_test(a_framework_calls_through_a_wrapper_or_a_builder),
       cmocka_unit_test(lists_and_objects_of_a_tool),
+      cmocka_unit_test(an_address_begins_with_its_scheme),
+      cmocka_unit_test(an_alias_starts_at_the_sources),
+      cmocka_unit_test(a_helper_is_judged_for_each_program_however_late),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

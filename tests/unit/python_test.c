@@ -515,6 +515,23 @@ TEST(declared_types_are_resolved) {
   assert_cases(SCRIPT, cases);
 }
 
+TEST(a_line_is_split_twice_and_text_is_escaped) {
+  static const Case cases[] = {
+      {"if shlex.split(v)[0] in ('date', 'wc'): run(shlex.split(v))", ""},
+      {"e = v.replace('\"', '\\\\\"'); run(['osascript', '-'], input=f'say \"{e}\"')", ""},
+      {"e = v.replace('\"', '\\\\\"'); run(['sh'], input=f'say \"{e}\"')", CODE("{e}")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(a_package_is_run_before_its_modules) {
+  const Example files[] = {
+      {"s/x.py", "from app.server import mcp\n"},
+      {"s/app/server.py", "mcp = make()\n"},
+      {"s/app/__init__.py", "from app.server import mcp\n@mcp.tool()\ndef t(n): eval(n)\n"}};
+  assert_files(files, COUNT_OF(files), "shell-injection/001 error n)");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_script_starts_one_beside_itself),
@@ -545,6 +562,8 @@ int main(void) {
       cmocka_unit_test(a_check_leaves_what_it_lets_through),
       cmocka_unit_test(a_check_may_return_a_message),
       cmocka_unit_test(declared_types_are_resolved),
+      cmocka_unit_test(a_line_is_split_twice_and_text_is_escaped),
+      cmocka_unit_test(a_package_is_run_before_its_modules),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

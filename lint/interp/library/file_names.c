@@ -112,6 +112,11 @@ const Value *path_effects(Interp *interp, const LibraryRow *row, const Call *cal
   const Value *first = call_at(interp, call, 0);
   switch (row->effect) {
   case LIBRARY_EFFECT_PATH:
+    // Without a base, an address must begin with its scheme.
+    if (has_detail(row, "beside") && call->arguments.count == 1 && first->check) {
+      checks_confine(heap, first->check, UNCHECKED & ~(unsigned)MAY_LEAD);
+      return checks_apply(heap, first);
+    }
     if (has_detail(row, "beside"))
       return path_beside(interp, first, call_text(interp, call, 1, NULL), call->span);
     return has_detail(row, "tidies") ? library_tidied_path(interp, join_path(interp, call))

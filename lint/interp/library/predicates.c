@@ -55,6 +55,10 @@ const Value *predicate_effects(Interp *interp, const LibraryRow *row, const Call
   case LIBRARY_EFFECT_IS:
     if (has_detail(row, "file"))
       return heap_truth(heap, outcome_exists(heap, first));
+    // Without a base, an address begins with its scheme.
+    if (has_detail(row, "url"))
+      return heap_truth(heap, outcome_new(heap, second->kind == VALUE_NONE ? first : NULL,
+                                          ~(unsigned)MAY_LEAD, MAY_ANYTHING));
     if (has_detail(row, "type") && !are_closed_types(interp, second))
       return heap_opaque();
     if (first->is_number && !first->check)

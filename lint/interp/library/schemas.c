@@ -106,8 +106,13 @@ const Value *schema_effects(Interp *interp, const LibraryRow *row, const Call *c
   case LIBRARY_EFFECT_UNION:
     return any_of_types(interp, call_at(interp, call, 0));
   case LIBRARY_EFFECT_PATTERN: {
-    Value left = {.kind = VALUE_CHECK,
-                  .allowed = library_matched(interp, call_at(interp, call, 1))};
+    Value left = {
+        .kind = VALUE_CHECK,
+        .allowed = library_matched(
+            interp, *row->detail
+                        ? heap_text(&interp->heap,
+                                    word_literal(interp->arena, str_from(row->detail), call->span))
+                        : call_at(interp, call, 1))};
     return library_handle(interp, "<pattern>", heap_add(&interp->heap, left));
   }
   default:

@@ -50,12 +50,16 @@ Words library_split_words(Interp *interp, Word text, Span span) {
 }
 
 // A whole line of words has more than its first, which a check of that one says nothing of.
-static const Value *shell_words(Interp *interp, Word text, Span span) {
-  Words words = library_split_words(interp, text, span);
-  if (words.count == 1 && !words.items->repeats &&
-      value_fields(interp->arena, *words.items).repeats)
-    VEC_PUSH(interp->arena, words, value_fields(interp->arena, *words.items));
-  return heap_words(&interp->heap, words);
+static const Value *shell_words(Interp *interp, const Value *line, Span span) {
+  Heap *heap = &interp->heap;
+  Words words = library_split_words(interp, heap_text_of(heap, line), span);
+  Word rest = words.count == 1 && !words.items->repeats ? value_fields(interp->arena, *words.items)
+                                                        : (Word){0};
+  return rest.repeats
+             ? heap_pair(heap,
+                         checks_share(heap, heap_text(heap, *words.items), line, STR("first word")),
+                         heap_text(heap, rest))
+             : heap_words(heap, words);
 }
 
 // The trusted columns that the text begins with, and then `rest`.
@@ -179,7 +183,7 @@ const Value *text_effects(Interp *interp, const LibraryRow *row, const Call *cal
     return heap_is_list(first) ? join_items(interp, first, STR(" "), true, call->span)
                                : heap_text(heap, quote_for_shell(arena, text, call->span));
   case LIBRARY_EFFECT_SHELL_WORDS:
-    return heap_cell(heap, shell_words(interp, text, call->span));
+    return heap_cell(heap, shell_words(interp, first, call->span));
   case LIBRARY_EFFECT_ENCODE:
     return encoded(interp, first, call->span);
   case LIBRARY_EFFECT_DUMP:
