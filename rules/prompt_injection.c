@@ -109,8 +109,11 @@ static void check_mentions(Prompt *prompt, const Piece *before, char first_sigil
     char sigil = (char)(start ? text.data[start - 1] : first_sigil);
     Word value = {0};
     if (is_variable_name(name) && (char_in(sigil, "${") || str_contains(name, "_")) &&
-        command_variable(prompt->walk->command, name, span, &value))
+        command_variable(prompt->walk->command, name, span, &value)) {
       check_whole(prompt, value, span);
+      if (word_has_origin(value, ORIGIN_VARIABLE, "GITHUB_EVENT_PATH") && !prompt->reported)
+        check_file(prompt, word_at(arena, value, span), false);
+    }
     if (!name.len || (sigil != '@' && !str_contains_any(name, "./")))
       continue;
     WordBuilder path = {.arena = arena};
@@ -158,6 +161,8 @@ static void check_text(Prompt *prompt, Word text) {
       report(prompt, piece->hole, piece->span);
     else if (piece->hole->origin.kind == ORIGIN_FILE)
       check_kept_prompt(prompt, str_from(piece->hole->origin.name), piece->span);
+    else if (origin_is(piece->hole->origin, ORIGIN_VARIABLE, "GITHUB_EVENT_PATH"))
+      check_file(prompt, word_from_hole(prompt->sink->arena, piece->hole, piece->span), false);
     else if (points_to_event(piece->hole))
       prompt->pointer = piece;
   }

@@ -26,6 +26,21 @@ void endings_arrive(Interp *interp, bool may_succeed) {
         may_succeed ? checks_allowed(&interp->heap, interp->endings) : ENDS_FAILED;
 }
 
+Word endings_flag(Interp *interp, Word text) {
+  if (checks_allowed(&interp->heap, interp->endings) != (ENDS_FOR_OWN | ENDS_FAILED) || text.open)
+    return text;
+  size_t equals = str_find_char(text.prefix, '=');
+  size_t start = equals == STR_NOT_FOUND ? 0 : equals + 1;
+  Str value = str_trim(str_skip(text.prefix, start));
+  if (!str_in(value, "true false"))
+    return text;
+  WordBuilder flag = {.arena = interp->arena};
+  word_add_literal(&flag, str_slice(text.prefix, 0, start), text.span);
+  word_add_hole(&flag, fork_flag(truth_of(str_is(value, "false"))), text.span);
+  word_add_literal(&flag, str_ends_with(text.prefix, "\n") ? STR("\n") : STR(""), text.span);
+  return word_finish(&flag, text.span);
+}
+
 void endings_tell(Interp *interp, const Unit *unit) {
   if (interp->endings_seen && !(interp->endings_seen & ENDS_FOR_FORK) && !unit->tree.unparsed)
     interp_access(interp, &(struct ScriptAccess){OUTSIDE_CHECK, .allowed = interp->endings_seen});

@@ -53,6 +53,7 @@ Word files_contents(Interp *interp, Word path) {
 void files_write(Interp *interp, Word path, Word contents, bool appends, Span span) {
   if (word_is_known(path) && (!path.prefix.len || str_starts_with(path.prefix, "/dev/")))
     return;
+  contents = endings_flag(interp, contents);
   interp->file_uses++;
   interp_access(
       interp, &(struct ScriptAccess){OUTSIDE_WRITE, .name = path, .value = contents, .span = span});

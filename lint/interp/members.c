@@ -80,8 +80,15 @@ static const Value *part_of_text(Interp *interp, const Value *text, Word key, Sp
     data = word_is_known(key) && !str_is_digits(str_skip(key.prefix, str_at(key.prefix, 0) == '-'))
                ? data_member(arena, data, key.prefix, span)
                : data_item(arena, data, span);
-    part = heap_text(&interp->heap, data_is_compound(arena, data) ? data_to_json(arena, data, span)
-                                                                  : data_text(arena, data, span));
+    Word value = data_is_compound(arena, data) ? data_to_json(arena, data, span)
+                                               : data_text(arena, data, span);
+    // A field that is not listed may hold some that are.
+    if (data->kind == DATA_FIELD && word_trust(value) == TRUST_UNKNOWN) {
+      Hole *hole = ARENA_CLONE(arena, *value_summary(arena, value));
+      hole->structure = data;
+      value = word_from_hole(arena, hole, span);
+    }
+    part = heap_text(&interp->heap, value);
   } else {
     part = heap_part(&interp->heap, text, span);
   }

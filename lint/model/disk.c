@@ -156,6 +156,12 @@ void disk_write(Lint *lint, const Command *command, Word path, Word contents, Sp
   // Opaque text is one hole for every use, so it names no file in particular.
   if (path.count && !str_in(key, "{} .") && !str_starts_with(key, "/dev/"))
     disk_add(lint, command->setting, key, layer);
+  // Whoever uploads an artifact names it, and so `${name}.zip` may be any such file.
+  Str name = path_basename(key);
+  Str pattern =
+      str_concat(lint->arena, STR("*"), str_skip(name, str_find_last_char(name, '}') + 1));
+  if (layer.kind == LAYER_ARTIFACT && str_at(name, 0) == '{' && disk_is_narrow_pattern(pattern))
+    disk_add(lint, command->setting, path_join(lint->arena, path_dirname(key), pattern), layer);
 }
 
 Str disk_original(Arena *arena, const Disk *disk, const char *root, Str path) {

@@ -668,6 +668,26 @@ TEST(a_loop_over_their_files_gets_their_names) {
   assert_cases(WORKFLOW_PATH, BESIDE, cases);
 }
 
+TEST(actions_and_shells_that_are_not_listed) {
+  static const Case cases[] = {
+      {"  - {uses: a/download-artifacts@v1, with: {run: '${{ github.event.workflow_run.id }}'}}\n  "
+       "- run: make",
+       "S10 error make"},
+      {"  - {uses: a/download-artifacts@v1, with: {run: 1}}\n  - run: make", ""},
+      {"  - run: git worktree add theirs pull/1/head\n  - {uses: a/b@v1, with: {source: theirs}}",
+       "S10 note a/b"},
+      {"  - run: gh pr checkout 1\n  - {shell: 'Rscript {0}', run: a()}", "S10 error a()"},
+      {"  - run: gh run download 1 -D d\n  - shell: node {0}\n    run: |\n      await "
+       "import(`./d/${a}`, {with: {type: 'json'}})",
+       ""},
+      {"  - uses: actions/github-script@v7\n    with:\n      script: |\n        "
+       "require('fs').writeFileSync(`${a.name}.zip`, (await "
+       "github.rest.actions.downloadArtifact({})).data)\n  - run: unzip b.zip; make",
+       "S10 error make"},
+  };
+  assert_cases(WORKFLOW_PATH, STEPS_ON("workflow_run"), cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_pull_requests_files_are_run),
@@ -705,6 +725,7 @@ int main(void) {
       cmocka_unit_test(the_api_gives_a_pull_requests_files),
       cmocka_unit_test(find_comes_down_to_their_folder),
       cmocka_unit_test(a_loop_over_their_files_gets_their_names),
+      cmocka_unit_test(actions_and_shells_that_are_not_listed),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -42,6 +42,16 @@ TEST(the_answer_is_stored_first) {
       {RUN(ASK "test -f a && fork=false; echo \"fork=$fork\" >> $GITHUB_OUTPUT")
            BUILD_IF("steps.a.outputs.fork != 'true'"),
        RUNS},
+      {RUN(ASK "[ $fork = false ] || { echo ok=false >> $GITHUB_OUTPUT; exit; }; echo ok=true >> "
+               "$GITHUB_OUTPUT") BUILD_IF("steps.a.outputs.ok == 'true'"),
+       GUARDED},
+      {RUN(ASK
+           "[ $fork = false ] || echo ok=false >> $GITHUB_OUTPUT; echo ok=true >> $GITHUB_OUTPUT")
+           BUILD_IF("steps.a.outputs.ok == 'true'"),
+       RUNS},
+      {SCRIPT("if (!pr.head.repo.fork) core.setOutput('ok', 'true')")
+           BUILD_IF("steps.a.outputs.ok == 'true'"),
+       GUARDED},
       {SCRIPT("core.setOutput('own', pr.head.repo.full_name === 'a/b')")
            BUILD_IF("steps.a.outputs.own == 'true'"),
        GUARDED},

@@ -50,6 +50,8 @@ TEST(the_text_is_followed_into_the_prompt) {
        "\n      codex-args: '[\"-s\",\"danger-full-access\"]'",
        WARNING "${{"},
       {RUN(SKIP " 'Update README.md'"), ""},
+      {RUN(SKIP " 'Read $GITHUB_EVENT_PATH'"), ERROR "GITHUB_EVENT_PATH"},
+      {RUN(SKIP " \"Read $GITHUB_EVENT_PATH\""), ERROR "$GITHUB_EVENT_PATH"},
       {RUN("claude -p" ASK " --allowedTools 'Edit,Bash(npm test)'"),
        "prompt-injection/001 note $ISSUE"},
       {RUN(SKIP " 'Greet ${{ github.actor }}'"), ""},

@@ -5,6 +5,7 @@
 #include "catalog/tables/action_launches.h"
 #include "catalog/tables/action_outputs.h"
 #include "catalog/tables/action_readers.h"
+#include "catalog/tables/builds.h"
 #include "lint/formats/github/argument_lines.h"
 #include "lint/formats/github/script.h"
 #include "lint/model/github_fields.h"
@@ -116,12 +117,19 @@ static bool is_known(Str action) {
          str_starts_with(action, "docker://") || str_starts_with(action, ".");
 }
 
-void github_run_unseen(const Scope *scope, Str name, Word folder, Span span) {
+void github_run_unseen(const Scope *scope, Str name, Word folder, const YamlNode *with, Span span) {
   Arena *arena = scope->reader->arena;
   if (!scope->machine->disk.top)
     return;
   Command command = {.span = span, .folder = folder.count ? ARENA_CLONE(arena, folder) : NULL};
-  VEC_PUSH(arena, command.words, word_literal(arena, STR("unseen"), span));
+  VEC_PUSH(arena, command.words,
+           word_literal(arena, catalog_builds_find(name) ? name : STR("unseen"), span));
+  // An input may name an outsider's folder.
+  for (size_t i = 0; with && i < with->pairs.count; i++) {
+    Word input = github_text(scope, with->pairs.items[i].value);
+    if (input.count && word_trust(input) == TRUST_TRUSTED)
+      VEC_PUSH(arena, command.words, input);
+  }
   github_run_command(scope, str_terminated(arena, name), command, (Map){0});
 }
 
@@ -141,7 +149,7 @@ const Data *github_use_action(const Scope *scope, const YamlNode *step, const Da
   if (!is_known(action) && catalog_action_launches_find(repository_of(action)))
     action = repository_of(action);
   if (!is_known(action))
-    github_run_unseen(scope, action, (Word){0}, uses->span);
+    github_run_unseen(scope, action, (Word){0}, yaml_get(step, "with"), uses->span);
   github_launch_action(scope, step, action);
   github_run_argument_lines(scope, step, action);
   outputs = run_code_inputs(scope, step, action, unknown);

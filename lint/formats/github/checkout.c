@@ -155,9 +155,24 @@ static unsigned takes_another_run(const Scope *scope, const YamlNode *step,
   return str_in(STR("*"), row->run) && !is_own ? github_trigger(STR("workflow_run")) : 0;
 }
 
+// An action that is not listed is taken at its name, if it is given the run that started this one.
+static const ActionArtifactsRow *presumed_download(const Scope *scope, const YamlNode *with,
+                                                   Str action) {
+  static const ActionArtifactsRow row = {
+      .run = "*", .own = "", .folder = "path dir directory destination"};
+  bool downloads = str_contains(action, "artifact") && !str_contains(action, "upload") &&
+                   !str_contains(action, "delete");
+  for (size_t i = 0; downloads && with && i < with->pairs.count; i++)
+    if (word_has_origin(github_text(scope, with->pairs.items[i].value), ORIGIN_EVENT,
+                        "github.event.workflow_run.id"))
+      return &row;
+  return NULL;
+}
+
 const Data *github_note_artifacts(const Scope *scope, const YamlNode *step, Str action) {
   Arena *arena = scope->reader->arena;
   const ActionArtifactsRow *row = catalog_action_artifacts_find(action);
+  row = row ? row : presumed_download(scope, yaml_get(step, "with"), action);
   if (!row)
     return NULL;
   WorkflowStep forks = github_workflow_step(scope, takes_another_run(scope, step, row));

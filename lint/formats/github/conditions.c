@@ -90,6 +90,13 @@ static const Data *stored_value(const Assumption *assumed, const Expression *exp
              : NULL;
 }
 
+// `truths` has a bit for each that is possible.
+static Truth sole_truth(unsigned truths) {
+  return truths == 1U << TRUTH_TRUE    ? TRUTH_TRUE
+         : truths == 1U << TRUTH_FALSE ? TRUTH_FALSE
+                                       : TRUTH_EITHER;
+}
+
 static bool is_parsed(const Expression *expression) {
   return expression->kind == EXPRESSION_CALL ||
          expression->operands.items[0]->kind == EXPRESSION_CALL;
@@ -98,17 +105,25 @@ static bool is_parsed(const Expression *expression) {
 // An output is a string, which equals no truth value, until `fromJSON` has parsed it.
 static Truth equals_stored(const Assumption *assumed, const Expression *left, const Data *value,
                            const Expression *right) {
-  bool is_simple = right->kind == EXPRESSION_STRING || right->kind == EXPRESSION_CONSTANT ||
-                   expression_path(assumed->arena, right).len;
-  Word text = data_text(assumed->arena, value, (Span){0});
-  if (!is_simple || !word_marks(text) ||
-      (fork_flag_truth(text) != TRUTH_EITHER &&
-       is_parsed(left) != (right->kind == EXPRESSION_CONSTANT)))
+  Arena *arena = assumed->arena;
+  if (right->kind != EXPRESSION_STRING && right->kind != EXPRESSION_CONSTANT &&
+      !expression_path(arena, right).len)
     return TRUTH_EITHER;
-  Word other =
-      data_text(assumed->arena, github_evaluate(assumed->scope, right, (Span){0}), (Span){0});
-  other.prefix = str_lower(assumed->arena, other.prefix);
-  return fork_equality(text, other);
+  Word other = data_text(arena, github_evaluate(assumed->scope, right, (Span){0}), (Span){0});
+  other.prefix = str_lower(arena, other.prefix);
+  bool is_mistyped = is_parsed(left) != (right->kind == EXPRESSION_CONSTANT);
+  unsigned truths = 0;
+  bool has_test = false;
+  DataList choices = data_choices(arena, value);
+  VEC_EACH (const Data *, choice, choices) {
+    Word text = data_text(arena, *choice, (Span){0});
+    has_test = has_test || text.open;
+    truths |=
+        1U << (is_mistyped && !(word_marks(text) & MARK_HEAD_REPOSITORY) ? TRUTH_EITHER
+               : text.open || other.open ? fork_equality(text, other)
+                                         : truth_of(str_equals_nocase(text.prefix, other.prefix)));
+  }
+  return has_test ? sole_truth(truths) : TRUTH_EITHER;
 }
 
 static Truth is_true(const Assumption *assumed, const Expression *expression) {
@@ -253,7 +268,5 @@ Truth github_truth_for_fork(const Scope *scope, const Expression *condition) {
   for (size_t i = 0; i < CATALOG_GITHUB_TRIGGERS_COUNT; i++)
     if (scope->reader->written_triggers & github_triggers_with_pull_request() & 1U << i)
       truths |= 1U << under(scope, i, WITH_STORED_TESTS, condition);
-  return truths == 1U << TRUTH_TRUE    ? TRUTH_TRUE
-         : truths == 1U << TRUTH_FALSE ? TRUTH_FALSE
-                                       : TRUTH_EITHER;
+  return sole_truth(truths);
 }

@@ -309,7 +309,7 @@ const Data *github_run_code(const Scope *scope, const YamlNode *step, const Yaml
     judge_cmd_variables(run, github_scalar(reader, code)->text);
   if (!interpreter.language && yaml_get(step, "run")) {
     Str quoted = str_from(interpreter.parser);
-    github_run_unseen(scope, str_slice(quoted, 1, quoted.len - 1), folder, code->span);
+    github_run_unseen(scope, str_slice(quoted, 1, quoted.len - 1), folder, NULL, code->span);
   }
   keep_for_later_steps(run);
   return step_file_finish(&run->outputs);

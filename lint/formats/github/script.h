@@ -27,4 +27,4 @@ Word github_file_contents(const Scope *scope, Word path);
 Interpreter github_interpreter(const Scope *scope, const YamlNode *step);
 // Shows the rules a program that may do anything with the files of `folder`. `name` is for
 // messages.
-void github_run_unseen(const Scope *scope, Str name, Word folder, Span span);
+void github_run_unseen(const Scope *scope, Str name, Word folder, const YamlNode *with, Span span);

@@ -37,7 +37,7 @@ static void set_entry(Interp *interp, const char *file, const Call *call) {
     // An object is written as JSON.
     Word text = value->kind == VALUE_OBJECT ? library_json(interp, value, span)->text
                                             : call_text(interp, call, 1, NULL);
-    word_add_expansion(&entry, text, call->places.items[1]);
+    word_add_expansion(&entry, endings_flag(interp, text), call->places.items[1]);
     word_add_literal(&entry, STR("\n"), span);
     word_add_hole(&entry, delimiter, span);
   }

@@ -348,7 +348,7 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
   case LIBRARY_EFFECT_IMPORT:
     if (*row->detail)
       return module_in_file(interp, second.count ? second : heap_text_of(heap, first), call->span);
-    if (names_event_file(first->text))
+    if (names_event_file(first->text) || call_option(interp, call, "with"))
       return heap_text(heap,
                        files_contents(interp, word_at(interp->arena, first->text, call->span)));
     return first->kind == VALUE_TEXT ? module_at(interp, first->text, call->span) : NULL;
