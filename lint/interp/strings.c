@@ -60,20 +60,56 @@ static void add_formatted(Interp *interp, WordBuilder *text, const Value *value,
                   span);
 }
 
+// `verbose ? "-v " : ""`, whose summary would hide that the next word begins after it.
+static bool is_optional_word(const Value *value) {
+  bool ends_word = false;
+  for (size_t i = 0; value->kind == VALUE_TEXT && i < value->alternatives.count; i++)
+    ends_word = ends_word || str_ends_with(value->alternatives.items[i].prefix, " ");
+  return ends_word && !value->check;
+}
+
+// A text for each alternative of `middle`.
+static const Value *around(Interp *interp, Word head, const Value *middle, Span place, Word tail) {
+  const Value *any = NULL;
+  VEC_EACH (const Word, alternative, middle->alternatives) {
+    WordBuilder text = {.arena = interp->arena};
+    word_add_word(&text, head);
+    word_add_splice(&text, *alternative, place);
+    word_add_word(&text, tail);
+    any = heap_join(&interp->heap, any, heap_text(&interp->heap, word_finish(&text, tail.span)));
+  }
+  return any;
+}
+
 const Value *evaluate_string(Interp *interp, const Node *node) {
   WordBuilder text = {.arena = interp->arena};
+  WordBuilder head = text;
+  const Value *optional = NULL;
+  Span place = {0};
   NODE_EACH (part, node->children) {
-    Span span = part->kind == NODE_TEXT ? (Span){0} : interp_span(interp, part);
-    if (part->kind == NODE_TEXT)
+    if (part->kind == NODE_TEXT) {
       add_content(interp, &text, part);
-    else if (part->kind == NODE_CONSTANT)
+      continue;
+    }
+    Span span = interp_span(interp, part);
+    bool has_format = part->kind == NODE_FORMAT;
+    const Value *value = interp_evaluate(interp, part->kind == NODE_CONSTANT ? NULL
+                                                 : has_format                ? part->children
+                                                                             : part);
+    if (part->kind == NODE_CONSTANT) {
       word_add_literal(&text, part->text, span);
-    else if (part->kind == NODE_FORMAT)
-      add_formatted(interp, &text, interp_evaluate(interp, part->children), part->text, span);
-    else
-      add_formatted(interp, &text, interp_evaluate(interp, part), STR(""), span);
+    } else if (!optional && is_optional_word(value)) {
+      head = text;
+      text = (WordBuilder){.arena = interp->arena};
+      optional = value;
+      place = span;
+    } else {
+      add_formatted(interp, &text, value, has_format ? part->text : STR(""), span);
+    }
   }
-  return heap_text(&interp->heap, word_finish(&text, interp_span(interp, node)));
+  Word last = word_finish(&text, interp_span(interp, node));
+  return optional ? around(interp, word_finish(&head, last.span), optional, place, last)
+                  : heap_text(&interp->heap, last);
 }
 
 const Value *string_concat(Interp *interp, const Value *left, Str between, const Value *right,

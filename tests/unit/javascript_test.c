@@ -483,6 +483,17 @@ TEST(a_helper_is_judged_for_each_program_however_late) {
   assert_files(&(Example){"s/x.js", buffer_str(&text).data}, 1, CODE("a) }"));
 }
 
+TEST(an_optional_word_ends_before_the_next) {
+  static const Case cases[] = {
+      {"import {quote} from 'shell-quote'; execSync(`git log ${a ? '-p ' : ''}${quote([v])} | wc`)",
+       OPTION("${quote")},
+      {"require('fs').writeFileSync('a.sh', `echo ${v}`); execSync(`bash ${a ? '-x ' : ''}a.sh | "
+       "wc`)",
+       CODE("a.sh |")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_way_to_start_a_process),
@@ -513,6 +524,7 @@ int main(void) {
       cmocka_unit_test(an_address_begins_with_its_scheme),
       cmocka_unit_test(an_alias_starts_at_the_sources),
       cmocka_unit_test(a_helper_is_judged_for_each_program_however_late),
+      cmocka_unit_test(an_optional_word_ends_before_the_next),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
