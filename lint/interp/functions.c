@@ -102,11 +102,15 @@ static const Value *given_argument(Interp *interp, const Call *call, const Node 
   return value;
 }
 
+static Str name_of(const Node *definition) {
+  return definition->text.len ? definition->text : STR("a function");
+}
+
 static void bind_parameters(Interp *interp, const Value *callee, const Call *call) {
   Heap *heap = &interp->heap;
   const Function *function = callee->function;
   const Node *definition = function->definition;
-  Str name = definition->text.len ? definition->text : STR("a function");
+  Str name = name_of(definition);
   size_t position = 0;
   size_t index = 0;
   bool takes_receiver = callee->receiver && !interp->dialect->receiver;
@@ -302,7 +306,7 @@ const Value *function_call(Interp *interp, const Value *callee, const Call *call
   }
   return interp->dialect->run_call ? result
                                    : heap_store(&interp->heap, result, call->span, "returned by",
-                                                callee->function->definition->text);
+                                                name_of(callee->function->definition));
 }
 
 // Methods that nothing calls share one object of their class.

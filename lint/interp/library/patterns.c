@@ -83,6 +83,8 @@ static const Value *replaced(Interp *interp, Word text, unsigned left, const Val
         interp, replacement,
         &(Call){.span = span, .missing = heap_text(heap, value_part(interp->arena, text, span))});
   Word with = heap_text_of(heap, replacement);
+  if (word_is_known(with) && str_in(with.prefix, "\\$& \\$1 \\\\\\1"))
+    text = value_mark(interp->arena, text, MARK_ESCAPED, 0);
   // `\1` and `$1` put back a part of the text, wherever it stood.
   for (size_t i = 0; i + 1 < with.prefix.len; i++)
     if (char_in(with.prefix.data[i], "\\$") &&

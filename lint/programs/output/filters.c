@@ -74,7 +74,7 @@ Word filter_replace(Arena *arena, Word text, unsigned left, Word replacement, Sp
   // PowerShell and SQL escape a quote by doubling it.
   if (word_is(replacement, "''") ||
       (replacement.prefix.len == 2 && replacement.prefix.data[0] == '\\' &&
-       char_in(replacement.prefix.data[1], "\"'/")))
+       char_in(replacement.prefix.data[1], "\"'`/")))
     hole = hole_mark(arena, hole, MARK_ESCAPED, 0);
   hole = hole_confine(arena, replacement.count ? hole : hole_part(arena, hole), left);
   if (replacement.prefix.len && hole_threat(value_summary(arena, text), MAY_ANYTHING))
