@@ -368,7 +368,12 @@ TEST(containers_and_services) {
       SHELL("docker exec app sh -c ", "\"echo $V\""),
       OPTION("docker buildx build ", "$V ."),
       QUIET("helm upgrade --install -n \"$V\" --set \"image.tag=$V\" app ./chart"),
-      QUIET("helm package \"$V\" --version \"$V\""),
+      QUIET("helm package --version \"$V\" -d \"$V\" -- \"$V\""),
+      OPTION("helm package ./chart ", "\"$V\""),
+      OPTION("helm pull a/b ", "\"$V\""),
+      OPTION("helm show values ", "\"$V\" --password a"),
+      OPTION("helm repo add a ", "\"$V\""),
+      QUIET("helm repo add -- a \"$V\"; helm show chart --repo \"$V\" a"),
       OPTION("helm install ", "\"$V\" ./chart"),
       CODE("helm template --post-renderer ", "\"$V\" ./chart"),
       QUIET("logrotate -f \"/etc/logrotate.d/$V\""),
@@ -385,6 +390,75 @@ TEST(converters) {
       QUIET("pandoc -M \"title=$V\" -o \"$V\" -- \"$V\""),
       OPTION("pandoc ", "\"$V\" -o a.html"),
       CODE("pandoc --lua-f ", "\"$V\" a.md"),
+  };
+  assert_commands(cases);
+}
+
+TEST(android_devices) {
+  static const Case cases[] = {
+      SHELL("adb shell input text ", "\"$V\""),
+      SHELL("adb -s a shell -t ", "\"am start -d $V\""),
+      SHELL("adb wait-for-device shell getprop ", "\"$V\""),
+      QUIET("adb shell input text \"$(printf %q \"$V\")\""),
+      SHELL("adb exec-out ", "\"cat $V\""),
+      SHELL("adb exec-out sh -c ", "\"cat $V\""),
+      QUIET("adb exec-out cat \"$V\"; adb logcat -s \"$V\""),
+      QUIET("adb -s \"$V\" install -r \"$V\"; adb pull \"$V\" a"),
+      CODE("adb -H ", "\"$V\" push a b"),
+  };
+  assert_commands(cases);
+}
+
+TEST(network_tools) {
+  static const Case cases[] = {
+      OPTION("nmap -Pn -T4 -sS ", "\"$V\""),
+      OPTION("nmap -O ", "\"$V\""),
+      QUIET("nmap -sV -p \"$V\" -oN \"$V\" -oX - \"-T$V\" -- \"$V\""),
+      CODE("nmap --script ", "\"$V\" a"),
+      CODE("nmap -datadir ", "\"$V\" a"),
+      QUIET("ping -c 1 \"$V\"; whois \"$V\""),
+      QUIET("redis-cli -h a set \"$V\" \"$V\"; redis-cli --eval a.lua k \"$V\""),
+      QUIET("redis-cli EVAL 'return 1' 0 \"$V\""),
+      CODE("redis-cli ", "\"$V\" a"),
+      CODE("redis-cli eval ", "\"return $V\" 0"),
+  };
+  assert_commands(cases);
+}
+
+TEST(ansible) {
+  static const Case cases[] = {
+      QUIET("ansible-playbook -l \"$V\" -t \"$V\" -i \"hosts/$V\" site.yml"),
+      CODE("ansible-playbook -e ", "\"version=$V\" site.yml"),
+      CODE("ansible-playbook -- ", "\"$V\""),
+      OPTION("ansible ", "\"$V\" -m ping"),
+      CODE("ansible all -a ", "\"echo $V\""),
+  };
+  assert_commands(cases);
+}
+
+TEST(media_tools) {
+  static const Case cases[] = {
+      QUIET("yt-dlp --playlist-end \"$V\" --referer \"$V\" --ies \"$V\" -- \"$V\""),
+      CODE("yt-dlp --js-runtimes ", "\"$V\" a"),
+      QUIET("exiftool \"-comment=$V\" \"-publisher=$V\" -d \"$V\" -- \"$V\""),
+      OPTION("exiftool -P ", "\"$V\" a.jpg"),
+      CODE("exiftool -IF ", "\"$V\" a.jpg"),
+      CODE("exiftool -p ", "\"$V\" a.jpg"),
+      CODE("exiftool -api ", "\"Filter=$V\" a.jpg"),
+      QUIET("tesseract \"$V\" \"$V\" -l \"$V\""),
+      CODE("tesseract a.png out ", "\"$V\""),
+      QUIET("godot --headless --path \"$V\" -s a.gd -- \"$V\""),
+      OPTION("godot --headless ", "\"$V\" a"),
+      CODE("godot --headless --script ", "\"$V\""),
+  };
+  assert_commands(cases);
+}
+
+TEST(fd) {
+  static const Case cases[] = {
+      OPTION("fd ", "\"$V\" src"),
+      QUIET("fd -e \"$V\" -- \"$V\"; fd -e c -x grep -e \"$V\""),
+      SHELL("fdfind -x sh -c ", "\"echo $V\""),
   };
   assert_commands(cases);
 }
@@ -470,6 +544,11 @@ int main(void) {
       cmocka_unit_test(databases_and_cryptography),
       cmocka_unit_test(containers_and_services),
       cmocka_unit_test(converters),
+      cmocka_unit_test(android_devices),
+      cmocka_unit_test(network_tools),
+      cmocka_unit_test(ansible),
+      cmocka_unit_test(media_tools),
+      cmocka_unit_test(fd),
       cmocka_unit_test(agents),
       cmocka_unit_test(other_interpreters),
       cmocka_unit_test(environment_runners),
