@@ -400,6 +400,7 @@ TEST(android_devices) {
       SHELL("adb -s a shell -t ", "\"am start -d $V\""),
       SHELL("adb wait-for-device shell getprop ", "\"$V\""),
       QUIET("adb shell input text \"$(printf %q \"$V\")\""),
+      SHELL("adb shell cmd locale set-app-locales ", "\"$V\""),
       SHELL("adb exec-out ", "\"cat $V\""),
       SHELL("adb exec-out sh -c ", "\"cat $V\""),
       QUIET("adb exec-out cat \"$V\"; adb logcat -s \"$V\""),
