@@ -310,6 +310,18 @@ PatternFacts pattern_read_regex(Str regex, RegexStyle style) {
   return (PatternFacts){left_when_matched(shape), left_when_unmatched(regex, style), deleted};
 }
 
+bool pattern_has_characters(Str regex, RegexStyle style, const char *characters) {
+  Parser parser = {.rest = regex, .style = style, .understood = regex.len <= LONGEST_PATTERN};
+  Shape shape = read_alternatives(&parser);
+  CharSet missing = set_complement(shape.single);
+  for (; *characters; characters++)
+    set_add(&shape.single, (unsigned char)*characters, (unsigned char)*characters);
+  bool adds_none =
+      !(missing.bits[0] & shape.single.bits[0]) && !(missing.bits[1] & shape.single.bits[1]);
+  return adds_none && parser.understood && !parser.rest.len && !shape.starts_anchored &&
+         (str_ends_with(regex, "]") || str_ends_with(regex, "])"));
+}
+
 PatternFacts pattern_read_literal(Arena *arena, Str text, bool at_start) {
   Buffer regex = {.arena = arena};
   for (size_t i = 0; i < text.len && i <= LONGEST_PATTERN; i++) {

@@ -21,6 +21,8 @@ typedef struct {
 } PatternFacts;
 
 PatternFacts pattern_read_regex(Str regex, RegexStyle style);
+// Whether the pattern is one set of characters, which has all of these.
+bool pattern_has_characters(Str regex, RegexStyle style, const char *characters);
 // For looking for plain text, anywhere or at the start.
 PatternFacts pattern_read_literal(Arena *arena, Str text, bool at_start);
 // What a captured group can hold; what the whole match can, if there is no group.

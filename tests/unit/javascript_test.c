@@ -439,6 +439,8 @@ TEST(lists_and_objects_of_a_tool) {
       {"eval(JSON.parse(v).status)", CODE("JSON")},
       {"eval(cp.spawnSync('echo', [v]).status + require('fs').statSync(v).size)", ""},
       {"spawn('osascript', ['-e', `say \"${v.replace(/[\"\\\\]/g, '\\\\$&')}\"`])", ""},
+      {"execSync('echo ' + v.replace(/[^\\w]/g, '\\\\$&') + ' | wc')", ""},
+      {"const e = v.replace(/[^\\w]+/g, '\\\\$&'); execSync('echo ' + e + ' | wc')", CODE("e +")},
       {"eval(session.prompt(v))", CODE("session")},
       {"let h; process.argv.forEach((x, i, all) => { h = all[i + 1] }); eval(h)", CODE("h)")},
       {"class C { p = []; toString() { return this.p.join() } }; const c = new C(); c.p.push(v); "

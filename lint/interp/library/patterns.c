@@ -171,12 +171,19 @@ static const Value *escaped_quotes(Interp *interp, Word text, Str quote, Span sp
   return heap_text(&interp->heap, word_finish(&escaped, span));
 }
 
-// One set of characters, with the four that a shell acts on between double quotes.
-static bool is_set_of_specials(Str regex) {
-  regex = str_consume(&regex, "(") ? str_slice(regex, 0, regex.len - 1) : regex;
-  return str_consume(&regex, "[") && str_at(regex, 0) != '^' &&
-         str_find_char(regex, ']') == regex.len - 1 && str_contains(regex, "\"") &&
-         str_contains(regex, "$") && str_contains(regex, "`") && str_contains(regex, "\\\\");
+// Null unless the replacement puts a backslash before all that a shell acts on, where the text
+// stands bare or between double quotes.
+static const Value *with_backslashes(Interp *interp, Word text, Word regex, Word replacement,
+                                     Span span) {
+  RegexStyle style = {.perl_syntax = true};
+  if (!word_has_holes(text) || regex.open || replacement.open ||
+      !str_in(replacement.prefix, "\\$& \\$1"))
+    return NULL;
+  if (pattern_has_characters(regex.prefix, style, "\"$`\\';&|<>() \t\n"))
+    return heap_text(&interp->heap, value_mark(interp->arena, text, MARK_SHELL_QUOTED, 0));
+  return pattern_has_characters(regex.prefix, style, "\"$`\\")
+             ? escaped_quotes(interp, text, STR("\""), span)
+             : NULL;
 }
 
 static const Value *replace(Interp *interp, const LibraryRow *row, Word text, const Call *call) {
@@ -184,12 +191,13 @@ static const Value *replace(Interp *interp, const LibraryRow *row, Word text, co
   unsigned groups = 0;
   unsigned left = MAY_ANYTHING;
   bool takes_quotes = false;
-  bool takes_specials = false;
+  const Value *escaped = NULL;
   if (library_is_handle(pattern, "<regex>") && pattern->receiver->kind == VALUE_LIST) {
     if (str_contains(pattern->receiver->items.items[1]->text.prefix, "g")) {
       left = read_regex(pattern->receiver, (RegexStyle){0}, &groups).deleted;
       takes_quotes = word_is(pattern->receiver->items.items[0]->text, "'");
-      takes_specials = is_set_of_specials(pattern->receiver->items.items[0]->text.prefix);
+      escaped = with_backslashes(interp, text, pattern->receiver->items.items[0]->text,
+                                 call_at(interp, call, 2)->text, call->span);
     }
   } else if (has_detail(row, "all") && call->arguments.count == 3 && word_is_known(pattern->text)) {
     left = pattern_read_literal(interp->arena, pattern->text.prefix, false).deleted;
@@ -205,8 +213,8 @@ static const Value *replace(Interp *interp, const LibraryRow *row, Word text, co
   if (takes_quotes && word_has_holes(text) &&
       (word_is(replacement->text, "'\\''") || word_is(replacement->text, "'\"'\"'")))
     return escaped_quotes(interp, text, STR("'"), call->span);
-  if (takes_specials && word_has_holes(text) && str_in(replacement->text.prefix, "\\$& \\$1"))
-    return escaped_quotes(interp, text, STR("\""), call->span);
+  if (escaped)
+    return escaped;
   if (replacement->kind == VALUE_FUNCTION || word_has_holes(text) || !pattern->text.prefix.len ||
       pattern->text.open || !word_cut(interp->arena, text, pattern->text.prefix, &before, &after))
     return replaced(interp, text, left, replacement, call->span);
