@@ -39,5 +39,8 @@ uint32_t source_line_count(const Source *source);
 Span source_line(const Source *source, uint32_t line);
 
 Str span_text(Span span);
+static inline bool span_is_inside(Span span, Span outer) {
+  return span.source == outer.source && span.start >= outer.start && span.end <= outer.end;
+}
 // From the start of `first` to the end of `last`; `first` alone if they are not in that order.
 Span span_through(Span first, Span last);

@@ -36,7 +36,9 @@ Word endings_flag(Interp *interp, Word text) {
     return text;
   WordBuilder flag = {.arena = interp->arena};
   word_add_literal(&flag, str_slice(text.prefix, 0, start), text.span);
-  word_add_hole(&flag, fork_flag(truth_of(str_is(value, "false"))), text.span);
+  word_add_hole(
+      &flag, hole_widen(interp->arena, fork_flag(truth_of(str_is(value, "false"))), MAY_BE_EMPTY),
+      text.span);
   word_add_literal(&flag, str_ends_with(text.prefix, "\n") ? STR("\n") : STR(""), text.span);
   return word_finish(&flag, text.span);
 }

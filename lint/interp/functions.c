@@ -175,12 +175,9 @@ static const Value *as_verdict(Interp *interp, const Value *value, Facts facts, 
     if (member->value && member->value->outcome)
       slot_write(heap, member, as_verdict(interp, member->value, facts, false));
   }
-  bool is_message = value->kind == VALUE_TEXT && !value->outcome && !value->is_number &&
-                    value->text.prefix.len && !interp->dialect->language->is_shell;
-  Outcome outcome = is_message ? outcome_certain(true) : heap_outcome(value);
-  return facts.count || is_message
-             ? heap_with_outcome(heap, value, outcome_given(interp->arena, outcome, facts))
-             : value;
+  return facts.count ? heap_with_outcome(heap, value,
+                                         outcome_given(interp->arena, heap_outcome(value), facts))
+                     : value;
 }
 
 void function_return(Interp *interp, const Value *value) {
@@ -282,6 +279,7 @@ static HelperCall helper_call(Interp *interp, const Call *call, const Recording 
 // A function that has just called itself returns the kind of object that it has returned so far.
 static const Value *deeper_result(Interp *interp, const Value *callee, const Call *call) {
   const Value *returned = callee->function->runs->running == DEEPEST_RECURSION &&
+                                  interp->activation &&
                                   interp->frame->call->function == callee->function
                               ? interp->activation->returned
                               : NULL;

@@ -308,7 +308,7 @@ void endings_fail(Interp *interp);
 bool endings_may_succeed(Word status);
 // The current path leaves the script.
 void endings_arrive(Interp *interp, bool may_succeed);
-// `true` or `name=true`, written where no fork's run comes, is a flag that is false for a fork; and
+// `true` or `name=true`, written where no fork's run comes, is false or empty for a fork; and
 // so for `false`.
 Word endings_flag(Interp *interp, Word text);
 void endings_tell(Interp *interp, const Unit *unit);

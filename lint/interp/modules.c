@@ -162,6 +162,9 @@ static bool is_inline(Span span) {
 }
 
 const Value *module_named(Interp *interp, Str name, Span span) {
+  // Only the library's own handles have such names.
+  if (str_contains(name, "<"))
+    return heap_opaque();
   if (str_consume(&name, "npm:") || str_consume(&name, "jsr:"))
     name = without_version(interp->arena, name);
   str_consume(&name, "node:");

@@ -396,6 +396,14 @@ void interp_throw(Interp *interp, const Value *value) {
   join_jump(&interp->heap, interp->raised);
 }
 
+// A message that is written out is true, which tells it from the other results of a check.
+static void run_return(Interp *interp, const Node *node) {
+  const Value *value = interp_evaluate(interp, node->children);
+  if (node_is(node->children, NODE_STRING) && value->text.prefix.len)
+    value = heap_with_outcome(&interp->heap, value, outcome_certain(true));
+  function_return(interp, value);
+}
+
 static void run_outer_names(Interp *interp, const Node *node) {
   NODE_EACH (name, node->children)
     map_add(interp->arena, &interp->frame->call->outer_names, name->text);
@@ -423,7 +431,7 @@ static const Value *evaluate_by_kind(Interp *interp, const Node *node) {
     run_with(interp, node);
     break;
   case NODE_RETURN:
-    function_return(interp, interp_evaluate(interp, node->children));
+    run_return(interp, node);
     break;
   case NODE_THROW:
     interp_throw(interp, interp_evaluate(interp, node->children));

@@ -62,9 +62,14 @@ static void add_formatted(Interp *interp, WordBuilder *text, const Value *value,
 
 // `verbose ? "-v " : ""`, whose summary would hide that the next word begins after it.
 static bool is_optional_word(const Value *value) {
+  enum { LONGEST = 64, MOST_PIECES = 4 };
   bool ends_word = false;
-  for (size_t i = 0; value->kind == VALUE_TEXT && i < value->alternatives.count; i++)
-    ends_word = ends_word || str_ends_with(value->alternatives.items[i].prefix, " ");
+  for (size_t i = 0; value->kind == VALUE_TEXT && i < value->alternatives.count; i++) {
+    Word text = value->alternatives.items[i];
+    if (text.count > MOST_PIECES || text.prefix.len > LONGEST)
+      return false;
+    ends_word = ends_word || str_ends_with(text.prefix, " ");
+  }
   return ends_word && !value->check;
 }
 

@@ -22,11 +22,11 @@ static Truth equality(Word subject, Word other) {
   if (sole_marks(subject) & MARK_HEAD_REPOSITORY && other.count &&
       word_trust(other) < TRUST_CALLER && !(word_marks(other) & MARK_HEAD_REPOSITORY))
     return TRUTH_FALSE;
-  if (word_is(other, "true"))
-    return fork_flag_truth(subject);
-  if (word_is(other, "false"))
-    return truth_not(fork_flag_truth(subject));
-  return TRUTH_EITHER;
+  Truth truth = word_is(other, "true")    ? fork_flag_truth(subject)
+                : word_is(other, "false") ? truth_not(fork_flag_truth(subject))
+                                          : TRUTH_EITHER;
+  // An empty text equals neither.
+  return truth == TRUTH_TRUE && subject.pieces->hole->may & MAY_BE_EMPTY ? TRUTH_EITHER : truth;
 }
 
 Truth fork_equality(Word a, Word b) {

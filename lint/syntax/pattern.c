@@ -311,15 +311,18 @@ PatternFacts pattern_read_regex(Str regex, RegexStyle style) {
 }
 
 bool pattern_has_characters(Str regex, RegexStyle style, const char *characters) {
+  regex = str_ends_with(regex, ")") && str_consume(&regex, "(") ? str_slice(regex, 0, regex.len - 1)
+                                                                : regex;
   Parser parser = {.rest = regex, .style = style, .understood = regex.len <= LONGEST_PATTERN};
-  Shape shape = read_alternatives(&parser);
+  if (!str_starts_with(regex, "[") || !str_ends_with(regex, "]"))
+    return false;
+  Shape shape = read_repeated(&parser);
   CharSet missing = set_complement(shape.single);
   for (; *characters; characters++)
     set_add(&shape.single, (unsigned char)*characters, (unsigned char)*characters);
   bool adds_none =
       !(missing.bits[0] & shape.single.bits[0]) && !(missing.bits[1] & shape.single.bits[1]);
-  return adds_none && parser.understood && !parser.rest.len && !shape.starts_anchored &&
-         (str_ends_with(regex, "]") || str_ends_with(regex, "])"));
+  return adds_none && parser.understood && !parser.rest.len;
 }
 
 PatternFacts pattern_read_literal(Arena *arena, Str text, bool at_start) {

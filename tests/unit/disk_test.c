@@ -339,7 +339,6 @@ TEST(a_pull_request_comes_by_other_ways) {
       {"  - run: git checkout $(git rev-list -1 " HEAD "); make", "S10 error make"},
       {"  - run: git checkout $(git ls-remote a refs/pull/1/head | cut -f1); make",
        "S10 error make"},
-      {"  - run: gh pr checkout 1; git checkout -; make", "S10 note make"},
       {"  - run: pip install https://github.com/a/b/archive/" HEAD ".zip", "S10 error pip"},
       {"  - run: npm install a/b#" HEAD, "S10 error npm"},
       {"  - run: docker build -t ghcr.io/a/b:" HEAD " .", ""},

@@ -52,6 +52,9 @@ TEST(the_answer_is_stored_first) {
       {SCRIPT("if (!pr.head.repo.fork) core.setOutput('ok', 'true')")
            BUILD_IF("steps.a.outputs.ok == 'true'"),
        GUARDED},
+      {SCRIPT("if (!pr.head.repo.fork) core.setOutput('ok', 'true')")
+           BUILD_IF("steps.a.outputs.ok != 'false'"),
+       RUNS},
       {SCRIPT("core.setOutput('own', pr.head.repo.full_name === 'a/b')")
            BUILD_IF("steps.a.outputs.own == 'true'"),
        GUARDED},
@@ -99,6 +102,10 @@ TEST(a_step_fails_for_forks) {
       {SCRIPT("try { if (pr.head.repo.fork) throw 1 } catch {}") BUILD, RUNS},
       {SCRIPT("async function f() { throw 1 }; await f().catch(() => {})") BUILD, RUNS},
       {SCRIPT("function f() { process.exit(0) }; if (a) f(); if (b) f(); throw 1") BUILD, RUNS},
+      {RUN("source a.sh; maybe_done; exit 1") BUILD, RUNS},
+      {SCRIPT("let code; if (a()) code = 1; if (pr.head.repo.fork) process.exit(code)") BUILD,
+       RUNS},
+      {SCRIPT("if (pr.head.repo.fork) process.exit(1)") BUILD, GUARDED},
       {"  - {shell: python, run: raise SystemExit(0)}\n" BUILD, RUNS},
   };
   assert_cases(WORKFLOW_PATH, STEPS_ON("pull_request_target"), cases);

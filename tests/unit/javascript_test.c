@@ -441,6 +441,8 @@ TEST(lists_and_objects_of_a_tool) {
       {"spawn('osascript', ['-e', `say \"${v.replace(/[\"\\\\]/g, '\\\\$&')}\"`])", ""},
       {"execSync('echo ' + v.replace(/[^\\w]/g, '\\\\$&') + ' | wc')", ""},
       {"const e = v.replace(/[^\\w]+/g, '\\\\$&'); execSync('echo ' + e + ' | wc')", CODE("e +")},
+      {"const e = v.replace(/\\\\?[\"$`\\\\]/g, '\\\\$&'); execSync('echo \"' + e + '\" | wc')",
+       CODE("e +")},
       {"eval(session.prompt(v))", CODE("session")},
       {"let h; process.argv.forEach((x, i, all) => { h = all[i + 1] }); eval(h)", CODE("h)")},
       {"class C { p = []; toString() { return this.p.join() } }; const c = new C(); c.p.push(v); "

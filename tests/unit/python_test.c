@@ -532,6 +532,20 @@ TEST(a_package_is_run_before_its_modules) {
   assert_files(files, COUNT_OF(files), "shell-injection/001 error n)");
 }
 
+TEST(what_only_looks_like_a_check) {
+  static const Case cases[] = {
+      {"def fault(x):\n  if x.isalnum(): return None\n  return 'bad' if ' ' in x else None\nif not "
+       "fault(v): eval(v)",
+       CODE("v)")},
+      {"import datetime; datetime.datetime.strptime(v, sys.argv[2]); eval(v)", CODE("v)")},
+      {"import datetime; datetime.datetime.strptime(v, '%Y'); eval(v)", ""},
+      {"class A(M): s: str\neval(A.model_validate(obj=v).s)", CODE("A.model")},
+      {"import importlib; w = importlib.import_module('<wraps>')\n@w\ndef f(): eval(v)",
+       CODE("v)")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_script_starts_one_beside_itself),
@@ -564,6 +578,7 @@ int main(void) {
       cmocka_unit_test(declared_types_are_resolved),
       cmocka_unit_test(a_line_is_split_twice_and_text_is_escaped),
       cmocka_unit_test(a_package_is_run_before_its_modules),
+      cmocka_unit_test(what_only_looks_like_a_check),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -371,6 +371,13 @@ TEST(a_table_or_a_list_leaves_a_choice) {
   assert_cases(SCRIPT, cases);
 }
 
+TEST(a_function_calls_itself_in_a_subshell) {
+  static const Case cases[] = {
+      {"f() { (f \"$1\"); ls | f \"$1\"; eval \"$1\"; }; f \"$V\"", CODE("\"$1\"; }")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(quoting_and_splitting),
@@ -395,6 +402,7 @@ int main(void) {
       cmocka_unit_test(values_reach_code_by_indirect_ways),
       cmocka_unit_test(a_value_is_compared_with_a_list_or_a_clean_copy),
       cmocka_unit_test(a_table_or_a_list_leaves_a_choice),
+      cmocka_unit_test(a_function_calls_itself_in_a_subshell),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -49,6 +49,9 @@ void github_note_check(const Scope *scope, const YamlNode *step, Str name, unsig
 }
 
 void github_note_endings(const Scope *scope, unsigned endings) {
+  // No one writes a step that always runs and always fails: it has a way out that was not seen.
+  if (!(endings & ENDS_FOR_OWN) && !scope->conditional)
+    return;
   Triggers failing = endings & ENDS_FOR_OWN
                          ? (Triggers){.unguarded = github_triggers_with_pull_request()}
                          : (Triggers){.open = ~0U, .unguarded = ~0U};

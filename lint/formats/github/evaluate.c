@@ -224,7 +224,8 @@ static bool is_test(const Expression *expression) {
   for (size_t i = 0; joins && i < expression->operands.count; i++)
     if (!is_test(expression->operands.items[i]))
       return false;
-  return expression->kind >= EXPRESSION_NOT;
+  return joins || expression->kind == EXPRESSION_NOT || expression->kind == EXPRESSION_EQUALS ||
+         expression->kind == EXPRESSION_DIFFERS || expression->kind == EXPRESSION_COMPARISON;
 }
 
 const Data *github_evaluate(const Scope *scope, const Expression *expression, Span span) {

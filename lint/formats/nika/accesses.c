@@ -124,9 +124,7 @@ static bool shape_access(Finder *finder, NikaBuiltinsUse use, Access *access) {
 }
 
 static Span span_within(Span inner, Span outer) {
-  bool within =
-      inner.source == outer.source && inner.start >= outer.start && inner.end <= outer.end;
-  return within && inner.start > outer.start + 1 ? inner : outer;
+  return span_is_inside(inner, outer) && inner.start > outer.start + 1 ? inner : outer;
 }
 
 // Follows the rest of a row's argument path into the value.

@@ -14,8 +14,8 @@ static bool mark_entries(Interp *interp, const Value *value, const Function *mar
   bool found = value && value->kind == VALUE_FUNCTION;
   for (size_t i = 0; value && value->kind == VALUE_CHOICE && i < value->items.count; i++)
     found = mark_entries(interp, value->items.items[i], marks, depth) || found;
-  // Of the functions that one definition makes, only the first
-  // would be run.
+  // The function, and each that it wraps. One that a factory has made is listed to be run, since
+  // only the first of each definition is listed already.
   for (size_t i = 0; value && value->kind == VALUE_FUNCTION && i < LIMIT_CALL_DEPTH;
        value = wrapped_by(value->function), i++) {
     if (!value->function->entry && value->function->enclosing != frame_of_file(interp) &&

@@ -278,6 +278,15 @@ static bool names_event_file(Word path) {
   return last && origin_is(last->origin, ORIGIN_VARIABLE, "GITHUB_EVENT_PATH");
 }
 
+// A status from elsewhere may also be null, which a join does not keep. Python prints a message and
+// fails.
+static bool is_failure(const Interp *interp, const Value *status, Span call) {
+  bool is_message = interp_has_trait(interp, TRAIT_EXIT_IS_THROWN) && status->text.prefix.len &&
+                    !status->is_number && !status->outcome;
+  return span_is_inside(status->text.span, call) &&
+         (is_message || !endings_may_succeed(status->text));
+}
+
 static const Value *general_effects(Interp *interp, const LibraryRow *row, const Call *call) {
   Heap *heap = &interp->heap;
   const Value *first = call_at(interp, call, 0);
@@ -312,13 +321,10 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
   case LIBRARY_EFFECT_FAIL:
     endings_fail(interp);
     return heap_none();
-  case LIBRARY_EFFECT_EXIT: {
-    bool is_message = interp_has_trait(interp, TRAIT_EXIT_IS_THROWN) && first->text.prefix.len &&
-                      !first->is_number && !first->outcome;
-    endings_arrive(interp, endings_may_succeed(first->text) && !is_message);
+  case LIBRARY_EFFECT_EXIT:
+    endings_arrive(interp, !is_failure(interp, first, call->span));
     join_jump(heap, interp->exits);
     return heap_none();
-  }
   case LIBRARY_EFFECT_PARTIAL:
     return partial_of(interp, first, arguments_from(call, 1));
   case LIBRARY_EFFECT_INVOKE:

@@ -3,11 +3,12 @@
 #include "lint/syntax/pattern.h"
 
 // Python raises unless the text is a number, so that is a check of it too. JavaScript gives NaN.
-static const Value *to_number(Interp *interp, const LibraryRow *row, const Value *text) {
+static const Value *to_number(Interp *interp, const LibraryRow *row, const Value *text,
+                              const Value *format) {
   Heap *heap = &interp->heap;
   Value number = *heap_opaque();
   number.is_number = true;
-  if (has_detail(row, "raises"))
+  if (has_detail(row, "raises") && word_trust(format->text) <= TRUST_UNKNOWN)
     checks_confine(heap, text->check, 0);
   return heap_with_outcome(
       heap, heap_add(heap, number),
@@ -51,7 +52,7 @@ const Value *predicate_effects(Interp *interp, const LibraryRow *row, const Call
   const Value *second = call_at(interp, call, 1);
   switch (row->effect) {
   case LIBRARY_EFFECT_NUMBER:
-    return to_number(interp, row, first);
+    return to_number(interp, row, first, second);
   case LIBRARY_EFFECT_IS:
     if (has_detail(row, "file"))
       return heap_truth(heap, outcome_exists(heap, first));

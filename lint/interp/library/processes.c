@@ -10,16 +10,12 @@ typedef struct {
   Outcome tested; // by the command's success
 } Launch;
 
-static bool is_inside(Span span, Span call) {
-  return span.source == call.source && span.start >= call.start && span.end <= call.end;
-}
-
 Word library_word_within(Interp *interp, Word word, Span call, Span place) {
-  Span span = is_inside(word.span, call) ? word.span : place;
+  Span span = span_is_inside(word.span, call) ? word.span : place;
   WordBuilder moved = {.arena = interp->arena};
   for (size_t i = 0; i < word.count; i++) {
     Piece piece = word.pieces[i];
-    if (!is_inside(piece.span, call))
+    if (!span_is_inside(piece.span, call))
       piece = (Piece){.hole = piece.hole,
                       .text = piece.text,
                       .span = span,
@@ -40,7 +36,7 @@ static Word within_call(const Launch *launch, const Value *value, size_t positio
                                     position < call->places.count ? call->places.items[position]
                                                                   : call->span);
   result.repeats = value->text.repeats;
-  result.notation = is_inside(word.span, call->span) ? value->text.notation : NOTATION_DERIVED;
+  result.notation = span_is_inside(word.span, call->span) ? value->text.notation : NOTATION_DERIVED;
   return result;
 }
 
@@ -71,7 +67,7 @@ static void add_items(Launch *launch, const Value *list, size_t skipped, size_t 
   // A fix can add an item only to a list that reaches the program as it is written. Git's wrappers
   // choose where each argument goes.
   bool as_written =
-      is_inside(list->text.span, launch->call->span) &&
+      span_is_inside(list->text.span, launch->call->span) &&
       (launch->row->effect != LIBRARY_EFFECT_GIT || str_ends_with(launch->call->name, ".raw"));
   for (size_t i = 0; i < items.count; i++) {
     add_word(launch, items.items[i], position);

@@ -7,8 +7,10 @@ static bool confines(const Value *type) {
 }
 
 const Value *library_confined(Interp *interp, const Value *type, const Value *value) {
+  if (!type)
+    return value;
   // A check of each item then holds for the list.
-  if (type && library_is_handle(type, "<array>"))
+  if (library_is_handle(type, "<array>"))
     return heap_cell(
         &interp->heap,
         heap_many(&interp->heap, library_is_handle(type->receiver, "<array>")
@@ -39,7 +41,8 @@ void library_add_closed(Interp *interp, const Value *schema, Function *marks, un
 static const Value *validated(Interp *interp, const LibraryRow *row, const Call *call) {
   Heap *heap = &interp->heap;
   const Value *schema = call_at(interp, call, 0);
-  if (schema->kind == VALUE_OBJECT && schema->object->is_class && has_detail(row, "class")) {
+  if (schema->kind == VALUE_OBJECT && schema->object->is_class && has_detail(row, "class") &&
+      call->arguments.count > 1) {
     const Value *given = heap_object(heap, (Object){0});
     VEC_EACH (const Str, field, schema->object->fields)
       object_put(heap, given->object, (Word){.prefix = *field},
@@ -99,22 +102,26 @@ static const Value *any_of_types(Interp *interp, const Value *types) {
   return items.count ? items.items[0] : NULL;
 }
 
+// The pattern is the row's own, or the call's. An earlier one holds too.
+static const Value *with_pattern(Interp *interp, const LibraryRow *row, const Call *call) {
+  const Value *earlier = call_at(interp, call, 0);
+  const Value *pattern =
+      *row->detail
+          ? heap_text(&interp->heap, word_literal(interp->arena, str_from(row->detail), call->span))
+          : call_at(interp, call, 1);
+  Value left = {.kind = VALUE_CHECK, .allowed = library_matched(interp, pattern)};
+  left.allowed &= earlier->kind == VALUE_CHECK ? earlier->allowed : MAY_ANYTHING;
+  return library_handle(interp, "<pattern>", heap_add(&interp->heap, left));
+}
+
 const Value *schema_effects(Interp *interp, const LibraryRow *row, const Call *call) {
   switch (row->effect) {
   case LIBRARY_EFFECT_VALIDATE:
     return validated(interp, row, call);
   case LIBRARY_EFFECT_UNION:
     return any_of_types(interp, call_at(interp, call, 0));
-  case LIBRARY_EFFECT_PATTERN: {
-    Value left = {
-        .kind = VALUE_CHECK,
-        .allowed = library_matched(
-            interp, *row->detail
-                        ? heap_text(&interp->heap,
-                                    word_literal(interp->arena, str_from(row->detail), call->span))
-                        : call_at(interp, call, 1))};
-    return library_handle(interp, "<pattern>", heap_add(&interp->heap, left));
-  }
+  case LIBRARY_EFFECT_PATTERN:
+    return with_pattern(interp, row, call);
   default:
     return NULL;
   }

@@ -210,8 +210,9 @@ const Value *text_effects(Interp *interp, const LibraryRow *row, const Call *cal
   case LIBRARY_EFFECT_COMPILE:
   case LIBRARY_EFFECT_MATCH:
     return pattern_effects(interp, row, call);
-  default:
-    return (row->effect >= LIBRARY_EFFECT_NUMBER ? predicate_effects : path_effects)(interp, row,
-                                                                                     call);
+  default: {
+    const Value *said = predicate_effects(interp, row, call);
+    return said ? said : path_effects(interp, row, call);
+  }
   }
 }

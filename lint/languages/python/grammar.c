@@ -136,24 +136,27 @@ FINISHER(finish_handler) {
   return node;
 }
 
-// pydantic's `Field(pattern=...)` and typer's `Argument(exists=True)`, anywhere in `nodes`.
+// pydantic's `Field(pattern=...)` and typer's `Argument(exists=True)`.
+static void add_constraint(const Lowering *lowering, Node *parameter, Str name, const Node *value) {
+  if (str_is(name, "exists") && str_is(value->text, "True"))
+    parameter->flags |= PARAMETER_MUST_EXIST;
+  const Node *text = value->children;
+  if (!str_is(name, "pattern") || value->kind != NODE_STRING || !text || text->kind != NODE_TEXT ||
+      text->next)
+    return;
+  Str pattern = str_slice(lowering->text, text->start, text->end);
+  if (text->quoting == QUOTING_SINGLE || !str_contains(pattern, "\\"))
+    parameter->text = pattern;
+}
+
+// Those of any call in `nodes`.
 static void add_constraints(const Lowering *lowering, Node *parameter, const Node *nodes) {
   NODE_EACH (node, nodes) {
     if (node->kind != NODE_CALL)
       add_constraints(lowering, parameter, node->kind == NODE_INDEX ? node->index : node->children);
-    NODE_EACH (pair, node->kind == NODE_CALL ? node->arguments : NULL) {
-      if (pair->kind != NODE_PAIR || !pair->key || !pair->value)
-        continue;
-      const Node *text = pair->value->kind == NODE_STRING ? pair->value->children : NULL;
-      Str pattern = node_is(text, NODE_TEXT) && !text->next
-                        ? str_slice(lowering->text, text->start, text->end)
-                        : STR("");
-      if (str_is(pair->key->text, "pattern") && pattern.len &&
-          (text->quoting == QUOTING_SINGLE || !str_contains(pattern, "\\")))
-        parameter->text = pattern;
-      if (str_is(pair->key->text, "exists") && str_is(pair->value->text, "True"))
-        parameter->flags |= PARAMETER_MUST_EXIST;
-    }
+    NODE_EACH (pair, node->kind == NODE_CALL ? node->arguments : NULL)
+      if (pair->kind == NODE_PAIR && pair->key && pair->value)
+        add_constraint(lowering, parameter, pair->key->text, pair->value);
   }
 }
 

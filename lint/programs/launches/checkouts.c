@@ -218,9 +218,7 @@ static void add_checkout(Lint *lint, const Walk *walk) {
   size_t first = first_path(walk);
   Str folder = invocation_folder(arena, walk);
   bool is_theirs = has_pull_request(arena, walk, first);
-  bool goes_back = command->layers &&
-                   (has_base_branch(arena, walk, first) || word_is(VEC_LAST(command->words), "-"));
-  if (!is_theirs && !goes_back)
+  if (!is_theirs && (!command->layers || !has_base_branch(arena, walk, first)))
     return;
   Layer layer = is_theirs ? pull_request_layer(arena, walk) : (Layer){.kind = LAYER_OWN};
   bool is_whole = first == command->words.count;
