@@ -329,20 +329,43 @@ void function_run_unseen(Interp *interp, const Value *callee) {
   join_end(&interp->heap, &join);
 }
 
+// Whether it has left something untrusted where another function may read it.
+static bool run_uncalled(Interp *interp, Value callee) {
+  Heap *heap = &interp->heap;
+  const Function *function = callee.function;
+  if (function->owner && !(function->definition->flags & NODE_STATIC))
+    callee.receiver = unseen_object(interp, function->owner);
+  size_t mark = path_mark(heap);
+  uint32_t start = heap->clock;
+  function_run_unseen(interp, &callee);
+  for (size_t i = mark; function->entry && i < heap->journal.count; i++) {
+    SlotEvent change = heap->journal.items[i];
+    if (change.slot->is_check || change.slot->born > start || !change.slot->value)
+      continue;
+    ValueThreat threat = heap_threat(heap, change.slot->value);
+    if (threat.trust > TRUST_UNKNOWN &&
+        (!change.value || threat_exceeds(threat, heap_threat(heap, change.value))))
+      return true;
+  }
+  return false;
+}
+
 void functions_run_uncalled(Interp *interp) {
-  // Last defined first: callers tend to follow what they call.
   while (interp->functions_judged < interp->functions.count && !interp->lint->exhausted) {
     size_t done = interp->functions_judged;
-    interp->functions_judged = interp->functions.count;
-    for (size_t i = interp->functions_judged; i > done; i--) {
-      Value callee = *interp->functions.items[i - 1];
-      const Function *function = callee.function;
+    size_t count = interp->functions_judged = interp->functions.count;
+    size_t first_to_store = count;
+    // Last defined first: callers tend to follow what they call.
+    for (size_t i = count; i > done; i--) {
+      const Function *function = interp->functions.items[i - 1]->function;
       // An imported file's other functions are judged when that file is checked.
-      if (!function->entry && (function->runs->is_called || function->unit->is_imported))
-        continue;
-      if (function->owner && !(function->definition->flags & NODE_STATIC))
-        callee.receiver = unseen_object(interp, function->owner);
-      function_run_unseen(interp, &callee);
+      bool is_judged = function->runs->is_called || function->unit->is_imported;
+      if ((function->entry || !is_judged) && run_uncalled(interp, *interp->functions.items[i - 1]))
+        first_to_store = i - 1;
     }
+    // A framework calls in any order, so one command or tool may read what another has stored.
+    for (size_t i = first_to_store + 1; i < count && !interp->lint->exhausted; i++)
+      if (interp->functions.items[i]->function->entry)
+        run_uncalled(interp, *interp->functions.items[i]);
   }
 }

@@ -546,6 +546,40 @@ TEST(what_only_looks_like_a_check) {
   assert_cases(SCRIPT, cases);
 }
 
+TEST(one_command_stores_a_value_for_another) {
+  static const Case cases[] = {
+      {"import typer; app = typer.Typer(); state = {}\n@app.callback()\ndef a(repo: str): "
+       "state['r'] = repo\n@app.command()\ndef b(): eval(state['r'])",
+       CODE("state['r'])")},
+      {"import typer; app = typer.Typer(); state = {}\n@app.callback()\ndef a(repo: int): "
+       "state['r'] = repo\n@app.command()\ndef b(): eval(state['r'])",
+       ""},
+      {"import click\n@click.group()\n@click.pass_context\ndef a(ctx, repo): ctx.obj = {'r': "
+       "repo}\n@a.command()\n@click.pass_obj\ndef b(o): eval(o['r'])",
+       CODE("o[")},
+      {"import click\n@click.group()\n@click.pass_context\ndef a(ctx, repo): "
+       "ctx.ensure_object(dict); ctx.obj['r'] = repo\n@a.command()\n@click.pass_context\ndef b(c): "
+       "eval(c.obj['r'])",
+       CODE("c.obj")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(each_declared_choice_of_program_is_judged) {
+  static const Case cases[] = {
+      {"import argparse; p = argparse.ArgumentParser(); p.add_argument('-s', choices=['echo', "
+       "'sh'])\nsubprocess.run([p.parse_args().s, '-c', v])",
+       CODE("v]")},
+      {"import argparse; p = argparse.ArgumentParser(); p.add_argument('-s', choices=['echo', "
+       "'true'])\nsubprocess.run([p.parse_args().s, '-c', v])",
+       ""},
+      {"import click\n@click.command()\n@click.option('--s', type=click.Choice(['sh']))\ndef a(s): "
+       "subprocess.run([s, '-c', v])",
+       CODE("v]")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_script_starts_one_beside_itself),
@@ -579,6 +613,8 @@ int main(void) {
       cmocka_unit_test(a_line_is_split_twice_and_text_is_escaped),
       cmocka_unit_test(a_package_is_run_before_its_modules),
       cmocka_unit_test(what_only_looks_like_a_check),
+      cmocka_unit_test(one_command_stores_a_value_for_another),
+      cmocka_unit_test(each_declared_choice_of_program_is_judged),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

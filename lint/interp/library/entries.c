@@ -76,11 +76,22 @@ static bool is_tool_method(const Function *function) {
   return false;
 }
 
-static bool is_passed_state(const Node *definition, const Node *parameter) {
-  NODE_EACH (decorator, parameter == definition->parameters ? definition->decorators : NULL)
-    if (str_in(decorator->text, "pass_context pass_obj"))
-      return true;
-  return false;
+// click hands each command that asks for it one context, or the `obj` of that. Null for any other
+// parameter.
+static const Value *passed_state(Interp *interp, const Node *definition, const Node *parameter) {
+  Heap *heap = &interp->heap;
+  NODE_EACH (decorator, parameter == definition->parameters ? definition->decorators : NULL) {
+    if (!str_in(decorator->text, "pass_context pass_obj"))
+      continue;
+    const Value *context = library_recall(interp, "context", STR(""));
+    if (!context) {
+      context = library_remember(interp, "context", STR(""), heap_object(heap, (Object){0}));
+      slot_settle(object_slot(heap, context->object, STR("obj"), true),
+                  heap_object(heap, (Object){0}));
+    }
+    return str_is(decorator->text, "pass_obj") ? member_find(interp, context, STR("obj")) : context;
+  }
+  return NULL;
 }
 
 const Value *library_unseen_argument(Interp *interp, const Function *function,
@@ -93,18 +104,18 @@ const Value *library_unseen_argument(Interp *interp, const Function *function,
     return heap_opaque();
   bool takes_object = interp_has_trait(interp, TRAIT_OPTION_RECORDS);
   // A framework hands a tool its own state beside the model's parameters.
+  const Value *state = passed_state(interp, function->definition, parameter);
   bool is_state = takes_object ? parameter != function->definition->parameters &&
                                      str_in(name->text, "extra ctx context")
-                               : (!class && str_contains(type, "Context")) ||
-                                     is_passed_state(function->definition, parameter);
+                               : state || (!class && str_contains(type, "Context"));
   Function tool = *function;
   tool.entry = is_tool_method(function) ? ENTRY_MODEL : tool.entry;
   function = &tool;
-  if (!function->entry || is_state)
-    return library_as_type(
-        interp,
-        interp_unknown(interp, span, "is a parameter of a function that this file never calls"),
-        parameter);
+  if (!function->entry || is_state) {
+    const Value *unknown =
+        interp_unknown(interp, span, "is a parameter of a function that this file never calls");
+    return heap_join(&interp->heap, library_as_type(interp, unknown, parameter), state);
+  }
   const Value *all = all_parameters(interp, function, span);
   for (size_t i = 0; class && i < class->closed.count; i++)
     object_put(&interp->heap, all->object, (Word){.prefix = class->closed.items[i]}, heap_opaque());

@@ -59,6 +59,8 @@ const Value *library_unseen_argument(Interp *interp, const Function *function,
 const Value *library_as_type(Interp *interp, const Value *value, const Node *parameter);
 
 // schemas.c
+// One of the author's values, which `choices` may list. It may be null.
+const Value *library_one_of(Interp *interp, const Value *choices);
 // `value` once a schema has found it to be of the type.
 const Value *library_confined(Interp *interp, const Value *type, const Value *value);
 // Notes the types of a tool's parameters. `schema` is an object of types, given by itself or as a

@@ -7,6 +7,7 @@ typedef struct {
   Strs flags;             // none for a positional argument
   const Value *converter; // may be null
   const Value *fallback;  // may be null
+  const Value *choices;   // may be null
   bool is_closed;         // its values are the author's: choices, a number, a switch
   bool is_list;
   bool must_exist;
@@ -40,6 +41,7 @@ static void add_option(Interp *interp, Str destination, DeclaredOption option) {
 static void declare_option(Interp *interp, const Call *call, bool is_subcommand) {
   DeclaredOption option = {.span = call->span,
                            .converter = call_argument(interp, call, SIZE_MAX, "type"),
+                           .choices = call_argument(interp, call, SIZE_MAX, "choices"),
                            .fallback = call_argument(interp, call, SIZE_MAX, "default")};
   for (size_t i = 1; i < call->arguments.count; i++)
     if (str_starts_with(call->arguments.items[i]->text.prefix, "-"))
@@ -50,8 +52,7 @@ static void declare_option(Interp *interp, const Call *call, bool is_subcommand)
   bool is_switch =
       action && !collects && action->kind != VALUE_OBJECT && !word_is(action->text, "store");
   option.is_list = collects || (count.count && !word_is(count, "?"));
-  option.is_closed = is_subcommand || is_switch ||
-                     call_argument(interp, call, SIZE_MAX, "choices") ||
+  option.is_closed = is_subcommand || is_switch || option.choices ||
                      (option.converter && library_is_closed_type(option.converter->text.prefix));
   add_option(interp, destination_of(interp, call, &option), option);
 }
@@ -66,6 +67,7 @@ static void declare_decorated(Interp *interp, const Call *call) {
   const Value *type = call_argument(interp, call, SIZE_MAX, "type");
   DeclaredOption option = {.span = call->span,
                            .fallback = call_argument(interp, call, SIZE_MAX, "default"),
+                           .choices = type,
                            .must_exist = type && library_is_handle(type, "<existing>"),
                            .has_aliases = true};
   Str name = {0};
@@ -195,7 +197,7 @@ const Value *library_option_value(Interp *interp, Str destination, Span span) {
   Heap *heap = &interp->heap;
   const DeclaredOption *option = map_get(&interp->options, destination);
   if (option && option->is_closed)
-    return heap_opaque();
+    return option->is_list ? heap_opaque() : library_one_of(interp, option->choices);
   const Value *value =
       library_sees_caller(interp)
           ? heap_text(heap,

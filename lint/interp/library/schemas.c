@@ -6,6 +6,21 @@ static bool confines(const Value *type) {
                   library_is_handle(type, "<array>"));
 }
 
+const Value *library_one_of(Interp *interp, const Value *choices) {
+  enum { MOST_JUDGED = 6 };
+  Heap *heap = &interp->heap;
+  // A zod type's methods give a handle that is made from the one before.
+  for (size_t i = 0; choices && library_is_handle(choices, "<closed>") && i < LIMIT_CALL_DEPTH; i++)
+    choices = choices->receiver;
+  Words texts = choices && heap_is_list(choices) ? heap_item_words(heap, choices) : (Words){0};
+  // A default need not be among them.
+  const Value *any = heap_opaque();
+  for (size_t i = 0; texts.count <= MOST_JUDGED && i < texts.count; i++)
+    if (word_is_known(texts.items[i]))
+      any = heap_join(heap, any, heap_text(heap, texts.items[i]));
+  return any;
+}
+
 const Value *library_confined(Interp *interp, const Value *type, const Value *value) {
   if (!type)
     return value;
@@ -18,7 +33,7 @@ const Value *library_confined(Interp *interp, const Value *type, const Value *va
                                      : library_confined(interp, type->receiver, value)));
   return !confines(type) ? value
          : library_is_handle(type, "<closed>")
-             ? heap_opaque()
+             ? library_one_of(interp, type)
              : heap_confine(&interp->heap, value, type->receiver->allowed);
 }
 
