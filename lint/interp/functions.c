@@ -351,21 +351,25 @@ static bool run_uncalled(Interp *interp, Value callee) {
 }
 
 void functions_run_uncalled(Interp *interp) {
+  Values entries = {0};
+  size_t before_last_store = 0;
+  // Last defined first: callers tend to follow what they call.
   while (interp->functions_judged < interp->functions.count && !interp->lint->exhausted) {
     size_t done = interp->functions_judged;
-    size_t count = interp->functions_judged = interp->functions.count;
-    size_t first_to_store = count;
-    // Last defined first: callers tend to follow what they call.
-    for (size_t i = count; i > done; i--) {
-      const Function *function = interp->functions.items[i - 1]->function;
+    interp->functions_judged = interp->functions.count;
+    for (size_t i = interp->functions_judged; i > done; i--) {
+      const Value *callee = interp->functions.items[i - 1];
+      const Function *function = callee->function;
       // An imported file's other functions are judged when that file is checked.
-      bool is_judged = function->runs->is_called || function->unit->is_imported;
-      if ((function->entry || !is_judged) && run_uncalled(interp, *interp->functions.items[i - 1]))
-        first_to_store = i - 1;
+      if (!function->entry && (function->runs->is_called || function->unit->is_imported))
+        continue;
+      before_last_store = run_uncalled(interp, *callee) ? entries.count : before_last_store;
+      if (function->entry)
+        VEC_PUSH(interp->heap.scratch, entries, callee);
     }
-    // A framework calls in any order, so one command or tool may read what another has stored.
-    for (size_t i = first_to_store + 1; i < count && !interp->lint->exhausted; i++)
-      if (interp->functions.items[i]->function->entry)
-        run_uncalled(interp, *interp->functions.items[i]);
   }
+  // A framework calls in any order, so one command or tool may read what another has stored.
+  // Out of time, summaries would stand in for calls and name the wrong value.
+  for (size_t i = 0; i < before_last_store && interp_has_time(interp); i++)
+    run_uncalled(interp, *entries.items[i]);
 }
