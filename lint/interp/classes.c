@@ -50,10 +50,8 @@ const Value *class_construct(Interp *interp, const Value *class, const Call *cal
   else if (call)
     fill_fields(interp, object, class->object->fields, call);
   // Unlike a data class, it checks the types of its fields.
-  bool checks = class->object->closed.count && library_is_derived(class->object, "pydantic.");
-  for (size_t i = 0; checks && i < class->object->closed.count; i++)
-    object_put(&interp->heap, object->object, (Word){.prefix = class->object->closed.items[i]},
-               heap_opaque());
+  if (class->object->closed.count && library_is_derived(class->object, "pydantic."))
+    library_close_fields(interp, object->object, class->object);
   return object;
 }
 

@@ -97,13 +97,13 @@ const Value *evaluate_string(Interp *interp, const Node *node) {
       continue;
     }
     Span span = interp_span(interp, part);
-    bool has_format = part->kind == NODE_FORMAT;
-    const Value *value = interp_evaluate(interp, part->kind == NODE_CONSTANT ? NULL
-                                                 : has_format                ? part->children
-                                                                             : part);
     if (part->kind == NODE_CONSTANT) {
       word_add_literal(&text, part->text, span);
-    } else if (!optional && is_optional_word(value)) {
+      continue;
+    }
+    bool has_format = part->kind == NODE_FORMAT;
+    const Value *value = interp_evaluate(interp, has_format ? part->children : part);
+    if (!optional && is_optional_word(value)) {
       head = text;
       text = (WordBuilder){.arena = interp->arena};
       optional = value;

@@ -252,21 +252,23 @@ bool github_is_certainly(const Scope *scope, const Expression *condition, bool h
 }
 
 void github_sort_triggers(const Scope *scope, const Expression *condition, Triggers by_truth[3]) {
+  unsigned unguarded = scope->triggers.unguarded & github_triggers_with_pull_request();
   for (size_t i = 0; i < CATALOG_GITHUB_TRIGGERS_COUNT; i++) {
     unsigned trigger = 1U << i;
     if (scope->triggers.forks & trigger)
       by_truth[under(scope, i, FOR_FORK, condition)].forks |= trigger;
     if (scope->triggers.open & trigger)
       by_truth[under(scope, i, WITHOUT_WRITE_ACCESS, condition)].open |= trigger;
-    if (scope->triggers.unguarded & github_triggers_with_pull_request() & trigger)
+    if (unguarded & trigger)
       by_truth[under(scope, i, WITH_STORED_TESTS, condition)].unguarded |= trigger;
   }
 }
 
 Truth github_truth_for_fork(const Scope *scope, const Expression *condition) {
+  unsigned privileged = scope->reader->written_triggers & github_triggers_with_pull_request();
   unsigned truths = 0;
   for (size_t i = 0; i < CATALOG_GITHUB_TRIGGERS_COUNT; i++)
-    if (scope->reader->written_triggers & github_triggers_with_pull_request() & 1U << i)
+    if (privileged & 1U << i)
       truths |= 1U << under(scope, i, WITH_STORED_TESTS, condition);
   return sole_truth(truths);
 }

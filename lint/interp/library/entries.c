@@ -117,8 +117,8 @@ const Value *library_unseen_argument(Interp *interp, const Function *function,
     return heap_join(&interp->heap, library_as_type(interp, unknown, parameter), state);
   }
   const Value *all = all_parameters(interp, function, span);
-  for (size_t i = 0; class && i < class->closed.count; i++)
-    object_put(&interp->heap, all->object, (Word){.prefix = class->closed.items[i]}, heap_opaque());
+  if (class)
+    library_close_fields(interp, all->object, class);
   // In JavaScript a tool gets all its parameters as one object, and so does a command its options.
   bool is_all = takes_object ? function->entry == ENTRY_MODEL ||
                                    str_in(name->text, "options opts opt o flags argv")

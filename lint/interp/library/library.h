@@ -70,6 +70,8 @@ void library_add_closed(Interp *interp, const Value *schema, Function *marks, un
 const Object *library_class_named(Interp *interp, Str name);
 // As library_is_closed_type, or the script's own enumeration or name for such a type.
 bool library_names_closed_type(Interp *interp, Str type);
+// Makes trusted each member of `object` that is a closed field of the class.
+void library_close_fields(Interp *interp, Object *object, const Object *class);
 // Whether a base of the class has a name that begins so.
 bool library_is_derived(const Object *class, const char *module);
 // A field of the class whose body is being run.

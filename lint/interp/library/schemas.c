@@ -2,8 +2,8 @@
 #include "lint/interp/library/library.h"
 
 static bool confines(const Value *type) {
-  return type && (library_is_handle(type, "<closed>") || library_is_handle(type, "<pattern>") ||
-                  library_is_handle(type, "<array>"));
+  return library_is_handle(type, "<closed>") || library_is_handle(type, "<pattern>") ||
+         library_is_handle(type, "<array>");
 }
 
 const Value *library_one_of(Interp *interp, const Value *choices) {
@@ -22,19 +22,17 @@ const Value *library_one_of(Interp *interp, const Value *choices) {
 }
 
 const Value *library_confined(Interp *interp, const Value *type, const Value *value) {
-  if (!type)
+  if (!type || !confines(type))
     return value;
+  if (library_is_handle(type, "<closed>"))
+    return library_one_of(interp, type);
+  if (library_is_handle(type, "<pattern>"))
+    return heap_confine(&interp->heap, value, type->receiver->allowed);
   // A check of each item then holds for the list.
-  if (library_is_handle(type, "<array>"))
-    return heap_cell(
-        &interp->heap,
-        heap_many(&interp->heap, library_is_handle(type->receiver, "<array>")
-                                     ? value
-                                     : library_confined(interp, type->receiver, value)));
-  return !confines(type) ? value
-         : library_is_handle(type, "<closed>")
-             ? library_one_of(interp, type)
-             : heap_confine(&interp->heap, value, type->receiver->allowed);
+  const Value *item = library_is_handle(type->receiver, "<array>")
+                          ? value
+                          : library_confined(interp, type->receiver, value);
+  return heap_cell(&interp->heap, heap_many(&interp->heap, item));
 }
 
 void library_add_closed(Interp *interp, const Value *schema, Function *marks, unsigned depth) {
@@ -42,7 +40,7 @@ void library_add_closed(Interp *interp, const Value *schema, Function *marks, un
     return;
   VEC_EACH (const MapEntry, member, schema->object->members.entries) {
     const Value *type = ((const Slot *)member->value)->last;
-    if (confines(type)) {
+    if (type && confines(type)) {
       marks->closed = marks->closed ? marks->closed : heap_object(&interp->heap, (Object){0});
       object_put(&interp->heap, marks->closed->object, (Word){.prefix = member->key}, type);
     }
@@ -99,6 +97,11 @@ void library_declare_field(Interp *interp, const Node *assignment) {
   VEC_PUSH(interp->arena, class->fields, assignment->target->text);
   if (library_names_closed_type(interp, assignment->annotation->text))
     VEC_PUSH(interp->arena, class->closed, assignment->target->text);
+}
+
+void library_close_fields(Interp *interp, Object *object, const Object *class) {
+  VEC_EACH (const Str, field, class->closed)
+    object_put(&interp->heap, object, (Word){.prefix = *field}, heap_opaque());
 }
 
 bool library_is_derived(const Object *class, const char *module) {

@@ -71,8 +71,10 @@ static void keep_paths(Arena *arena, const BuildsRow *build, const Walk *walk, W
         (str_in(use->name, build->detail) || str_in(use->written, build->detail)))
       VEC_PUSH(arena, paths, use->values.items[0]);
   // A program that has no grammar keeps no values with its options.
-  const Word *named = invocation_value(arena, walk, build->detail);
-  if (!paths.count && named && build->when == BUILDS_WHEN_OPTION)
+  const Word *named = !paths.count && build->when == BUILDS_WHEN_OPTION
+                          ? invocation_value(arena, walk, build->detail)
+                          : NULL;
+  if (named)
     VEC_PUSH(arena, paths, *named);
   *rest = paths.count ? paths : *rest;
 }
