@@ -373,6 +373,7 @@ TEST(containers_and_services) {
       OPTION("helm pull a/b ", "\"$V\""),
       OPTION("helm show values ", "\"$V\" --password a"),
       OPTION("helm repo add a ", "\"$V\""),
+      OPTION("helm repo up ", "\"$V\""),
       QUIET("helm repo add -- a \"$V\"; helm show chart --repo \"$V\" a"),
       OPTION("helm install ", "\"$V\" ./chart"),
       CODE("helm template --post-renderer ", "\"$V\" ./chart"),
@@ -405,6 +406,8 @@ TEST(android_devices) {
       SHELL("adb exec-out sh -c ", "\"cat $V\""),
       QUIET("adb exec-out cat \"$V\"; adb logcat -s \"$V\""),
       QUIET("adb -s \"$V\" install -r \"$V\"; adb pull \"$V\" a"),
+      SHELL("adb wait-for-usb-recovery shell ls ", "\"$V\""),
+      CODE("adb raw ", "\"shell:ls $V\""),
       CODE("adb -H ", "\"$V\" push a b"),
   };
   assert_commands(cases);
@@ -416,11 +419,17 @@ TEST(network_tools) {
       OPTION("nmap -O ", "\"$V\""),
       QUIET("nmap -sV -p \"$V\" -oN \"$V\" -oX - \"-T$V\" -- \"$V\""),
       CODE("nmap --script ", "\"$V\" a"),
+      CODE("nmap --script-help ", "\"$V\""),
       CODE("nmap -datadir ", "\"$V\" a"),
       QUIET("ping -c 1 \"$V\"; whois \"$V\""),
       QUIET("redis-cli -h a set \"$V\" \"$V\"; redis-cli --eval a.lua k \"$V\""),
       QUIET("redis-cli EVAL 'return 1' 0 \"$V\""),
       CODE("redis-cli ", "\"$V\" a"),
+      QUIET("redis-cli -t \"$V\" --name \"$V\" --scan --count \"$V\""),
+      QUIET("redis-cli script exists \"$V\""),
+      CODE("redis-cli -t 1 ", "\"$V\" a"),
+      CODE("redis-cli EVAL_RO ", "\"return $V\" 0"),
+      CODE("redis-cli SCRIPT LOAD ", "\"return $V\""),
       CODE("redis-cli eval ", "\"return $V\" 0"),
   };
   assert_commands(cases);
@@ -431,7 +440,10 @@ TEST(ansible) {
       QUIET("ansible-playbook -l \"$V\" -t \"$V\" -i \"hosts/$V\" site.yml"),
       CODE("ansible-playbook -e ", "\"version=$V\" site.yml"),
       CODE("ansible-playbook -- ", "\"$V\""),
-      OPTION("ansible ", "\"$V\" -m ping"),
+      CODE("ansible ", "\"$V\" -m ping"),
+      CODE("ansible -m ping -- ", "\"web-$V\""),
+      CODE("ansible-playbook -u ", "\"$V\" site.yml"),
+      CODE("ansible-playbook --become-user ", "\"$V\" site.yml"),
       CODE("ansible all -a ", "\"echo $V\""),
   };
   assert_commands(cases);
@@ -441,12 +453,19 @@ TEST(media_tools) {
   static const Case cases[] = {
       QUIET("yt-dlp --playlist-end \"$V\" --referer \"$V\" --ies \"$V\" -- \"$V\""),
       CODE("yt-dlp --js-runtimes ", "\"$V\" a"),
+      CODE("yt-dlp --use-postprocessor ", "\"$V\" a"),
+      QUIET("exiftool -fileOrder4 \"$V\" -diff \"$V\" --ext \"$V\" -w+! \"$V\" a.jpg"),
+      CODE("exiftool -p ", "\"name=$V\" a.jpg"),
+      CODE("exiftool -api ", "\"Filter^=$V\" a.jpg"),
       QUIET("exiftool \"-comment=$V\" \"-publisher=$V\" -d \"$V\" -- \"$V\""),
       OPTION("exiftool -P ", "\"$V\" a.jpg"),
+      CODE("exiftool ", "\"-FileName<$V\" a.jpg"),
       CODE("exiftool -IF ", "\"$V\" a.jpg"),
       CODE("exiftool -p ", "\"$V\" a.jpg"),
       CODE("exiftool -api ", "\"Filter=$V\" a.jpg"),
       QUIET("tesseract \"$V\" \"$V\" -l \"$V\""),
+      QUIET("tesseract a.png out -c \"tessedit_char_whitelist=$V\""),
+      CODE("tesseract a.png out -c ", "\"$V\""),
       CODE("tesseract a.png out ", "\"$V\""),
       QUIET("godot --headless --path \"$V\" -s a.gd -- \"$V\""),
       OPTION("godot --headless ", "\"$V\" a"),
@@ -459,6 +478,8 @@ TEST(fd) {
   static const Case cases[] = {
       OPTION("fd ", "\"$V\" src"),
       QUIET("fd -e \"$V\" -- \"$V\"; fd -e c -x grep -e \"$V\""),
+      QUIET("fd --maxdepth \"$V\" --mindepth \"$V\" a"),
+      CODE("fd a ", "\"-x$V\""),
       SHELL("fdfind -x sh -c ", "\"echo $V\""),
   };
   assert_commands(cases);
