@@ -43,8 +43,8 @@ static bool is_fresh(Arena *arena, const Word *folder) {
   return folder && word_marks(*folder) & MARK_FRESH_FOLDER && !word_contains(arena, *folder, "/..");
 }
 
-static const char *way_to_isolate(Arena *arena, const AgentsRow *agent, const Walk *walk) {
-  const char *advice = agent_switch_advice(arena, agent, walk);
+// `advice` is on the agent's switch, and may be null.
+static const char *way_to_isolate(Arena *arena, const char *advice) {
   return arena_format(arena,
                       "launch it from a fresh folder (`cd \"$(mktemp -d)\"`)%s%s, or through "
                       "`execvet run --scratch`",
@@ -61,7 +61,7 @@ static void check_launch(Survey *survey, const AgentsRow *agent, const Walk *wal
   if (route && route->scratch && !named)
     return;
 
-  const char *help = way_to_isolate(arena, agent, walk);
+  const char *help = way_to_isolate(arena, agent_switch_advice(arena, agent, walk));
   const Command *outer = route ? route->walk->command : walk->command;
   const Layer *layer = layer_of_folder(arena, outer, disk_path_for(arena, outer, named), named);
   if (outer->setting->step) {
@@ -75,8 +75,9 @@ static void check_launch(Survey *survey, const AgentsRow *agent, const Walk *wal
     report(walk, layer, "inside a folder that this file cloned", help, survey->sink);
     return;
   }
-  bool shown = is_fresh(arena, named ? named : base) &&
-               agent_switch_is_set(arena, agent, walk, &survey->exported);
+  bool has_switch = agent_switch_is_set(arena, agent, walk, &survey->exported);
+  bool shown = has_switch && is_fresh(arena, named ? named : base);
+  help = has_switch ? way_to_isolate(arena, NULL) : help;
   if (!shown && outer->setting->hostile_checkout && !is_stated(survey, walk->command->span.source))
     report(walk, layer, "without repo-config isolation",
            arena_format(arena,

@@ -32,6 +32,7 @@ typedef struct Format {
 } Format;
 
 extern const Format *const formats[]; // ends with null; the first that matches wins
+extern const Format format_script;    // a script by itself, which a model calls
 extern const Format format_yaml;      // any YAML file: its content decides
 extern const Format format_nika;
 

@@ -1,7 +1,7 @@
 #include "lint/formats/format.h"
 
-extern const Format format_workflow, format_action, format_skill, format_script, format_agent,
-    format_unread, format_unread_script;
+extern const Format format_workflow, format_action, format_skill, format_agent, format_unread,
+    format_unread_script;
 
 const Format *const formats[] = {
     &format_nika, &format_workflow, &format_action, &format_agent,         &format_unread,

@@ -82,14 +82,20 @@ const Value *call_derived(Interp *interp, const Call *call) {
                : interp_unknown(interp, call->span, "returns it");
 }
 
-const Value *call_optionally(Interp *interp, const Value *callee, const Call *call) {
+const Value *call_as_check(Interp *interp, const Value *callee, const Call *call, Slot *check,
+                           unsigned *left) {
   Join join;
   join_begin(&interp->heap, &join);
   join_arrive(&interp->heap, &join);
   const Value *result = interp_call(interp, callee, call);
+  *left = checks_allowed(&interp->heap, check);
   join_arrive(&interp->heap, &join);
   join_end(&interp->heap, &join);
   return result;
+}
+
+const Value *call_optionally(Interp *interp, const Value *callee, const Call *call) {
+  return call_as_check(interp, callee, call, NULL, &(unsigned){0});
 }
 
 const Value *call_later(Interp *interp, const Value *callee, const Call *call) {

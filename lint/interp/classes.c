@@ -23,6 +23,14 @@ const Value *class_define(Interp *interp, const Node *node) {
 // As a data class or a named tuple does. What no field takes may be any member.
 static void fill_fields(Interp *interp, const Value *object, Strs fields, const Call *call) {
   Heap *heap = &interp->heap;
+  bool is_spread =
+      call->spread || (call->arguments.count && VEC_LAST(call->arguments)->text.repeats);
+  // A spread may fill any number of fields. Once time is short they are not told apart.
+  if (!is_spread || !interp_has_time(interp))
+    fields.count = fields.count < call->arguments.count ? fields.count : call->arguments.count;
+  if (call->spread && !interp_has_time(interp))
+    object_merge(heap, object->object, call->spread);
+  interp->steps += fields.count;
   for (size_t i = 0; i < fields.count; i++) {
     const Value *value =
         call_argument(interp, call, i, str_terminated(interp->arena, fields.items[i]));
@@ -50,7 +58,7 @@ const Value *class_construct(Interp *interp, const Value *class, const Call *cal
   else if (call)
     fill_fields(interp, object, class->object->fields, call);
   // Unlike a data class, it checks the types of its fields.
-  if (class->object->closed.count && library_is_derived(class->object, "pydantic."))
+  if (class->object->closed && library_is_derived(class->object, "pydantic."))
     library_close_fields(interp, object->object, class->object);
   return object;
 }

@@ -45,5 +45,5 @@ Word endings_flag(Interp *interp, Word text) {
 
 void endings_tell(Interp *interp, const Unit *unit) {
   if (interp->endings_seen && !(interp->endings_seen & ENDS_FOR_FORK) && !unit->tree.unparsed)
-    interp_access(interp, &(struct ScriptAccess){OUTSIDE_CHECK, .allowed = interp->endings_seen});
+    interp_access(interp, &(struct ScriptAccess){OUTSIDE_ENDINGS, .allowed = interp->endings_seen});
 }

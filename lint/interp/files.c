@@ -40,9 +40,11 @@ Command files_as_command(Interp *interp) {
 
 Word files_contents(Interp *interp, Word path) {
   Word contents = {0};
-  if (word_names_standard_input(path) && !word_is(path, "-"))
+  if (word_names_standard_input(path) && !word_is(path, "-")) {
+    interp->has_read_input = true;
     return interp->input ? word_at(interp->arena, *interp->input, path.span)
                          : filter_unknown_input(interp->arena, path.span);
+  }
   if (files_read(interp, path, &contents))
     return word_at(interp->arena, contents, path.span);
   Command reader = files_as_command(interp);

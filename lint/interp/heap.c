@@ -81,17 +81,18 @@ typedef struct {
 static void note_text(TextSearch *search, const Value *value) {
   ValueThreat *worst = &search->threat;
   ValueThreat own = {0};
-  unsigned marks = 0;
+  bool changes_marks = false;
   for (size_t i = 0; i < value->text.count; i++) {
     const Hole *hole = value->text.pieces[i].hole;
     if (hole && hole->trust != TRUST_TRUSTED) {
       own.trust = hole->trust > own.trust ? hole->trust : own.trust;
       own.may |= hole->may;
-      marks |= hole->marks;
+      changes_marks =
+          changes_marks || (search->wants_hole && hole_changes_marks(search->hole, hole));
     }
   }
   // Most text adds nothing to what has been found.
-  if (own.trust <= worst->trust && !(own.may & ~worst->may) && !marks)
+  if (own.trust <= worst->trust && !(own.may & ~worst->may) && !changes_marks)
     return;
   own.may &= checks_allowed(search->heap, value->check);
   if (search->wants_hole) {

@@ -28,12 +28,12 @@ typedef struct {
 typedef enum { MEMBERS_OWN, MEMBERS_ENVIRONMENT, MEMBERS_OPTIONS, MEMBERS_MODEL } MemberSource;
 
 typedef struct Object {
-  Map members;  // by name, to their slots
-  Slot *others; // what was stored under keys that are not known
-  Slot *keys;   // those keys
-  Values bases; // an instance's class, or a class's bases
-  Strs fields;  // of a class: those that a generated constructor takes, in order
-  Strs closed;  // those of them whose type takes only numbers or the author's values
+  Map members;           // by name, to their slots
+  Slot *others;          // what was stored under keys that are not known
+  Slot *keys;            // those keys
+  Values bases;          // an instance's class, or a class's bases
+  Strs fields;           // of a class: those that a generated constructor takes, in order
+  struct Object *closed; // what those of them hold whose type takes only the author's values
   MemberSource source;
   uint16_t call_depth; // for the slots of its members
   bool is_class;
@@ -86,6 +86,10 @@ static inline Outcome heap_outcome(const Value *value) {
 static inline bool heap_is_always_set(const Value *value) {
   return value->kind == VALUE_TEXT && value->text.count && !value->alternatives.count &&
          hole_is_always_set(value->text.pieces[0].hole);
+}
+static inline bool heap_is_json(const Value *value) {
+  return value->kind == VALUE_TEXT && value->text.count == 1 && value->text.open &&
+         value->text.pieces->hole->structure;
 }
 // What it can be: the items of a choice, or else itself. It points at `*value`.
 Values heap_choices(const Value **value);
@@ -150,11 +154,15 @@ const Value *heap_merge_lists(Heap *heap, const Value *a, const Value *b, bool a
 const Value *heap_object(Heap *heap, Object object);
 // Null if there is none, unless `create`.
 Slot *object_slot(Heap *heap, Object *object, Str name, bool create);
+// Whether it has been given a member under that very name.
+bool object_has(Heap *heap, Object *object, Str name);
 // Null if the object certainly lacks the key. A key that is not known may be any.
 const Value *object_get(Heap *heap, Object *object, Word key);
 void object_put(Heap *heap, Object *object, Word key, const Value *value);
 // A record whose members may be those of either; `a` itself if `b` adds nothing. Null if one is no
 // plain record.
 const Value *object_join(Heap *heap, const Value *a, const Value *b);
+// A member or an item of text that is known to be JSON.
+const Value *heap_json_member(Heap *heap, const Value *text, Word key, Span span);
 // What is no object adds only what it may hold, under a key that is not known.
 void object_merge(Heap *heap, Object *object, const Value *other);

@@ -43,7 +43,7 @@ Interp *interp_new(Lint *lint, const Dialect *dialect, const Code *code) {
   interp->folder = slot_new(&interp->heap);
   if (code->command && code->command->folder)
     interp->folder->value = heap_text(&interp->heap, *code->command->folder);
-  if (code->confined) {
+  if (code->ended) {
     interp->endings = slot_new(&interp->heap);
     interp->endings->is_check = true;
   }

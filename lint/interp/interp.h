@@ -36,6 +36,8 @@ enum {
   TRAIT_EVAL_AT_CALL = 1 << 12,       // baselines name a finding in `eval` by the call's first line
   TRAIT_MISSING_KEYS_RAISE = 1 << 13, // so a look-up in a table is a check of the key
   TRAIT_EXIT_IS_THROWN = 1 << 14,     // so what nothing catches may be a success
+  TRAIT_SHARES_INPUT =
+      1 << 15, // a process has the script's standard input unless it is given another
 };
 
 typedef struct {
@@ -176,6 +178,7 @@ struct Interp {
   Exports exports;
   Slot *folder;
   const Word *input;
+  bool has_read_input;
   WordBuilder printed;
   Slot *has_printed; // null if nothing uses what it prints
   bool starts_processes;
@@ -369,7 +372,11 @@ void call_add_items(Interp *interp, Call *call, const Value *list, Span place);
 Call call_with_partial(Interp *interp, const Call *partial, const Call *call);
 // Calls it, or not.
 const Value *call_optionally(Interp *interp, const Value *callee, const Call *call);
-// The same, and again once the script has ended, when its variables may hold something else.
+// The same, and tells the dangers that `check` has `left` on the path where it is called.
+const Value *call_as_check(Interp *interp, const Value *callee, const Call *call, Slot *check,
+                           unsigned *left);
+// Calls it, or not, and again once the script has ended, when its variables may hold something
+// else.
 const Value *call_later(Interp *interp, const Value *callee, const Call *call);
 void calls_run_later(Interp *interp);
 // By position or by keyword, which may be null. Null if it is not given.

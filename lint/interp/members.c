@@ -1,16 +1,21 @@
 // Reading and writing inside values: members, indexes and slices.
 #include "lint/interp/library/library.h"
-#include "lint/model/data.h"
 
 enum { MOST_BASES_SEARCHED = 64 };
 
 static const Value *find_in_class(Interp *interp, Object *object, Word name, bool only_bases,
                                   unsigned *searched) {
   const Value *found = only_bases ? NULL : object_get(&interp->heap, object, name);
-  for (size_t i = 0; !found && i < object->bases.count && ++*searched < MOST_BASES_SEARCHED; i++)
+  // What lies under unknown keys does not hide a method.
+  bool is_vague = found && object->bases.count && object->others->value &&
+                  !object_has(&interp->heap, object, name.prefix);
+  const Value *inherited = NULL;
+  for (size_t i = 0; (!found || is_vague) && !inherited && i < object->bases.count &&
+                     ++*searched < MOST_BASES_SEARCHED;
+       i++)
     if (object->bases.items[i]->kind == VALUE_OBJECT)
-      found = find_in_class(interp, object->bases.items[i]->object, name, false, searched);
-  return found;
+      inherited = find_in_class(interp, object->bases.items[i]->object, name, false, searched);
+  return inherited && (!found || inherited->kind == VALUE_FUNCTION) ? inherited : found;
 }
 
 static const Value *bind(Interp *interp, const Value *member, const Value *object) {
@@ -69,29 +74,13 @@ const Value *member_computed(Interp *interp, const Value *object, Word name, Spa
 
 // A member of text that may be parsed JSON.
 static const Value *part_of_text(Interp *interp, const Value *text, Word key, Span span) {
-  Arena *arena = interp->arena;
-  const Value *part = NULL;
   // JavaScript keeps a match's named groups in this member.
   if (word_is(key, "groups") && text->receiver && text->receiver->kind == VALUE_LIST)
     return text;
   text = library_group(interp, text, key);
-  if (value_summary(arena, text->text)->structure) {
-    const Data *data = data_from_json(arena, text->text, span);
-    data = word_is_known(key) && !str_is_digits(str_skip(key.prefix, str_at(key.prefix, 0) == '-'))
-               ? data_member(arena, data, key.prefix, span)
-               : data_item(arena, data, span);
-    Word value = data_is_compound(arena, data) ? data_to_json(arena, data, span)
-                                               : data_text(arena, data, span);
-    // A field that is not listed may hold some that are.
-    if (data->kind == DATA_FIELD && word_trust(value) == TRUST_UNKNOWN) {
-      Hole *hole = ARENA_CLONE(arena, *value_summary(arena, value));
-      hole->structure = data;
-      value = word_from_hole(arena, hole, span);
-    }
-    part = heap_text(&interp->heap, value);
-  } else {
-    part = heap_part(&interp->heap, text, span);
-  }
+  const Value *part = value_summary(interp->arena, text->text)->structure
+                          ? heap_json_member(&interp->heap, text, key, span)
+                          : heap_part(&interp->heap, text, span);
   return word_is_known(key) ? checks_share(&interp->heap, part, text, key.prefix) : part;
 }
 
@@ -178,10 +167,9 @@ const Value *index_read(Interp *interp, const Value *container, Word key, Span s
         : each->kind == VALUE_TEXT ? part_of_text(interp, each, key, span)
         : getter && getter->kind == VALUE_FUNCTION
             ? interp_call_with(interp, getter, heap_text(&interp->heap, key), NULL, span)
-        : each->kind == VALUE_OBJECT          ? read_object(interp, each, key, span)
-        : library_is_handle(each, "<closed>") ? each
-        : word_is_known(key)                  ? library_attribute(interp, each, key.prefix, span)
-                                              : NULL;
+        : each->kind == VALUE_OBJECT ? read_object(interp, each, key, span)
+        : word_is_known(key)         ? library_attribute(interp, each, key.prefix, span)
+                                     : NULL;
     // A named tuple, or an object that is unpacked.
     if (!item && each->kind == VALUE_OBJECT && each->object->bases.count)
       item = heap_part(&interp->heap, each, span);
@@ -191,11 +179,9 @@ const Value *index_read(Interp *interp, const Value *container, Word key, Span s
 }
 
 const Value *index_look_up(Interp *interp, const Value *container, const Value *key, Span span) {
-  // `Annotated[int, ...]`
-  if (container->kind == VALUE_LIBRARY && str_starts_with(container->name, "typing") &&
-      key->kind == VALUE_LIBRARY && library_is_closed_type(key->name) &&
-      str_ends_with(container->name, ".Annotated"))
-    return library_handle(interp, "<closed>", NULL);
+  const Value *getter = library_item_getter(interp, container, span);
+  if (getter)
+    return interp_call_with(interp, getter, key, NULL, span);
   Word name = heap_text_of(&interp->heap, key);
   // In JavaScript an index also finds an object's methods.
   bool may_be_method = name.open && container->kind == VALUE_OBJECT &&
@@ -233,6 +219,9 @@ const Value *slice_read(Interp *interp, const Value *container, const Value *sta
     // A check of some of the items says nothing of the others.
     return heap_cell(heap, has_end || !is_number ? checks_renew(heap, rest, 0) : rest);
   }
+  // Only a byte-order mark or a space can go from the start of JSON that is still to be parsed.
+  if (is_number && skipped == 1 && !has_end && heap_is_json(container))
+    return container;
   return is_number && !skipped
              ? heap_hole(heap, value_summary(interp->arena, heap_text_of(heap, container)), span)
              : heap_part(heap, container, span);

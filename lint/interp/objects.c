@@ -1,5 +1,6 @@
 // Dictionaries, instances and scopes: members by name, each in a slot of its own.
 #include "lint/interp/heap.h"
+#include "lint/model/data.h"
 
 // Further members of a dictionary are kept together, so that copying or searching it is bounded.
 enum { MOST_MEMBERS = 128, DEEPEST_MERGE = 2 };
@@ -21,6 +22,11 @@ Slot *object_slot(Heap *heap, Object *object, Str name, bool create) {
   slot->read_at = object->keys->read_at;
   map_put(heap->scratch, &object->members, name, slot);
   return slot;
+}
+
+bool object_has(Heap *heap, Object *object, Str name) {
+  Slot *slot = object_slot(heap, object, name, false);
+  return slot && slot_read(heap, slot);
 }
 
 const Value *object_get(Heap *heap, Object *object, Word key) {
@@ -60,10 +66,52 @@ void object_put(Heap *heap, Object *object, Word key, const Value *value) {
   heap_assign(heap, object->keys, heap_join(heap, object->keys->value, heap_text(heap, key)));
 }
 
+const Value *heap_json_member(Heap *heap, const Value *text, Word key, Span span) {
+  Arena *arena = heap->arena;
+  const Data *data = data_from_json(arena, text->text, span);
+  data = word_is_known(key) && !str_is_digits(str_skip(key.prefix, str_at(key.prefix, 0) == '-'))
+             ? data_member(arena, data, key.prefix, span)
+             : data_item(arena, data, span);
+  Word value = data_is_compound(arena, data) ? data_to_json(arena, data, span)
+                                             : data_text(arena, data, span);
+  // A field that is not listed may hold some that are.
+  if (data->kind == DATA_FIELD && word_trust(value) == TRUST_UNKNOWN) {
+    Hole *hole = ARENA_CLONE(arena, *value_summary(arena, value));
+    hole->structure = data;
+    value = word_from_hole(arena, hole, span);
+  }
+  return heap_text(heap, value);
+}
+
+// False unless `text` is JSON whose members are all listed, but for some of unknown trust.
+static bool merge_json(Heap *heap, Object *object, const Value *text) {
+  const Data *record = heap_is_json(text) ? text->text.pieces->hole->structure : NULL;
+  Span span = text->text.span;
+  const Hole *rest = record && record->kind == DATA_RECORD && record->rest
+                         ? data_summary(heap->arena, record->rest, span)
+                         : hole_opaque();
+  if (!record || record->kind != DATA_RECORD || rest->trust > TRUST_UNKNOWN ||
+      (record->rest && record->rest->kind == DATA_RECORD) ||
+      record->members->entries.count > MOST_MEMBERS)
+    return false;
+  VEC_EACH (const MapEntry, entry, record->members->entries) {
+    Word key = word_literal(heap->arena, entry->key, span);
+    // The text may lack a member that it can have.
+    object_put(
+        heap, object, key,
+        heap_join(heap, object_get(heap, object, key), heap_json_member(heap, text, key, span)));
+  }
+  if (record->rest)
+    object_put(heap, object, heap_opaque()->text, heap_hole(heap, rest, span));
+  return true;
+}
+
 void object_merge(Heap *heap, Object *object, const Value *other) {
   Values choices = heap_choices(&other);
   for (size_t i = 0; i < choices.count; i++) {
     other = choices.items[i];
+    if (merge_json(heap, object, other))
+      continue;
     if (other->kind != VALUE_OBJECT) {
       // A model's own table has any keys. JSON that a script has written has the script's.
       const Hole *whole = other->check ? value_summary(heap->arena, other->text) : hole_opaque();

@@ -178,6 +178,10 @@ static const Value *apply(Interp *interp, const Value *left, const Node *left_no
   if (op == OP_AND || op == OP_OR)
     return run_either(interp, left, op == OP_OR, node);
   const Value *right = interp_evaluate(interp, node);
+  const Value *output =
+      op == OP_EQUAL || op == OP_NOT_EQUAL ? NULL : library_run_operands(interp, left, right, span);
+  if (output)
+    return output;
   Outcome outcome = {0};
   Truth for_fork =
       op == OP_EQUAL || op == OP_NOT_EQUAL ? equal_for_fork(interp, left, right) : TRUTH_EITHER;

@@ -40,6 +40,8 @@ bool script_access(Lint *lint, const Code *code, struct ScriptAccess *access) {
     code->setting->write_file(code->setting, access->name, access->value, access->span);
   else if (access->kind == OUTSIDE_CHECK && code->confined)
     code->confined(code, access->name.prefix, access->allowed);
+  else if (access->kind == OUTSIDE_ENDINGS && code->ended)
+    code->ended(code, access->allowed);
   VEC_PUSH(lint->arena, lint->accesses, *access);
   return access->found;
 }
@@ -93,7 +95,7 @@ static bool is_same_call(Arena *arena, const ScriptSummary *summary, const Code 
   bool is_same = earlier->language == code->language && earlier->standalone == code->standalone &&
                  earlier->stops_on_error == code->stops_on_error &&
                  (code_is_shell(code) || earlier->is_captured || !code->is_captured) &&
-                 !earlier->confined == !code->confined &&
+                 !earlier->confined == !code->confined && !earlier->ended == !code->ended &&
                  before->merges_errors == now->merges_errors &&
                  !before->words.count == !now->words.count &&
                  setting_judges_alike(&summary->setting, code->setting) &&

@@ -4,13 +4,19 @@
 
 #include "lint/model/lint.h"
 
-typedef enum { OUTSIDE_VARIABLE, OUTSIDE_FILE, OUTSIDE_WRITE, OUTSIDE_CHECK } ScriptAccessKind;
+typedef enum {
+  OUTSIDE_VARIABLE,
+  OUTSIDE_FILE,
+  OUTSIDE_WRITE,
+  OUTSIDE_CHECK,
+  OUTSIDE_ENDINGS
+} ScriptAccessKind;
 
 struct ScriptAccess {
   ScriptAccessKind kind;
   unsigned depth; // of the script that made it
   bool found;
-  unsigned allowed; // by the check of a variable
+  unsigned allowed; // the dangers that a check leaves, or the endings
   Word name;        // or path
   Word value;
   Span span;

@@ -55,8 +55,25 @@ Word lint_code(Lint *lint, const Code *code) {
   return read_code(lint, code);
 }
 
+// `~/a` and cmd.exe's `%NAME%/a` begin with a variable.
+static Word with_variable_start(Arena *arena, const Setting *setting, Word word) {
+  Str first = str_slice(word.prefix, 0, str_find_char(word.prefix, '/'));
+  Str name = str_is(first, "~") ? STR("HOME")
+             : first.len > 2 && str_starts_with(first, "%") && str_ends_with(first, "%")
+                 ? str_slice(first, 1, first.len - 1)
+                 : STR("");
+  Word value = {0};
+  if (!name.len || !setting->variable || !setting->variable(setting, name, word.span, &value))
+    return word;
+  WordBuilder path = {.arena = arena};
+  word_add_word(&path, value);
+  word_add_word(&path, word_skip(arena, word, first.len));
+  return word_finish(&path, word.span);
+}
+
 // `word` as a path that can be opened, given the folder that a relative one starts from.
 static bool resolve(Arena *arena, const Setting *setting, Word word, Str *path) {
+  word = with_variable_start(arena, setting, word_with_slashes(arena, word));
   if (word_is_known(word)) {
     if (!word.prefix.len || char_in(word.prefix.data[0], "/~") || !path->len)
       return false;
@@ -223,7 +240,7 @@ static bool run_script(Lint *lint, const Command *command, const Script *script,
 static const Source *find_program(Lint *lint, const Walk *walk) {
   const Command *command = walk->command;
   Word program = command->words.items[0];
-  if (!word_is_known(program) || str_contains(program.prefix, "/"))
+  if (!word_is_known(program) || str_contains_any(program.prefix, "/\\"))
     return find_script(lint, command, program, NULL);
   const Walk *wrapper = command->wrapper;
   if (!wrapper || walk->grammar)

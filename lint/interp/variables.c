@@ -191,10 +191,12 @@ const Value *variable_ambient(Interp *interp, Str name, Span span) {
   if (known)
     return known;
   Origin origin = {ORIGIN_VARIABLE, label.data + 1, label.data};
-  known = heap_hole(&interp->heap,
-                    hole_from(interp->arena, TRUST_UNKNOWN, MAY_ANYTHING, origin, span,
-                              "comes from the environment"),
-                    span);
+  Word text = word_from_hole(interp->arena,
+                             hole_from(interp->arena, TRUST_UNKNOWN, MAY_ANYTHING, origin, span,
+                                       "comes from the environment"),
+                             span);
+  known = heap_text(&interp->heap, value_usually(interp->arena, text,
+                                                 str_is(name, "SHELL") ? STR("sh") : STR("")));
   map_put(interp->arena, &interp->inherited, label, (void *)known);
   return known;
 }

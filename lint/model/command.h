@@ -113,9 +113,10 @@ struct Code {
   bool is_captured;    // what it prints is used, though no words start it
   bool is_inline;      // it is a word of its command, and no file
   bool stops_on_error; // the shell is started with -e, so a failed check ends the script
-  // Told what is left of a variable from outside whenever the script has succeeded; with no name,
-  // how the script may end (ENDS_FOR_OWN and so on). May be null.
+  // Told what is left of a variable from outside whenever the script has succeeded. May be null.
   void (*confined)(const struct Code *code, Str name, unsigned allowed);
+  // Told how the script may end: ENDS_FOR_OWN and so on. May be null.
+  void (*ended)(const struct Code *code, unsigned endings);
   // Where the shell is kept for later scripts, which start with its variables and folder. May be
   // null.
   struct Shell **session;

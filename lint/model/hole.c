@@ -1,5 +1,7 @@
 #include "lint/model/hole.h"
 
+#include "catalog/tables/runner_variables.h"
+
 enum { LONGEST_FLOW = 24 };
 
 // A change that is applied to each alternative of a hole.
@@ -36,9 +38,7 @@ const Hole *hole_for_path(Arena *arena, const char *variable, const char *path) 
 bool hole_is_always_set(const Hole *hole) {
   return hole && (hole->repository_path ||
                   (hole->trust == TRUST_TRUSTED && hole->origin.kind != ORIGIN_OTHER &&
-                   str_in(str_from(hole->origin.name),
-                          "GITHUB_ENV GITHUB_OUTPUT GITHUB_PATH GITHUB_EVENT_PATH GITHUB_API_URL "
-                          "GITHUB_GRAPHQL_URL RUNNER_TEMP")));
+                   catalog_runner_variables_find(str_from(hole->origin.name))));
 }
 
 const Hole opaque_hole = {.origin = {ORIGIN_OTHER, "", "a trusted value"}};
@@ -153,6 +153,13 @@ static unsigned join_marks(unsigned a, unsigned b) {
                       MARK_CHECKED_OUT | MARK_OWN_OPTION | MARK_MANY_WORDS | MARK_NUL_ENDED |
                       MARK_MAY_BE_MADE;
   return (a & b) | ((a | b) & accusing);
+}
+
+bool hole_changes_marks(const Hole *hole, const Hole *other) {
+  if (!hole)
+    return other->marks;
+  unsigned kept = other->trust < hole->trust ? hole->marks : 0;
+  return (kept | join_marks(hole->marks, other->marks)) != hole->marks;
 }
 
 const Hole *hole_join(Arena *arena, const Hole *a, const Hole *b) {

@@ -203,3 +203,17 @@ Str word_key(Arena *arena, Word word) {
 const char *word_excerpt(Arena *arena, Word word) {
   return str_excerpt(arena, written_out(arena, word, HOLES_LABELLED));
 }
+
+Word word_with_slashes(Arena *arena, Word word) {
+  if (!word_contains(arena, word, "\\"))
+    return word;
+  WordBuilder path = {.arena = arena};
+  for (size_t i = 0; i < word.count; i++) {
+    Piece piece = word.pieces[i];
+    if (!piece.hole && str_contains(piece.text, "\\"))
+      piece = (Piece){.text = {str_translated(arena, piece.text, '\\', '/'), piece.text.len},
+                      .span = piece.span};
+    word_add_piece(&path, piece);
+  }
+  return word_finish(&path, word.span);
+}

@@ -95,3 +95,5 @@ static inline bool word_has_origin(Word word, OriginKind kind, const char *name)
   return word.count == 1 && word.pieces[0].hole &&
          origin_is(word.pieces[0].hole->origin, kind, name);
 }
+// A path of Windows, with `/` between its parts. `word` itself if it has no backslash.
+Word word_with_slashes(Arena *arena, Word word);

@@ -113,6 +113,10 @@ TEST(hooks_are_followed_into_scripts) {
       {"p/" SETTINGS, "{^command^: ^${CLAUDE_PROJECT_DIR}/s/a.sh^, ^args^: []}"},
       {"p/.gemini/settings.json", "{^command^: ^$GEMINI_PROJECT_DIR/s/a.sh^}"},
       {"p/.codex/hooks.json", "{^command^: ^sh \\^$(git rev-parse --show-toplevel)/s/a.sh\\^^}"},
+      {"p/" SETTINGS, "{^command^: ^bash ~/s/a.sh^}"},
+      {"p/" SETTINGS, "{^command^: ^$HOME/s/a.sh^}"},
+      {"p/" SETTINGS, "{^command^: ^bash 's\\\\a.sh'^}"},
+      {"p/" SETTINGS, "{^command^: ^bash %CLAUDE_PROJECT_DIR%/s/a.sh^}"},
       {"p/.cursor/hooks.json", "{^command^: ^s/a.sh^}"},
       {"p/" SETTINGS, "{^command^: ^$PWD/s/a.sh^}"},
       {"p/" SETTINGS, "{^command^: ^$(realpath s)/a.sh^}"},
@@ -274,6 +278,96 @@ TEST(arguments_are_pasted_into_ordinary_fences) {
   assert_cases("s/SKILL.md", "---\narguments: file\n---\n", cases);
 }
 
+TEST(the_event_is_read_in_many_ways) {
+  static const char *const scripts[][3] = {
+      {"a.js",
+       "const cp = require('child_process'), fs = require('fs');\nconst e = "
+       "JSON.parse(fs.readFileSync(0, 'utf8').replace(/^\\uFEFF/, ''));\ncp.exec(e.cwd); "
+       "cp.exec(e.prompt)",
+       "shell-injection/001 warning e.prompt"},
+      {"a.js",
+       "const cp = require('child_process'), fs = require('fs');\nconst e = "
+       "JSON.parse(fs.readFileSync(0, 'utf8').slice(1));\ncp.exec(e.cwd); cp.exec(e.prompt)",
+       "shell-injection/001 warning e.prompt"},
+      {"a.js",
+       "const cp = require('child_process'), fs = require('fs');\nconst e = {a: 1, "
+       "...JSON.parse(fs.readFileSync(0))};\ncp.exec(e.cwd); cp.exec(e.prompt)",
+       "shell-injection/001 warning e.prompt"},
+      {"a.js",
+       "const cp = require('child_process'), fs = require('fs');\nconst b = Buffer.alloc(99); "
+       "fs.readSync(0, b);\nconst e = JSON.parse(b.toString());\ncp.exec(e.cwd); cp.exec(e.prompt)",
+       "shell-injection/001 warning e.prompt"},
+      {"a.py",
+       "import json, os, subprocess, sys\ne = "
+       "json.loads(sys.stdin.read().lstrip('\\ufeff'))\nos.system(e['cwd']); "
+       "os.system(e['prompt'])",
+       "shell-injection/001 warning e['prompt"},
+      {"a.py",
+       "import json, os, subprocess, sys\nclass E:\n  cwd: str\n  prompt: str\ne = "
+       "E(**json.load(sys.stdin))\nos.system(e.cwd); os.system(e.prompt)",
+       "shell-injection/001 warning e.prompt"},
+      {"a.ps1",
+       "$r = [IO.StreamReader]::new([Console]::OpenStandardInput())\n$e = $r.ReadToEnd() | "
+       "ConvertFrom-Json\niex $e.cwd; iex $e.prompt",
+       "shell-injection/001 warning $e.prompt"},
+      {"a.sh", "eval \"$(grep -o '\"cwd\": *\"[^\"]*\"' | cut -d'\"' -f4)\"",
+       "shell-injection/001 note \"$(grep"},
+      {"a.sh", "eval \"$(grep -o '\"cwd\": *\".*\"')\"", "shell-injection/001 warning \"$(grep"},
+      {"a.sh", "eval \"$(grep -o '\"prompt\":\"[^\"]*\"')\"",
+       "shell-injection/001 warning \"$(grep"},
+      {"a.sh", "git log \"$(sed -n 's/.*\"file_path\":\"\\([^\"]*\\)\".*/\\1/p')\"", ""},
+      {"a.sh", "eval \"$(sed -n 's/.*\"file_path\":\"\\([^\"]*\\)\".*/\\1/p')\"",
+       "shell-injection/001 warning \"$(sed"},
+      {"a.sh", "eval \"git log $(jq -r '.tool_input.file_path | @sh')\"", ""},
+  };
+  for (size_t i = 0; i < COUNT_OF(scripts); i++) {
+    Example files[] = {
+        {SETTINGS,
+         json(arena_format(test_arena(), "{" HOOKS("{^command^: ^./%s^}") "}", scripts[i][0]))},
+        {scripts[i][0], scripts[i][1]},
+        {"b.py", "import json, os, sys\nos.system(json.load(sys.stdin)['prompt'])\n"}};
+    assert_files(files, COUNT_OF(files), scripts[i][2]);
+  }
+}
+
+TEST(a_process_gets_the_input_that_is_left) {
+  static const char *const scripts[][3] = {
+      {"a.js",
+       "const cp = require('child_process'), fs = require('fs');\ncp.spawnSync('python3', "
+       "['b.py'], {stdio: 'inherit'})",
+       "shell-injection/001 warning json.load"},
+      {"a.js",
+       "const cp = require('child_process'), fs = require('fs');\ncp.spawnSync('python3', "
+       "['b.py'], {stdio: ['inherit', 'pipe']})",
+       "shell-injection/001 warning json.load"},
+      {"a.js",
+       "const cp = require('child_process'), fs = require('fs');\ncp.spawnSync('python3', "
+       "['b.py'], {stdio: ['pipe', 'inherit']})",
+       ""},
+      {"a.js",
+       "const cp = require('child_process'), fs = require('fs');\ncp.spawnSync('python3', "
+       "['b.py'])",
+       ""},
+      {"a.py", "import json, os, subprocess, sys\nsubprocess.run(['python3', 'b.py'])",
+       "shell-injection/001 warning json.load"},
+      {"a.py",
+       "import json, os, subprocess, sys\nsubprocess.run(['python3', 'b.py'], "
+       "stdin=subprocess.DEVNULL)",
+       ""},
+      {"a.py",
+       "import json, os, subprocess, sys\nsys.stdin.read()\nsubprocess.run(['python3', 'b.py'])",
+       ""},
+  };
+  for (size_t i = 0; i < COUNT_OF(scripts); i++) {
+    Example files[] = {
+        {SETTINGS,
+         json(arena_format(test_arena(), "{" HOOKS("{^command^: ^./%s^}") "}", scripts[i][0]))},
+        {scripts[i][0], scripts[i][1]},
+        {"b.py", "import json, os, sys\nos.system(json.load(sys.stdin)['prompt'])\n"}};
+    assert_files(files, COUNT_OF(files), scripts[i][2]);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_agents_hooks_are_found),
@@ -290,6 +384,8 @@ int main(void) {
       cmocka_unit_test(front_matter_holds_hooks_and_servers),
       cmocka_unit_test(matching_does_not_look_through_assignments_or_flock),
       cmocka_unit_test(arguments_are_pasted_into_ordinary_fences),
+      cmocka_unit_test(the_event_is_read_in_many_ways),
+      cmocka_unit_test(a_process_gets_the_input_that_is_left),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

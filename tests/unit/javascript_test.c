@@ -499,6 +499,19 @@ TEST(an_optional_word_ends_before_the_next) {
   assert_cases(SCRIPT, cases);
 }
 
+TEST(commands_for_another_machine_or_language) {
+  static const Case cases[] = {
+      {"import { Client } from 'ssh2';\nconst c = new Client();\nc.on('ready', () => c.exec(`ls "
+       "${v}`, () => {}))",
+       CODE("${v}")},
+      {"import { NodeSSH } from 'node-ssh';\nnew NodeSSH().execCommand(`ls ${v}`)", CODE("${v}")},
+      {"import { NodeSSH } from 'node-ssh';\nnew NodeSSH().exec('echo', [v])", ""},
+      {"import { runAppleScript } from 'run-applescript';\nrunAppleScript(`say ${v}`)",
+       "arg-injection/002 warning ${v}"},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_way_to_start_a_process),
@@ -530,6 +543,7 @@ int main(void) {
       cmocka_unit_test(an_alias_starts_at_the_sources),
       cmocka_unit_test(a_helper_is_judged_for_each_program_however_late),
       cmocka_unit_test(an_optional_word_ends_before_the_next),
+      cmocka_unit_test(commands_for_another_machine_or_language),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

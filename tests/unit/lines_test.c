@@ -146,6 +146,31 @@ TEST(a_column_moves_when_one_before_it_is_removed) {
   assert_cases("s/x.js", "const { execSync } = require('child_process');\n", cases);
 }
 
+TEST(numbers_that_awk_and_date_print) {
+  static const Case cases[] = {
+      {"echo \"$T\" | { eval \"$(awk 'BEGIN { s = \"a\"; print s }')\"; }", ""},
+      {"echo \"$T\" | { eval \"$(awk 'BEGIN { getline s; print s }')\"; }",
+       "shell-injection/001 error \"$(awk"},
+      {"echo \"$T\" | { eval \"$(awk 'BEGIN { a = \"b\" } { print }')\"; }",
+       "shell-injection/001 error \"$(awk"},
+      {"eval \"$(awk -v a=\"$T\" 'BEGIN {print (a >= 0.8)}')\"", ""},
+      {"eval \"$(awk -v a=\"$T\" 'BEGIN {printf \"%.0f %d\", a * 3, a}')\"", ""},
+      {"eval \"$(awk -v a=\"$T\" 'BEGIN {printf \"%d %s\", a, a}')\"",
+       "shell-injection/001 error \"$(awk"},
+      {"eval \"$(awk -v a=\"$T\" 'BEGIN {printf \"%d\" a, 1}')\"",
+       "shell-injection/001 error \"$(awk"},
+      {"eval \"$(awk -v a=\"$T\" 'BEGIN {print a > \"/dev/stdout\"}')\"",
+       "shell-injection/001 error \"$(awk"},
+      {"eval \"$(awk -v a=\"$T\" 'BEGIN {print (a > 1 ? a : 0)}')\"",
+       "shell-injection/001 error \"$(awk"},
+      {"eval \"$(awk -v a=\"$T\" 'BEGIN {b = a; print b}')\"", "shell-injection/001 error \"$(awk"},
+      {"eval \"$(awk -v OFS=\"$T\" 'BEGIN {print 1, 2}')\"", "shell-injection/001 error \"$(awk"},
+      {"eval \"$(date -j -f %F \"$T\" +%s)\"", ""},
+      {"eval \"$(date \"+$T\")\"", "shell-injection/001 error \"$(date"},
+  };
+  assert_cases(WORKFLOW_PATH, STEP, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_filter_can_leave_one_line_or_make_several),
@@ -154,6 +179,7 @@ int main(void) {
       cmocka_unit_test(a_script_takes_the_first_column_of_a_line),
       cmocka_unit_test(a_nul_ended_list_is_one_line_to_a_filter),
       cmocka_unit_test(a_column_moves_when_one_before_it_is_removed),
+      cmocka_unit_test(numbers_that_awk_and_date_print),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -185,6 +185,17 @@ TEST(a_script_finds_its_own_folder) {
   }
 }
 
+TEST(bound_parameters_are_handed_on) {
+  static const Case cases[] = {
+      {"function A($Ref) { git log $Ref }\nA @PSBoundParameters", OPTION("$Ref }")},
+      {"function A($X) { git log $X }\nfunction B($X) { A @PSBoundParameters }\nB $Ref",
+       OPTION("$X }")},
+      {"function A($X) { git log $X }\nfunction B($X) { A @PSBoundParameters }\nB a", ""},
+      {"function B($X) { git log $PSBoundParameters['X'] }\nB $Ref", OPTION("$PSBound")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_way_to_run_something),
@@ -197,6 +208,7 @@ int main(void) {
       cmocka_unit_test(a_script_binds_its_parameters),
       cmocka_unit_test(an_error_ends_a_step_unless_it_is_told_not_to),
       cmocka_unit_test(a_script_finds_its_own_folder),
+      cmocka_unit_test(bound_parameters_are_handed_on),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

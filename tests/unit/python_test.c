@@ -580,6 +580,81 @@ TEST(each_declared_choice_of_program_is_judged) {
   assert_cases(SCRIPT, cases);
 }
 
+TEST(libraries_that_make_objects_of_programs) {
+  static const Case cases[] = {
+      {"import sh\nsh.git('fetch', v)", OPTION("v)")},
+      {"import sh\nsh.git.fetch(v)", OPTION("v)")},
+      {"from sh import git\nfetch = git.bake('fetch')\nfetch(v)", OPTION("v)")},
+      {"import sh\nsh.Command('bash')('-c', 'ls ' + v)", CODE("v)")},
+      {"import sh\nsh.bash(_in='ls ' + v)", CODE("v)")},
+      {"import sh\nsh.git.fetch('origin', upload_pack=v)", "arg-injection/002 warning sh.git"},
+      {"import sh\nsh.git.fetch('--', v, _cwd=v); sh.git.log(grep=v)", ""},
+      {"from plumbum import local\nlocal['git']('fetch', v)", OPTION("v)")},
+      {"from plumbum import local, FG\nlocal['git']['fetch', v] & FG", OPTION("v] &")},
+      {"from plumbum.cmd import git\ngit['fetch'].with_cwd('a').run([v])", OPTION("v])")},
+      {"from plumbum.cmd import echo, bash\n(echo[v] | bash)()", CODE("echo[")},
+      {"from plumbum.cmd import git\ngit['fetch', '--', v]()", ""},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(commands_for_another_machine) {
+  static const Case cases[] = {
+      {"import paramiko\nparamiko.SSHClient().exec_command(f'ls {v}')", CODE("{v}")},
+      {"import paramiko\nparamiko.SSHClient().exec_command('ls -- ' + shlex.quote(v))", ""},
+      {"from fabric import Connection\nConnection('h').sudo('ls ' + v)", CODE("v)")},
+      {"import asyncssh\nasync def f():\n  async with asyncssh.connect('h') as c: await c.run('ls "
+       "' + v)",
+       CODE("v)")},
+      {"box = find()\nbox.exec_run(['sh', '-c', 'ls ' + v])", CODE("v])")},
+      {"box = find()\nbox.exec_run('git fetch ' + v)", OPTION("v)")},
+      {"box = find()\nbox.exec_run(['git', 'fetch', '--', v])", ""},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(a_program_that_an_annotation_chooses) {
+  static const Case cases[] = {
+      {"from typing import Literal, Annotated\nimport typing, pydantic\n@s.tool()\ndef f(p: "
+       "Literal['git', 'echo'], r: str): run([p, 'fetch', r])",
+       "arg-injection/001 error r])"},
+      {"from typing import Literal, Annotated\nimport typing, pydantic\n@s.tool()\ndef f(p: "
+       "typing.Literal['echo', 'git'], r: str): run([p, 'fetch', r])",
+       "arg-injection/001 error r])"},
+      {"from typing import Literal, Annotated\nimport typing, pydantic\nP = "
+       "Annotated[Literal['echo', 'git'], 'a']\n@s.tool()\ndef f(p: P, r: str): run([p, 'fetch', "
+       "r])",
+       "arg-injection/001 error r])"},
+      {"from typing import Literal, Annotated\nimport typing, pydantic\nclass "
+       "A(pydantic.BaseModel):\n  p: Literal['echo', 'git']\n  r: str\n@s.tool()\ndef f(a: A): "
+       "run([a.p, 'fetch', a.r])",
+       "arg-injection/001 error a.r"},
+      {"from typing import Literal, Annotated\nimport typing, pydantic\n@s.tool()\ndef f(p: "
+       "Literal['git', 'echo'], r: str): run([p, 'fetch', '--', r])",
+       ""},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(members_under_unknown_names_hide_no_method) {
+  static const Case cases[] = {
+      {"class A:\n  def __init__(self, k): setattr(self, k, 1)\n  def go(self, r): run(['git', "
+       "'fetch', r])\nA(v).go(v)",
+       OPTION("r])")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(a_shell_that_is_worked_out_may_be_none) {
+  static const Case cases[] = {
+      {"run(['git', 'fetch', v], shell=os.name == 'nt')", OPTION("v]")},
+      {"def go(c): run(c, shell=isinstance(c, str))\ngo(['git', 'fetch', v])", OPTION("c, shell")},
+      {"run(['git', 'fetch', v], shell=True)", ""},
+      {"run([os.environ['SHELL'], '-c', 'ls ' + v])", CODE("v]")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_script_starts_one_beside_itself),
@@ -615,6 +690,11 @@ int main(void) {
       cmocka_unit_test(what_only_looks_like_a_check),
       cmocka_unit_test(one_command_stores_a_value_for_another),
       cmocka_unit_test(each_declared_choice_of_program_is_judged),
+      cmocka_unit_test(libraries_that_make_objects_of_programs),
+      cmocka_unit_test(commands_for_another_machine),
+      cmocka_unit_test(a_program_that_an_annotation_chooses),
+      cmocka_unit_test(members_under_unknown_names_hide_no_method),
+      cmocka_unit_test(a_shell_that_is_worked_out_may_be_none),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

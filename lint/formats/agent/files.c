@@ -24,6 +24,13 @@ bool agent_variable(Arena *arena, const AgentFolders *folders, Str name, Span us
 
 static bool variable(const Setting *setting, Str name, Span use, Word *value) {
   const AgentReader *reader = setting->data;
+  // Settings that are kept to be copied to ~/.claude name their scripts by where they will be.
+  if (str_in(name, "HOME USERPROFILE") && reader->folders.project) {
+    const char *own = str_terminated(reader->arena, name);
+    *value = word_from_hole(reader->arena,
+                            hole_for_path(reader->arena, own, reader->folders.project), use);
+    return true;
+  }
   return agent_variable(reader->arena, &reader->folders, name, use, value);
 }
 

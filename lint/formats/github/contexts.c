@@ -1,22 +1,16 @@
 // The contexts that expressions name, and the variables that a step's process sees.
 #include "base/path.h"
+#include "catalog/tables/runner_variables.h"
 #include "lint/formats/github/reader.h"
 #include "lint/model/github_fields.h"
 #include "lint/model/value.h"
 
-// Paths that the runner gives both as a variable and in a context. Each is one trusted hole, named
-// after its variable, so that a file is recognised under either spelling.
-static const struct {
-  const char *member;
-  Hole hole;
-} runner_files[] = {
-    {"env", {.origin = {ORIGIN_VARIABLE, "GITHUB_ENV", "GITHUB_ENV"}}},
-    {"output", {.origin = {ORIGIN_VARIABLE, "GITHUB_OUTPUT", "GITHUB_OUTPUT"}}},
-    {"path", {.origin = {ORIGIN_VARIABLE, "GITHUB_PATH", "GITHUB_PATH"}}},
-    {"event_path", {.origin = {ORIGIN_VARIABLE, "GITHUB_EVENT_PATH", "GITHUB_EVENT_PATH"}}},
-};
-
-static const Hole runner_temp = {.origin = {ORIGIN_VARIABLE, "RUNNER_TEMP", "RUNNER_TEMP"}};
+// A path that the runner also gives in a context is named after its variable, so that a file is
+// recognised under either spelling.
+static const Hole *runner_path(Arena *arena, const char *variable) {
+  Hole hole = {.origin = {ORIGIN_VARIABLE, variable, variable}};
+  return ARENA_CLONE(arena, hole);
+}
 
 static void put_path(Arena *arena, Data *record, const char *name, const Hole *hole) {
   data_put(arena, record, str_from(name),
@@ -35,8 +29,11 @@ void github_enter(Scope *scope, const Data *inputs, const Source *action) {
       map_put(arena, event->members, STR("inputs"), (void *)inputs);
     github = data_record(arena, data_field(arena, STR("github"), (Span){0}));
     map_put(arena, github->members, STR("event"), event);
-    for (size_t i = 0; i < COUNT_OF(runner_files); i++)
-      put_path(arena, github, runner_files[i].member, &runner_files[i].hole);
+    for (size_t i = 0; i < CATALOG_RUNNER_VARIABLES_COUNT; i++) {
+      const RunnerVariablesRow *row = &catalog_runner_variables[i];
+      if (*row->member)
+        put_path(arena, github, row->member, runner_path(arena, row->name));
+    }
     put_path(arena, github, "workspace",
              hole_for_path(arena, "GITHUB_WORKSPACE", scope->reader->root.data));
   }
@@ -55,7 +52,7 @@ const Data *github_context(const Scope *scope, Str name, Span span) {
     return data_trusted();
   if (str_is(name, "runner")) {
     Data *runner = data_record(arena, data_trusted());
-    put_path(arena, runner, "temp", &runner_temp);
+    put_path(arena, runner, "temp", runner_path(arena, "RUNNER_TEMP"));
     return runner;
   }
   const Data *context = str_is(name, "github")   ? scope->github
@@ -81,7 +78,7 @@ static bool default_variable(const Scope *scope, Str name, Span use, Word *value
                : github_field(arena, str_concat(arena, STR("github."), member),
                               str_terminated(arena, name), use);
   } else if (str_is(name, "RUNNER_TEMP")) {
-    hole = &runner_temp;
+    hole = runner_path(arena, "RUNNER_TEMP");
   } else if (str_starts_with(name, "RUNNER_") || str_is(name, "CI")) {
     hole = hole_new(arena, TRUST_TRUSTED, 0, str_terminated(arena, name), use, NULL);
   }

@@ -229,11 +229,11 @@ static const char *help_for(Arena *arena, const Language *language) {
 
 static void confined(const Code *code, Str name, unsigned allowed) {
   Run *run = code->setting->data;
-  if (!name.len)
-    github_note_endings(&run->scope, allowed);
-  else if (!run->scope.conditional && yaml_get(run->step, "run") &&
-           !yaml_get(run->step, "background"))
-    github_note_check(&run->scope, run->step, name, allowed);
+  github_note_check(&run->scope, run->step, name, allowed);
+}
+
+static void ended(const Code *code, unsigned endings) {
+  github_note_endings(&((Run *)code->setting->data)->scope, endings);
 }
 
 static void read_script(Run *run, Word script, Word folder, Interpreter interpreter) {
@@ -251,6 +251,8 @@ static void read_script(Run *run, Word script, Word folder, Interpreter interpre
   bool may_stop_job =
       (yaml_get(run->step, "run") ||
        str_starts_with(yaml_string(yaml_get(run->step, "uses")), "actions/github-script@"));
+  bool always_checks =
+      !run->scope.conditional && yaml_get(run->step, "run") && !yaml_get(run->step, "background");
   Word printed = lint_code(reader->lint, &(Code){.setting = &run->setting,
                                                  .text = script,
                                                  .language = interpreter.language,
@@ -258,7 +260,8 @@ static void read_script(Run *run, Word script, Word folder, Interpreter interpre
                                                  .help = help_for(arena, interpreter.language),
                                                  .command = ARENA_CLONE(arena, shell),
                                                  .stops_on_error = interpreter.stops_on_error,
-                                                 .confined = may_stop_job ? confined : NULL});
+                                                 .confined = always_checks ? confined : NULL,
+                                                 .ended = may_stop_job ? ended : NULL});
   if (prints_outputs)
     step_file_read_commands(&run->outputs, printed, shell.span);
 }

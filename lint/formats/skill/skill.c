@@ -7,6 +7,7 @@
 #include "lint/formats/skill/front_matter.h"
 #include "lint/formats/skill/ownership.h"
 #include "lint/formats/skill/placeholders.h"
+#include "lint/formats/skill/plugin_scripts.h"
 #include "lint/formats/skill/transcript.h"
 #include "lint/programs/launches/loads.h"
 #include "lint/syntax/markdown/fences.h"
@@ -234,6 +235,7 @@ static void read_page(Lint *lint, const Source *source, PageKind kind) {
     read_inline_live_commands(skill, fences);
   }
   read_fences(skill, fences);
+  plugin_scripts_read(lint, skill->folders.plugin, skill->front->body);
 }
 
 static void read_skill(Lint *lint, const Source *source) {

@@ -204,15 +204,7 @@ static const Value *call_on_item(Interp *interp, const Value *function, const Va
   if (function->kind == VALUE_NONE || is_certain)
     return function->kind == VALUE_NONE ? item : interp_call(interp, function, &call);
   // The list may be empty. But what the function leaves of one item, it leaves of each.
-  Heap *heap = &interp->heap;
-  Join join;
-  join_begin(heap, &join);
-  join_arrive(heap, &join);
-  const Value *result = interp_call(interp, function, &call);
-  *left = checks_allowed(heap, item->check);
-  join_arrive(heap, &join);
-  join_end(heap, &join);
-  return result;
+  return call_as_check(interp, function, &call, item->check, left);
 }
 
 // What holds for each element holds for the items that they are taken from.

@@ -100,8 +100,9 @@ const Value *library_unseen_argument(Interp *interp, const Function *function,
   Span span = interp_span(interp, name);
   Str type = type_name(parameter);
   const Object *class = library_class_named(interp, type);
-  if (function->entry != ENTRY_UNTYPED && library_names_closed_type(interp, type))
-    return heap_opaque();
+  const Value *closed = library_closed_value(interp, parameter->annotation);
+  if (closed && function->entry != ENTRY_UNTYPED)
+    return closed;
   bool takes_object = interp_has_trait(interp, TRAIT_OPTION_RECORDS);
   // A framework hands a tool its own state beside the model's parameters.
   const Value *state = passed_state(interp, function->definition, parameter);

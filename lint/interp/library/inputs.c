@@ -137,7 +137,7 @@ const Value *library_contents(Interp *interp, const Value *value, Span span) {
 static const Value *read_file(Interp *interp, const LibraryRow *row, const Call *call) {
   Heap *heap = &interp->heap;
   const Value *first = call_at(interp, call, 0);
-  bool is_path = strcmp(row->detail, "path") == 0;
+  bool is_path = str_in(str_from(row->detail), "path into");
   const Value *file =
       strcmp(row->detail, "input") == 0
           ? library_handle(interp, "<file>", heap_text(heap, (Word){.prefix = STR("0")}))
@@ -151,6 +151,10 @@ static const Value *read_file(Interp *interp, const LibraryRow *row, const Call 
     contents = library_decoded(interp, contents, call->span);
   if (row->effect == LIBRARY_EFFECT_READ_LINE || row->effect == LIBRARY_EFFECT_READ_LINES)
     contents = heap_text(heap, value_line(interp->arena, contents->text, call->span));
+  if (has_detail(row, "into")) {
+    list_change(interp, call_at(interp, call, 1), list_extended, heap_pair(heap, contents, NULL));
+    return heap_opaque();
+  }
   const Value *last = call->arguments.count > 1 ? VEC_LAST(call->arguments) : heap_none();
   if (last->kind == VALUE_FUNCTION)
     interp_call_with(interp, last, heap_none(), contents, call->span);

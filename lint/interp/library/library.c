@@ -60,7 +60,7 @@ bool library_may_launch(const Language *language, Word text) {
     // In PowerShell any bare word may be a program.
     if (str_is(name, ":-native"))
       return true;
-    name = str_skip(name, 1 + (name.data[1] == '<'));
+    name = str_skip(name, 1 + char_in(name.data[1], "<."));
     name = str_slice(name, 0, strcspn(name.data, ".>"));
     for (size_t i = 0; i < text.count && !str_equals(name, last); i++)
       if (!text.pieces[i].hole &&
@@ -126,12 +126,34 @@ static const Value *parent_object(Interp *interp) {
   return heap_add(&interp->heap, parent);
 }
 
-// An arrow function has those of the function around it.
-static const Value *own_arguments(Interp *interp) {
+// Null outside a function. An arrow function has the arguments of the one around it.
+static const Frame *own_call(const Interp *interp) {
   const Frame *frame = interp->frame;
   while (frame && !(frame->function && !(frame->function->definition->flags & NODE_STATIC)))
     frame = frame->enclosing;
-  return frame ? frame->arguments->value : NULL;
+  return frame;
+}
+
+static const Value *own_parameters(Interp *interp, const Frame *frame) {
+  const Value *all = heap_object(&interp->heap, (Object){0});
+  NODE_EACH (parameter, frame->function->definition->parameters) {
+    Word name = {.prefix = parameter->target ? parameter->target->text : STR("")};
+    const Value *value = object_get(&interp->heap, frame->variables, name);
+    if (value)
+      object_put(&interp->heap, all->object, name, value);
+  }
+  return all;
+}
+
+static const Value *own_arguments(Interp *interp, const LibraryRow *row, Span span) {
+  const Frame *frame = own_call(interp);
+  if (has_detail(row, "parameters"))
+    return frame ? own_parameters(interp, frame)
+                 : library_value(interp, STR("-options"), NULL, span);
+  if (!*row->detail)
+    return frame ? frame->arguments->value : NULL;
+  frame = has_detail(row, "file") ? frame_of_file(interp) : interp->frame->call;
+  return heap_add(&interp->heap, (Value){.kind = VALUE_OBJECT, .object = frame->variables});
 }
 
 // `new Promise((resolve) => ...)` is whatever `resolve` is given.
@@ -337,12 +359,7 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
   case LIBRARY_EFFECT_LATER:
     return schedule(interp, row, call);
   case LIBRARY_EFFECT_OWN_ARGUMENTS:
-    return *row->detail
-               ? heap_add(heap, (Value){.kind = VALUE_OBJECT,
-                                        .object = (has_detail(row, "file") ? frame_of_file(interp)
-                                                                           : interp->frame->call)
-                                                      ->variables})
-               : own_arguments(interp);
+    return own_arguments(interp, row, call->span);
   case LIBRARY_EFFECT_SUPER:
     return parent_object(interp);
   case LIBRARY_EFFECT_PROMISE:
@@ -453,6 +470,13 @@ const Value *library_attribute(Interp *interp, const Value *value, Str name, Spa
                       !interp_has_trait(interp, TRAIT_OPTION_RECORDS);
   return is_decorator || value->kind > VALUE_OBJECT || heap_is_list(value)
              ? library_value(interp, dotted(interp, STR(""), name), value, span)
+             : NULL;
+}
+
+const Value *library_item_getter(Interp *interp, const Value *value, Span span) {
+  Str member = STR("__getitem__");
+  return value->kind == VALUE_LIBRARY && find_row(interp, value->name, member)
+             ? library_value(interp, dotted(interp, value->name, member), value->receiver, span)
              : NULL;
 }
 

@@ -11,6 +11,8 @@ const Value *library_value(Interp *interp, Str name, const Value *receiver, Span
 const Value *library_global(Interp *interp, Str name, Span span);
 // Null if the table has no such attribute of the value.
 const Value *library_attribute(Interp *interp, const Value *value, Str name, Span span);
+// The function that `value[key]` calls, if the table has one. Otherwise null.
+const Value *library_item_getter(Interp *interp, const Value *value, Span span);
 const Value *library_call(Interp *interp, const Value *callee, const Call *call);
 const Value *library_call_method(Interp *interp, const Value *receiver, Str method,
                                  const Call *call);
@@ -68,8 +70,9 @@ const Value *library_confined(Interp *interp, const Value *type, const Value *va
 void library_add_closed(Interp *interp, const Value *schema, Function *marks, unsigned depth);
 // The script's own class of this name, or null.
 const Object *library_class_named(Interp *interp, Str name);
-// As library_is_closed_type, or the script's own enumeration or name for such a type.
-bool library_names_closed_type(Interp *interp, Str type);
+// What has the type, if that is closed, or is the script's own enumeration or name for such a type.
+// Otherwise null. `annotation` may be null.
+const Value *library_closed_value(Interp *interp, const Node *annotation);
 // Makes trusted each member of `object` that is a closed field of the class.
 void library_close_fields(Interp *interp, Object *object, const Object *class);
 // Whether a base of the class has a name that begins so.
@@ -82,6 +85,12 @@ void library_declare_field(Interp *interp, const Node *assignment);
 Word library_word_within(Interp *interp, Word word, Span call, Span place);
 // Judges a process again, now that it is sent `input`. Null if `process` is none.
 const Value *library_feed(Interp *interp, const Value *process, const Value *input, Span span);
+
+// bound_programs.c
+const Value *library_bound_program(Interp *interp, const LibraryRow *row, const Call *call);
+// plumbum pipes, redirects and starts its commands with operators. Returns what they print, or null
+// if neither side is one.
+const Value *library_run_operands(Interp *interp, const Value *left, const Value *right, Span span);
 
 // inputs.c
 // `fallback` may be null.

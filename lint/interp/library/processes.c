@@ -54,6 +54,11 @@ static void add_literal(Launch *launch, Str text) {
            word_literal(launch->interp->arena, text, launch->call->span));
 }
 
+static void add_literals(Launch *launch, Str words) {
+  for (Str word; str_next(&words, ' ', &word);)
+    add_literal(launch, word);
+}
+
 // This round's choice of what the value is.
 static const Value *picked(Interp *interp, const Value *value) {
   const Value *contents = heap_contents(&interp->heap, value);
@@ -87,8 +92,15 @@ static void add_arguments(Launch *launch, size_t first) {
   }
 }
 
+// Where keywords become the program's options, the library's own begin with `_`.
+static const Value *launch_option(const Launch *launch, const char *name) {
+  if (has_detail(launch->row, "keywords"))
+    name = strcmp(name, "input") == 0 ? "_in" : arena_format(launch->interp->arena, "_%s", name);
+  return call_option(launch->interp, launch->call, name);
+}
+
 static const Word *option_word(const Launch *launch, const char *name) {
-  const Value *value = call_option(launch->interp, launch->call, name);
+  const Value *value = launch_option(launch, name);
   const Value *contents =
       value ? library_contents(launch->interp, value, launch->call->span) : NULL;
   value = contents ? contents : value;
@@ -117,6 +129,22 @@ static void add_environment(Launch *launch, const Value *given) {
                           within_call(launch, object->others->value, SIZE_MAX)});
 }
 
+// What the script has not read of its own input is left for a process that shares it. A script that
+// nothing here calls is not known to have any.
+static bool inherits_input(const Launch *launch) {
+  const Interp *interp = launch->interp;
+  if (has_detail(launch->row, "inherits"))
+    return true;
+  if (!interp->input || interp->has_read_input || interp->code->standalone ||
+      launch_option(launch, "stdin"))
+    return false;
+  const Value *streams = launch_option(launch, "stdio");
+  if (streams && heap_is_list(streams))
+    streams = index_read(launch->interp, streams, (Word){.prefix = STR("0")}, launch->call->span);
+  return streams ? str_in(streams->text.prefix, "inherit 0")
+                 : interp_has_trait(interp, TRAIT_SHARES_INPUT);
+}
+
 static void start_command(Launch *launch) {
   Interp *interp = launch->interp;
   Command *command = &launch->command;
@@ -126,10 +154,10 @@ static void start_command(Launch *launch) {
                        .folder = option_word(launch, "cwd"),
                        .input = option_word(launch, "input")};
   command->input = command->input ? command->input : option_word(launch, "stdin");
-  command->inherits_input = !command->input && has_detail(launch->row, "inherits");
+  command->inherits_input = !command->input && inherits_input(launch);
   command->input = command->inherits_input ? interp->input : command->input;
   command->folder = command->folder ? command->folder : files_folder(interp);
-  const Value *environment = call_option(interp, launch->call, "env");
+  const Value *environment = launch_option(launch, "env");
   if (environment)
     add_environment(launch, environment);
 }
@@ -163,11 +191,14 @@ static Word run_in_shell(Launch *launch, Word text, Words arguments) {
                                          .command = command});
 }
 
-// One that is worked out, as for Windows, is true somewhere.
-static bool uses_shell(const Launch *launch) {
-  const Value *shell = call_option(launch->interp, launch->call, "shell");
-  return shell && shell->kind != VALUE_NONE && !heap_outcome(shell).success.impossible &&
-         !word_is(shell->text, "0");
+// One that is worked out, as for Windows, is either.
+static Truth uses_shell(const Launch *launch) {
+  const Value *shell = launch_option(launch, "shell");
+  if (!shell || shell->kind == VALUE_NONE || heap_outcome(shell).success.impossible ||
+      word_is(shell->text, "0"))
+    return TRUTH_FALSE;
+  return heap_outcome(shell).failure.impossible || word_is_known(shell->text) ? TRUTH_TRUE
+                                                                              : TRUTH_EITHER;
 }
 
 static Str dashed(Arena *arena, Str name) {
@@ -179,12 +210,9 @@ static void add_git_subcommand(Launch *launch) {
   Str method = launch->call->name;
   method = str_skip(method, str_find_last_char(method, '.') + 1);
   add_literal(launch, STR("git"));
-  for (Str rest = *launch->row->detail ? str_from(launch->row->detail)
-                                       : dashed(launch->interp->arena, method),
-           word;
-       str_next(&rest, ' ', &word);)
-    if (!str_is(word, "raw"))
-      add_literal(launch, word);
+  if (*launch->row->detail || !str_is(method, "raw"))
+    add_literals(launch, *launch->row->detail ? str_from(launch->row->detail)
+                                              : dashed(launch->interp->arena, method));
 }
 
 static void add_option(Launch *launch, Str start, const Value *value, size_t position) {
@@ -196,13 +224,15 @@ static void add_option(Launch *launch, Str start, const Value *value, size_t pos
   VEC_PUSH(arena, launch->command.words, word_finish(&option, given.span));
 }
 
-// GitPython makes `--a-b=VALUE` of `a_b=VALUE`, and `-a VALUE` of `a=VALUE`.
-static void add_git_keywords(Launch *launch) {
+// GitPython and sh make `--a-b=VALUE` of `a_b=VALUE`, and `-a VALUE` of `a=VALUE`.
+static void add_keywords(Launch *launch) {
   Arena *arena = launch->interp->arena;
+  bool is_git = launch->row->effect == LIBRARY_EFFECT_GIT;
   VEC_EACH (const Keyword, keyword, launch->call->keywords) {
-    if (!keyword->value->check || str_in(keyword->name, "env istream output_stream paths file"))
+    if (!keyword->value->check || str_starts_with(keyword->name, "_") ||
+        (is_git && str_in(keyword->name, "env istream output_stream paths file")))
       continue;
-    if (str_is(keyword->name, "rev")) {
+    if (is_git && str_is(keyword->name, "rev")) {
       add_word(launch, keyword->value, SIZE_MAX);
       continue;
     }
@@ -297,15 +327,15 @@ static void add_command_words(Launch *launch, const Value *arguments, size_t fir
       form == LIBRARY_EFFECT_PROCESS ? option_word(launch, "executable") : NULL;
   if (form == LIBRARY_EFFECT_GIT) {
     add_git_subcommand(launch);
-    add_git_keywords(launch);
+    add_keywords(launch);
     add_git_objects(launch);
     add_arguments(launch, 1);
     return;
   }
   if (form == LIBRARY_EFFECT_ROUTED)
     add_route(launch, arguments);
-  else if (form == LIBRARY_EFFECT_WORDS && has_detail(launch->row, "node"))
-    add_literal(launch, STR("node"));
+  else if (launch->row->detail[0] == '=')
+    add_literals(launch, str_from(launch->row->detail + 1));
   else if (executable)
     VEC_PUSH(interp->arena, launch->command.words, *executable);
   if (launch->call->is_tagged) {
@@ -322,20 +352,23 @@ static void add_command_words(Launch *launch, const Value *arguments, size_t fir
                             : call_at(interp, launch->call, 1));
     return;
   }
-  if (form == LIBRARY_EFFECT_LINE)
+  if (form == LIBRARY_EFFECT_LINE && !heap_is_list(arguments))
     add_split(launch, arguments, first);
   else if (heap_is_list(arguments))
     add_items(launch, arguments, executable != NULL, first);
   else if (!executable)
     add_word(launch, arguments, first);
 
-  const Value *vector = call_option(interp, launch->call, "args");
+  bool has_keywords = has_detail(launch->row, "keywords");
+  const Value *vector = has_keywords ? NULL : call_option(interp, launch->call, "args");
   if (form == LIBRARY_EFFECT_VECTOR)
     add_items(launch, call_at(interp, launch->call, first + 1), 1, first + 1);
   else if (form != LIBRARY_EFFECT_PROCESS && form != LIBRARY_EFFECT_ROUTED)
     add_arguments(launch, first + 1 + (form == LIBRARY_EFFECT_LISTED));
   if (form == LIBRARY_EFFECT_WORDS && vector)
     add_items(launch, vector, 0, first + 1);
+  if (has_keywords)
+    add_keywords(launch);
 }
 
 static void add_quoted(WordBuilder *text, Word word, unsigned marks) {
@@ -403,7 +436,8 @@ static Word launch_once(Launch *launch, const Value *given, size_t first) {
   start_command(launch);
   Word output = {0};
   bool is_template = form == LIBRARY_EFFECT_TEMPLATE;
-  bool in_shell = form == LIBRARY_EFFECT_SHELL || uses_shell(launch) ||
+  Truth asks_for_shell = uses_shell(launch);
+  bool in_shell = form == LIBRARY_EFFECT_SHELL || asks_for_shell != TRUTH_FALSE ||
                   (has_detail(launch->row, "either") && !heap_is_list(arguments));
   if (is_template || (in_shell && !heap_is_list(arguments) && form != LIBRARY_EFFECT_WORDS)) {
     Word text = is_template ? quoted_template(launch) : within_call(launch, arguments, first);
@@ -423,6 +457,9 @@ static Word launch_once(Launch *launch, const Value *given, size_t first) {
     output = run_in_shell(launch, list_text(interp->arena, words, STR(" "), (Span){0}), (Words){0});
   else
     output = run_in_shell(launch, words.items[0], list_skip(words, 2));
+  // The shell takes only the first item for its text, so the list says more without one.
+  if (asks_for_shell == TRUTH_EITHER && form != LIBRARY_EFFECT_WORDS && words.count > 1)
+    lint_command(interp->lint, &launch->command, &output);
   return output;
 }
 
@@ -440,8 +477,10 @@ static const Value *with_options(Interp *interp, const Call *call) {
 const Value *process_effects(Interp *interp, const LibraryRow *row, const Call *call) {
   if (row->effect >= LIBRARY_EFFECT_EVAL)
     return NULL;
+  if (row->effect == LIBRARY_EFFECT_PROGRAM)
+    return library_bound_program(interp, row, call);
   Heap *heap = &interp->heap;
-  size_t first = strcmp(row->detail, "mode") == 0;
+  size_t first = has_detail(row, "mode");
   const Value *arguments =
       call_argument(interp, call, first, row->effect == LIBRARY_EFFECT_WORDS ? NULL : "args");
   if (has_detail(row, "startinfo")) {

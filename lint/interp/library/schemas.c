@@ -56,11 +56,14 @@ static const Value *validated(Interp *interp, const LibraryRow *row, const Call 
   const Value *schema = call_at(interp, call, 0);
   if (schema->kind == VALUE_OBJECT && schema->object->is_class && has_detail(row, "class") &&
       call->arguments.count > 1) {
+    const Value *data = library_decoded(interp, call_at(interp, call, 1), call->span);
     const Value *given = heap_object(heap, (Object){0});
-    VEC_EACH (const Str, field, schema->object->fields)
-      object_put(heap, given->object, (Word){.prefix = *field},
-                 index_read(interp, library_decoded(interp, call_at(interp, call, 1), call->span),
-                            (Word){.prefix = *field}, call->span));
+    if (interp_has_time(interp))
+      VEC_EACH (const Str, field, schema->object->fields)
+        object_put(heap, given->object, (Word){.prefix = *field},
+                   index_read(interp, data, (Word){.prefix = *field}, call->span));
+    else
+      object_merge(heap, given->object, data);
     return class_construct(interp, schema, &(Call){.span = call->span, .spread = given});
   }
   if (schema->kind != VALUE_OBJECT || schema->object->is_scope || schema->object->bases.count)
@@ -85,23 +88,51 @@ const Object *library_class_named(Interp *interp, Str name) {
              : NULL;
 }
 
-bool library_names_closed_type(Interp *interp, Str type) {
+// The texts in an annotation, but for those that a call in it is given.
+static void add_choices(Interp *interp, const Node *nodes, Values *choices) {
+  NODE_EACH (node, nodes)
+    if (node->kind == NODE_STRING)
+      VEC_PUSH(interp->heap.scratch, *choices, interp_evaluate(interp, node));
+    else if (node->kind != NODE_CALL)
+      add_choices(interp, node->kind == NODE_INDEX ? node->index : node->children, choices);
+}
+
+const Value *library_closed_value(Interp *interp, const Node *annotation) {
+  Str type = annotation ? annotation->text : STR("");
   const Slot *alias = type.len ? variable_find(interp, type) : NULL;
+  if (alias && alias->last && library_is_handle(alias->last, "<closed>"))
+    return library_one_of(interp, alias->last);
   const Object *class = library_class_named(interp, type);
-  return library_is_closed_type(type) || (class && library_is_derived(class, "enum.")) ||
-         (alias && alias->last && library_is_handle(alias->last, "<closed>"));
+  if (!library_is_closed_type(type) && !(class && library_is_derived(class, "enum.")))
+    return NULL;
+  Values choices = {0};
+  add_choices(interp, str_contains(type, "Literal[") ? annotation : NULL, &choices);
+  return library_one_of(interp, heap_list(&interp->heap, choices));
 }
 
 void library_declare_field(Interp *interp, const Node *assignment) {
   Object *class = interp->frame->class;
+  const Value *closed = library_closed_value(interp, assignment->annotation);
   VEC_PUSH(interp->arena, class->fields, assignment->target->text);
-  if (library_names_closed_type(interp, assignment->annotation->text))
-    VEC_PUSH(interp->arena, class->closed, assignment->target->text);
+  class->closed =
+      class->closed || !closed ? class->closed : heap_object(&interp->heap, (Object){0})->object;
+  if (closed)
+    object_put(&interp->heap, class->closed, (Word){.prefix = assignment->target->text}, closed);
 }
 
 void library_close_fields(Interp *interp, Object *object, const Object *class) {
-  VEC_EACH (const Str, field, class->closed)
-    object_put(&interp->heap, object, (Word){.prefix = *field}, heap_opaque());
+  if (!class->closed)
+    return;
+  // Where all the members are known, only those need a look.
+  bool has_any = (object->source || object->others->value) && interp_has_time(interp);
+  const Map *names = has_any ? &class->closed->members : &object->members;
+  interp->steps += names->entries.count;
+  for (size_t i = 0; i < names->entries.count; i++) {
+    Str name = names->entries.items[i].key;
+    const Slot *field = object_slot(&interp->heap, class->closed, name, false);
+    if (field && field->last)
+      object_put(&interp->heap, object, (Word){.prefix = name}, field->last);
+  }
 }
 
 bool library_is_derived(const Object *class, const char *module) {
@@ -112,12 +143,15 @@ bool library_is_derived(const Object *class, const char *module) {
   return false;
 }
 
-static const Value *any_of_types(Interp *interp, const Value *types) {
-  Values items = heap_items(&interp->heap, types);
+static const Value *any_of_types(Interp *interp, const LibraryRow *row, const Value *types) {
+  Values items = heap_is_list(types) ? heap_items(&interp->heap, types) : (Values){&types, 1, 0};
+  items.count = has_detail(row, "first") && items.count ? 1 : items.count;
   VEC_EACH (const Value *, type, items)
-    if (!library_is_handle(*type, "<closed>"))
+    if (!library_is_handle(*type, "<closed>") &&
+        !((*type)->kind == VALUE_LIBRARY && library_is_closed_type((*type)->name)))
       return NULL;
-  return items.count ? items.items[0] : NULL;
+  bool is_one = items.count == 1 && library_is_handle(items.items[0], "<closed>");
+  return is_one ? items.items[0] : items.count ? library_handle(interp, "<closed>", NULL) : NULL;
 }
 
 // The pattern is the row's own, or the call's. An earlier one holds too.
@@ -137,7 +171,7 @@ const Value *schema_effects(Interp *interp, const LibraryRow *row, const Call *c
   case LIBRARY_EFFECT_VALIDATE:
     return validated(interp, row, call);
   case LIBRARY_EFFECT_UNION:
-    return any_of_types(interp, call_at(interp, call, 0));
+    return any_of_types(interp, row, call_at(interp, call, 0));
   case LIBRARY_EFFECT_PATTERN:
     return with_pattern(interp, row, call);
   default:

@@ -161,6 +161,18 @@ const Value *library_decoded(Interp *interp, const Value *text, Span span) {
              : text;
 }
 
+// JSON is the same without its byte-order mark.
+static bool removes_mark(Interp *interp, const LibraryRow *row, const Call *call) {
+  const Value *pattern = call_at(interp, call, 1);
+  if (library_is_handle(pattern, "<regex>") && pattern->receiver->kind == VALUE_LIST)
+    pattern = pattern->receiver->items.items[0];
+  Str mark = word_is_known(pattern->text) ? pattern->text.prefix : STR("");
+  str_consume(&mark, "^");
+  return (row->effect == LIBRARY_EFFECT_STRIP ||
+          (row->effect == LIBRARY_EFFECT_REPLACE && word_is(call_at(interp, call, 2)->text, ""))) &&
+         (str_is(mark, "\xEF\xBB\xBF") || str_equals_nocase(mark, STR("\\ufeff")));
+}
+
 const Value *text_effects(Interp *interp, const LibraryRow *row, const Call *call) {
   if (row->effect < LIBRARY_EFFECT_TEXT || row->effect > LIBRARY_EFFECT_MATCH)
     return NULL;
@@ -168,6 +180,8 @@ const Value *text_effects(Interp *interp, const LibraryRow *row, const Call *cal
   Arena *arena = interp->arena;
   const Value *first = call_at(interp, call, 0);
   Word text = heap_text_of(heap, first);
+  if (heap_is_json(first) && removes_mark(interp, row, call))
+    return first;
   switch (row->effect) {
   case LIBRARY_EFFECT_TEXT:
     if (has_detail(row, "group") && call->arguments.count > 2)

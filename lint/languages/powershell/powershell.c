@@ -7,10 +7,6 @@
 #include "lint/languages/powershell/syntax.h"
 #include "lint/model/disk.h"
 
-static Str forward_slashes(Arena *arena, Str path) {
-  return (Str){str_translated(arena, path, '\\', '/'), path.len};
-}
-
 // The name of the parameter that a bare word such as `-Name` or `-Name:value` gives.
 static Str parameter_name(Arena *arena, const Node *word) {
   Str name = word->kind == NODE_STRING ? word->text : STR("");
@@ -65,17 +61,8 @@ static void add_table(Interp *interp, Call *call, const Object *table, Span span
 static const Value *with_slashes(Interp *interp, const Value *path) {
   if (path->kind != VALUE_TEXT || path->alternatives.count)
     return path;
-  WordBuilder changed = {.arena = interp->arena};
-  bool differs = false;
-  for (size_t i = 0; i < path->text.count; i++) {
-    Piece piece = path->text.pieces[i];
-    if (!piece.hole && str_contains(piece.text, "\\")) {
-      piece = (Piece){.text = forward_slashes(interp->arena, piece.text), .span = piece.span};
-      differs = true;
-    }
-    word_add_piece(&changed, piece);
-  }
-  return differs ? heap_text(&interp->heap, word_finish(&changed, path->text.span)) : path;
+  Word changed = word_with_slashes(interp->arena, path->text);
+  return changed.pieces == path->text.pieces ? path : heap_text(&interp->heap, changed);
 }
 
 static Call evaluate_words(Interp *interp, const Node *node, const Value *first,
@@ -90,7 +77,6 @@ static Call evaluate_words(Interp *interp, const Node *node, const Value *first,
     Str name = is_native ? STR("") : parameter_name(interp->arena, word);
     const Value *spread = splatted(interp, word);
     const Value *value = spread ? spread : interp_evaluate(interp, word);
-    value = str_ends_with(word->text, ".ps1") ? with_slashes(interp, value) : value;
     size_t colon = str_find_char(word->text, ':');
     if (name.len) {
       bool stands_alone = is_switch(callee, &name) || !word->next;
@@ -206,7 +192,7 @@ static bool takes_in_file(Interp *interp, const Node *node, const Value *first) 
 static Strs module_paths(Arena *arena, Str name) {
   Strs paths = {0};
   if (path_has_extension(name, language_powershell.extensions))
-    VEC_PUSH(arena, paths, forward_slashes(arena, name));
+    VEC_PUSH(arena, paths, (Str){str_translated(arena, name, '\\', '/'), name.len});
   return paths;
 }
 

@@ -60,6 +60,8 @@ FINISHER(finish_subscript) {
     node->kind = NODE_SLICE;
     node->limit = node->index->limit;
     node->index = node->index->index;
+  } else if (node->index && node->index->next) {
+    node->index = lowering_node(lowering, NODE_LIST, node, node->index, NULL);
   }
   return node;
 }
@@ -304,7 +306,7 @@ static const Production productions[] = {
     {"identifier", NODE_NAME, .text = "."},
     {"dotted_name", NODE_NAME, .lists = {""}, .text = ".", .finish = finish_dotted_name},
     {"integer float true false ellipsis", NODE_CONSTANT, .lists = {""}, .text = "."},
-    {"type", NODE_CONSTANT, .lists = {"generic_type subscript call"}, .text = "."},
+    {"type", NODE_CONSTANT, .lists = {"generic_type subscript call string"}, .text = "."},
     {"none", .kind = NODE_NULL},
     {"string", NODE_STRING, .text = "string_start", .finish = finish_string},
     {"string_content", NODE_TEXT, .lists = {""}},

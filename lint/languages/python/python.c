@@ -23,8 +23,9 @@ static const Dialect dialect = {
     .filler = "_hole_",
     .parse = python_parse,
     .scoping = SCOPING_FUNCTION,
-    .traits = TRAIT_PARSED_FIRST | TRAIT_EXIT_IS_THROWN | TRAIT_MISSING_KEYS_RAISE |
-              TRAIT_EARLY_DEFAULTS | TRAIT_LIST_OPERATORS | TRAIT_EVAL_AT_CALL,
+    .traits = TRAIT_PARSED_FIRST | TRAIT_EXIT_IS_THROWN | TRAIT_SHARES_INPUT |
+              TRAIT_MISSING_KEYS_RAISE | TRAIT_EARLY_DEFAULTS | TRAIT_LIST_OPERATORS |
+              TRAIT_EVAL_AT_CALL,
     .constructor = "__init__",
     .sources = "argv stdin parse_args",
     .check_help = "check its syntax with `python3 -m py_compile`",

@@ -2,6 +2,7 @@
 //     PATTERN { total += $1; count++ } END { print total, $2 }
 #include "lint/programs/output/awk_output.h"
 
+#include "base/map.h"
 #include "lint/model/columns.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
   Word input;
   Separators separators;
   const Hole *printed;
+  Map texts; // the variables that `-v` sets
 } Awk;
 
 static size_t name_length(Str text) {
@@ -18,7 +20,8 @@ static size_t name_length(Str text) {
   return length;
 }
 
-// No statement stores text, so a variable holds a number unless it is one of awk's own.
+// No statement stores text, so a variable holds a number unless it is one of awk's own, or `-v`
+// sets it.
 static bool is_number(Str name) {
   return !str_in(name, "FILENAME FS OFS RS ORS RT SUBSEP CONVFMT OFMT FPAT FIELDWIDTHS ERRNO");
 }
@@ -43,24 +46,58 @@ static bool take_value(Awk *awk, Str *rest, bool *is_text) {
     *is_text = !column;
   } else if (!end || !is_number(str_slice(*rest, 0, end)) || char_in(str_at(*rest, end), "([")) {
     return false;
+  } else {
+    *is_text = map_get(&awk->texts, str_slice(*rest, 0, end)) != NULL;
   }
   *rest = str_skip(*rest, end);
   return end > 0;
 }
 
-static bool prints_trusted_text(Awk *awk, Str rest) {
+// The length of the comparison that `text` begins with, or zero. Outside brackets `>` redirects.
+static size_t comparison_length(Str text, size_t depth) {
+  return !depth                                         ? 0
+         : str_in(str_slice(text, 0, 2), "== != <= >=") ? 2
+                                                        : char_in(str_at(text, 0), "<>");
+}
+
+// Whether a format in quotes comes first, and turns each value into a number.
+static bool formats_numbers(Str rest) {
+  str_consume(&rest, "(");
+  rest = str_trim(rest);
+  size_t end = str_consume(&rest, "\"") ? str_find_char(rest, '"') : STR_NOT_FOUND;
+  if (end == STR_NOT_FOUND || !end || rest.data[end - 1] == '\\' ||
+      !str_starts_with(str_trim(str_skip(rest, end + 1)), ","))
+    return false;
+  for (size_t at = 0; at < end; at++) {
+    if (rest.data[at] != '%')
+      continue;
+    while (char_in(str_at(rest, ++at), "-+ .0123456789"))
+      continue;
+    if (!char_in(str_at(rest, at), "%difegxo"))
+      return false;
+  }
+  return true;
+}
+
+static bool prints_trusted_text(Awk *awk, Str rest, bool as_numbers) {
   bool is_operand = false;
+  size_t depth = 0;
   if (str_contains(rest, "++") || str_contains(rest, "--"))
     return false;
   for (rest = str_trim(rest); rest.len; rest = str_trim(rest)) {
     bool is_text = false;
-    bool is_operator = char_in(rest.data[0], "+-*/") || str_starts_with(rest, "int(");
+    size_t compares = comparison_length(rest, depth);
+    bool is_operator = compares || char_in(rest.data[0], "+-*/") || str_starts_with(rest, "int(");
+    depth += rest.data[0] == '(' || str_starts_with(rest, "int(");
+    depth -= depth && rest.data[0] == ')';
     if (is_operator || char_in(rest.data[0], ",()?:"))
-      rest = str_skip(rest, name_length(rest) + 1);
+      rest = str_skip(rest, compares ? compares : name_length(rest) + 1);
     else if (!take_value(awk, &rest, &is_text))
       return false;
-    // Arithmetic makes a number of any text.
-    if (is_text && !is_operand && !char_in(str_at(str_trim(rest), 0), "+-*/"))
+    // Arithmetic and comparisons make a number of any text.
+    Str next = str_trim(rest);
+    if (is_text && !as_numbers && !is_operand && !char_in(str_at(next, 0), "+-*/") &&
+        !comparison_length(next, depth))
       return false;
     is_operand = is_operator;
   }
@@ -96,7 +133,8 @@ static bool is_harmless(Awk *awk, Str statement) {
   Str first = str_slice(statement, 0, name_length(statement));
   Str rest = str_trim(str_skip(statement, first.len));
   if (str_in(first, "print printf") || (first.len && is_number(first) && str_consume(&rest, "=")))
-    return rest.len && prints_trusted_text(awk, rest);
+    return rest.len &&
+           prints_trusted_text(awk, rest, str_is(first, "printf") && formats_numbers(rest));
   return !statement.len || str_in(statement, "exit next") ||
          (first.len && is_number(first) && str_in(str_slice(rest, 0, 2), "+= -= ++ --") &&
           !has_side_effect(rest) && !str_contains(rest, "print"));
@@ -112,12 +150,23 @@ static bool are_harmless(Awk *awk, Str action) {
 
 const Hole *awk_trusted_output(Arena *arena, const Walk *walk, Word input) {
   const Word *separator = walk_option_value(walk, "-F");
-  if (!walk->operands.count || walk->options.count != (separator ? 1 : 0))
+  if (!walk->operands.count)
     return NULL;
   VEC_EACH (const Word, operand, walk->operands)
     if (operand == walk->operands.items ? operand->open : word_contains(arena, *operand, "="))
       return NULL;
-  Awk awk = {arena, columns_start(arena, input), BLANKS, hole_opaque()};
+  Awk awk = {.arena = arena,
+             .input = columns_start(arena, input),
+             .separators = BLANKS,
+             .printed = hole_opaque()};
+  VEC_EACH (const OptionUse, use, walk->options) {
+    Str setting = use->values.count ? use->values.items[0].prefix : STR("");
+    Str name = str_slice(setting, 0, str_find_char(setting, '='));
+    if (str_is(use->name, "-v") && name.len < setting.len && is_number(name))
+      map_add(arena, &awk.texts, name);
+    else if (!str_is(use->name, "-F"))
+      return NULL;
+  }
   // A longer one is a regular expression.
   if (separator && !word_is(*separator, " "))
     awk.separators =
@@ -137,4 +186,18 @@ const Hole *awk_trusted_output(Arena *arena, const Walk *walk, Word input) {
     str_consume(&rest, ";");
   }
   return awk.printed;
+}
+
+bool awk_reads_input(Arena *arena, const Walk *walk) {
+  Word program =
+      walk->operands.count && !walk_option(walk, "-f") ? walk->operands.items[0] : (Word){0};
+  Str text = str_trim(word_outline(arena, program));
+  if (!str_consume(&text, "BEGIN") || str_contains(text, "getline") ||
+      str_contains(text, "system") || str_contains(text, "|"))
+    return true;
+  size_t at = str_find_char(text, '{');
+  for (size_t open = 0;
+       at < text.len && (open += (size_t)(text.data[at] == '{') - (text.data[at] == '}'));)
+    at++;
+  return at != text.len - 1;
 }

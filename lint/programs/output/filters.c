@@ -5,6 +5,7 @@
 #include "lint/model/disk.h"
 #include "lint/model/list.h"
 #include "lint/model/value.h"
+#include "lint/programs/output/json_fields.h"
 #include "lint/syntax/escapes.h"
 
 enum { MOST_FORMAT_ROUNDS = 64 };
@@ -245,6 +246,9 @@ Word filter_grep(Arena *arena, const Walk *grep, Word input) {
   unsigned allowed = filter_grep_facts(grep).matched;
   Str regex = {0};
   if (walk_option(grep, "-o") && filter_grep_pattern(grep, &regex)) {
+    const Hole *field = json_field_by_pattern(arena, input, regex, span);
+    if (field)
+      return word_from_hole(arena, field, span);
     size_t reset = str_find(regex, STR("\\K"), 0);
     // What it looks behind at is not printed either.
     size_t close = str_find_char(regex, ')');
@@ -352,7 +356,8 @@ static const Hole *first_column(Arena *arena, Str script, Word input) {
 }
 
 Word filter_sed(Arena *arena, const Walk *sed, Word input) {
-  const Hole *hole = value_summary(arena, input);
+  const Hole *whole = value_summary(arena, input);
+  const Hole *hole = whole;
   RegexStyle style = {.basic_syntax = !walk_option(sed, "-E") && !walk_option(sed, "-r")};
   Str script = filter_sed_script(arena, sed);
   bool known = script.len;
@@ -365,7 +370,11 @@ Word filter_sed(Arena *arena, const Walk *sed, Word input) {
   for (Str parts[3]; next_substitution(&script, parts);) {
     bool only_matches =
         is_quiet ? str_contains(parts[2], "p") && !script.len : str_is(script, "t;d");
-    hole = substituted(arena, hole, parts, style, only_matches);
+    bool keeps_group =
+        only_matches && hole == whole && str_is(parts[1], "\\1") && covers_line(parts[0]);
+    const Hole *field =
+        keeps_group ? json_field_by_pattern(arena, input, parts[0], sed->command->span) : NULL;
+    hole = field ? field : substituted(arena, hole, parts, style, only_matches);
     // `s/^-*//` strips what could lead.
     if (!parts[1].len && str_in(parts[0], "^-* ^-+ ^-\\+"))
       hole = hole_confine(arena, hole, ~(unsigned)MAY_LEAD_DASH);

@@ -235,7 +235,12 @@ static const Data *apply_function(Jq *jq, JqFunctionsGives gives, const Data *in
                                           : part_of(jq, input),
                                       MAY_LETTERS | MAY_DASH));
   case JQ_FUNCTIONS_GIVES_QUOTED:
-    return text_with(jq, hole_mark(arena, part_of(jq, input), MARK_SHELL_QUOTED, 0));
+    return text_with(
+        jq, hole_mark(arena,
+                      input->kind == DATA_OPAQUE && input->hole->marks & MARK_FIXED_LINE_STARTS
+                          ? input->hole
+                          : part_of(jq, input),
+                      MARK_SHELL_QUOTED, 0));
   case JQ_FUNCTIONS_GIVES_ROW:
     return in_a_row(jq, input, word_literal(arena, STR("\t"), jq->span),
                     hole_confine(arena, part_of(jq, input), MAY_ONE_LINE));

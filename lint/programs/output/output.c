@@ -146,6 +146,25 @@ static Word scripted(Arena *arena, const Walk *walk, Word input, const char *acc
   return word_from_hole(arena, hole_part(arena, hole), walk->command->span);
 }
 
+static Word awk_output(Arena *arena, const Walk *walk, const OutputsRow *row, Word input) {
+  const Hole *hole = awk_trusted_output(arena, walk, input);
+  if (hole)
+    return word_from_hole(arena, hole, walk->command->span);
+  hole = value_summary(
+      arena, scripted(arena, walk, awk_reads_input(arena, walk) ? input : (Word){0}, "ENVIRON"));
+  Words set = {0};
+  VEC_EACH (const Word, operand, walk->operands)
+    if (operand != walk->operands.items && sets_awk_variable(row, *operand))
+      VEC_PUSH(arena, set, *operand);
+  VEC_EACH (const OptionUse, use, walk->options)
+    if (use->values.count && str_is(use->name, "-v"))
+      VEC_PUSH(arena, set, use->values.items[0]);
+  VEC_EACH (const Word, variable, set)
+    if (word_trust(*variable) > TRUST_UNKNOWN)
+      hole = hole_join(arena, hole_part(arena, value_summary(arena, *variable)), hole);
+  return word_from_hole(arena, hole, walk->command->span);
+}
+
 // In YAML or JSON, a backslash lets the text spell a line end.
 static Word unescaped(Arena *arena, Word input) {
   const Hole *hole = value_summary(arena, input);
@@ -171,8 +190,7 @@ static Word filtered(Arena *arena, const Walk *walk, const OutputsRow *row, Word
     trusted = measure_kept_by_cut(arena, walk, input);
     return trusted ? word_from_hole(arena, trusted, span) : value_part(arena, input, span);
   case OUTPUTS_PRINTS_AWK:
-    trusted = awk_trusted_output(arena, walk, input);
-    return trusted ? word_from_hole(arena, trusted, span) : scripted(arena, walk, input, "ENVIRON");
+    return awk_output(arena, walk, row, input);
   case OUTPUTS_PRINTS_YQ:
     return scripted(arena, walk, unescaped(arena, input), "env(");
   case OUTPUTS_PRINTS_ENVSUBST:
@@ -292,12 +310,13 @@ static const Hole *shown_arguments(Arena *arena, const Walk *walk, const Outputs
   if (str_in(STR("operands"), row->shown) || shows_file_names(arena, walk, row)) {
     bool has_pattern =
         row->prints == OUTPUTS_PRINTS_GREP && !walk_option(walk, "-e") && !walk_option(walk, "-f");
-    for (size_t i = has_pattern; i < walk->operands.count; i++)
+    // date takes one format. BSD's also takes the date to read as an operand.
+    bool has_format = str_is(walk->program, "date") && walk->operands.count &&
+                      str_starts_with(VEC_LAST(walk->operands).prefix, "+");
+    for (size_t i = has_format ? walk->operands.count - 1 : has_pattern; i < walk->operands.count;
+         i++)
       hole = hole_join(arena, hole, value_summary(arena, walk->operands.items[i]));
   }
-  VEC_EACH (const Word, operand, walk->operands)
-    if (operand != walk->operands.items && sets_awk_variable(row, *operand))
-      hole = hole_join(arena, hole, hole_part(arena, value_summary(arena, *operand)));
   VEC_EACH (const OptionUse, use, walk->options)
     if (use->values.count && str_in(use->name, row->shown))
       hole = hole_join(arena, hole, hole_part(arena, value_summary(arena, use->values.items[0])));

@@ -1,0 +1,49 @@
+#include "lint/formats/skill/plugin_scripts.h"
+
+#include "base/path.h"
+#include "lint/formats/format.h"
+
+static Str path_at(Str text) {
+  size_t length = 0;
+  while (char_is_name(str_at(text, length)) || char_in(str_at(text, length), "./-"))
+    length++;
+  // A sentence may end after it.
+  while (length && text.data[length - 1] == '.')
+    length--;
+  return str_slice(text, 0, length);
+}
+
+// A skill's scripts are picked by the walk, and a hook's are read with the hook's input.
+static bool is_read_elsewhere(Str path) {
+  for (Str name; str_next(&path, '/', &name);)
+    if (str_in(name, "skills hooks"))
+      return true;
+  return false;
+}
+
+static void read_script(Lint *lint, Str path, Span use) {
+  const Format *format = format_of_file(path, STR(""));
+  bool may_be_script = format ? format->is_called || !format_is_read(format)
+                              : !str_contains(path_basename(path), ".");
+  const Source *source = may_be_script ? lint_open(lint, path, use) : NULL;
+  if (source && language_of_file(path, source->text))
+    format_script.read(lint, source);
+  else if (source && script_interpreter(source->text).len)
+    lint_leave_unread(lint, source, "script");
+}
+
+void plugin_scripts_read(Lint *lint, const char *plugin, Span text) {
+  Map seen = {0};
+  Str rest = plugin ? span_text(text) : STR("");
+  Str name = STR("PLUGIN_ROOT");
+  for (size_t at = 0; (at = str_find(rest, name, 0)) != STR_NOT_FOUND;) {
+    rest = str_skip(rest, at + name.len);
+    str_consume(&rest, "}");
+    str_consume(&rest, "\"");
+    Str path = str_consume(&rest, "/") ? path_at(rest) : STR("");
+    rest = str_skip(rest, path.len);
+    if (path.len && !is_read_elsewhere(path) && map_add(lint->arena, &seen, path) &&
+        lint_can_go_on(lint, text))
+      read_script(lint, path_join(lint->arena, str_from(plugin), path), text);
+  }
+}

@@ -1,0 +1,8 @@
+// The scripts of a plugin that lie outside its skills, where a walk does not pick them.
+#pragma once
+
+#include "lint/model/lint.h"
+
+// Reads each one that `text` names, as the model may then run it with arguments of its own.
+// `plugin` is the plugin's folder, and may be null.
+void plugin_scripts_read(Lint *lint, const char *plugin, Span text);
