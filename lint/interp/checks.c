@@ -170,6 +170,7 @@ void checks_confine(Heap *heap, Slot *check, unsigned allowed) {
 }
 
 void checks_assume(Heap *heap, Facts facts) {
+  heap->ended = heap->ended || (facts.impossible && path_prunes(heap));
   VEC_EACH (const Fact, fact, facts)
     assume(heap, *fact);
 }

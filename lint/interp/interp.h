@@ -295,6 +295,10 @@ Outcome interp_condition(Interp *interp, const Node *node);
 void interp_run_rounds(Interp *interp, const Node *body, size_t count,
                        void (*enter)(Interp *interp, size_t round, const void *data),
                        const void *data);
+// Runs rounds of the `while` loop one by one, for as long as `goes_on`, and then the loop as a
+// whole. Only that reads the branches which no round takes.
+void interp_run_peeled(Interp *interp, const Node *node,
+                       bool (*goes_on)(Interp *interp, void *data), void *data);
 void interp_throw(Interp *interp, const Value *value);
 // `break`, or `continue`, out of so many loops.
 void interp_break(Interp *interp, size_t levels, bool continues);

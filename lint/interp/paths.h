@@ -33,6 +33,14 @@ typedef struct {
 
 typedef VEC(SlotEvent) SlotEvents;
 
+// As a rule every branch is taken. While this is on, one that cannot be is not even read, in the
+// call that turned it on.
+typedef struct {
+  bool is_on;
+  uint16_t call_depth;
+  unsigned dead_level;
+} Pruning;
+
 typedef struct {
   Arena *arena;
   Arena *scratch; // for values, slots and all else that goes when the script has been read
@@ -40,6 +48,7 @@ typedef struct {
   SlotEvents journal;
   bool ended;          // this path goes no further. Its code is still read, for findings
   unsigned dead_level; // joins that were begun on such a path
+  Pruning pruning;
   uint16_t call_depth;
   uint16_t merges;     // of records, that are under way
   Merge *spare_merges; // these two are what joins have finished with
@@ -64,6 +73,12 @@ static inline void slot_settle(Slot *slot, const Value *value) {
 
 static inline size_t path_mark(const Heap *heap) {
   return heap->journal.count;
+}
+static inline bool path_prunes(const Heap *heap) {
+  return heap->pruning.is_on && heap->pruning.call_depth == heap->call_depth;
+}
+static inline bool path_is_pruned(const Heap *heap) {
+  return path_prunes(heap) && (heap->ended || heap->dead_level > heap->pruning.dead_level);
 }
 // Goes back to `mark`, to take another path from there.
 void path_undo(Heap *heap, size_t mark);

@@ -44,7 +44,7 @@ static const Value *run_if(Interp *interp, const Node *node) {
   const Value *result = NULL;
   Join join;
   join_begin(heap, &join);
-  for (; node_is(node, NODE_IF); node = node->otherwise) {
+  for (; node_is(node, NODE_IF) && !path_is_pruned(heap); node = node->otherwise) {
     Outcome outcome = interp_condition(interp, node->condition);
     size_t mark = path_mark(heap);
     checks_assume(heap, outcome.success);
@@ -208,6 +208,8 @@ static unsigned run_loop(Interp *interp, const Node *node, const Value *element,
   bool was_repeating = interp->repeating;
   uint32_t carried = heap->carried;
   unsigned allowed = 0;
+  Pruning pruning = heap->pruning;
+  heap->pruning.is_on = false;
   interp->loops++;
   for (unsigned round = 0; round < MOST_ROUNDS; round++) {
     uint32_t start = heap->clock;
@@ -231,6 +233,7 @@ static unsigned run_loop(Interp *interp, const Node *node, const Value *element,
     run_round(interp, &loop, node->body);
   }
   heap->carried = carried;
+  heap->pruning = pruning;
   interp->loops--;
   interp->repeating = was_repeating;
   // Code after a loop that seems never to end is still read, with what the loop has set.
@@ -238,6 +241,24 @@ static unsigned run_loop(Interp *interp, const Node *node, const Value *element,
     join_arrive(heap, &exit);
   join_end(heap, &exit);
   return loop.is_left_early ? UNCHECKED : allowed;
+}
+
+void interp_run_peeled(Interp *interp, const Node *node,
+                       bool (*goes_on)(Interp *interp, void *data), void *data) {
+  Heap *heap = &interp->heap;
+  Join exit;
+  join_begin(heap, &exit);
+  Breakable loop = {.outer = interp->breakable, .exit = &exit};
+  Pruning outer = heap->pruning;
+  heap->pruning = (Pruning){true, heap->call_depth, heap->dead_level};
+  while (goes_on(interp, data) && !heap->ended) {
+    enter_loop(interp, node, NULL, &exit);
+    run_round(interp, &loop, node->body);
+  }
+  heap->pruning = outer;
+  interp_evaluate(interp, node);
+  join_arrive(heap, &exit);
+  join_end(heap, &exit);
 }
 
 const Value *interp_element(Interp *interp, const Value *value, Span span) {
@@ -451,7 +472,8 @@ static const Value *evaluate_by_kind(Interp *interp, const Node *node) {
 }
 
 const Value *interp_evaluate(Interp *interp, const Node *node) {
-  if (!node || !lint_descend(interp->lint, interp->unit->script.word.span))
+  if (!node || path_is_pruned(&interp->heap) ||
+      !lint_descend(interp->lint, interp->unit->script.word.span))
     return heap_none();
   interp->steps++;
   if (interp->heap.visits > MOST_VISITS)

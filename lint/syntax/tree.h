@@ -53,6 +53,7 @@ typedef enum {
   NODE_REDIRECTED,   // children, redirects
   NODE_REDIRECT,     // target (a word), descriptor. `text` is the operator
   NODE_READ_LOOP,    // children: a loop whose condition is one `read`
+  NODE_OPTION_LOOP,  // children: any other loop, which may go through the arguments
   NODE_TEST,         // words: those between `[[` and `]]`
   NODE_ARITHMETIC,   // children: parts of a word
   NODE_WORDS,        // words: what a `for` goes through

@@ -378,6 +378,35 @@ TEST(a_function_calls_itself_in_a_subshell) {
   assert_cases(SCRIPT, cases);
 }
 
+TEST(each_option_keeps_its_own_value) {
+#define CALL(arguments, loop) "f() {\n" loop "\ngit fetch \"$b\"\n}\nf " arguments
+#define SHIFTING                                                                                   \
+  "while [ $# -gt 0 ]; do case $1 in -t|--title) t=$2; shift 2;; --t=*) t=$1; shift;; --b=*) "     \
+  "b=${1#*=}; shift;; "                                                                            \
+  "--b) shift; b=$1; shift;; -v) shift;; *) exit 1;; esac; done"
+#define TESTING                                                                                    \
+  "while (($#)); do k=$1; if [ \"$k\" = -t ]; then t=$2; shift; elif [[ $k == -b ]]; then b=$2; "  \
+  "shift; fi; shift; done"
+#define GETOPTS "while getopts :vt:b: o; do case $o in t) t=$OPTARG;; b) b=$OPTARG;; esac; done"
+  static const Case cases[] = {
+      {CALL("--title \"$1\" -v --b main", SHIFTING), ""},
+      {CALL("--b=main -t \"$1\"", SHIFTING), ""},
+      {CALL("\"--t=$1\" --b main", SHIFTING), ""},
+      {CALL("--title a --b \"$1\"", SHIFTING), OPTION("\"$b")},
+      {CALL("-v \"--b=$1\"", SHIFTING), OPTION("\"$b")},
+      {CALL("--title $1 --b main", SHIFTING), OPTION("\"$b")},
+      {CALL("-v \"$1\" \"$2\"", SHIFTING), OPTION("\"$b")},
+      {CALL("-t \"$1\" -b main", TESTING), ""},
+      {CALL("-t main -b \"$1\"", TESTING), OPTION("\"$b")},
+      {CALL("-t \"$1\" -v -b main", GETOPTS), ""},
+      {CALL("-t main -b \"$1\"", GETOPTS), OPTION("\"$b")},
+      {CALL("-v \"$1\"", GETOPTS), OPTION("\"$b")},
+      {CALL("-vb \"$1\"", GETOPTS), OPTION("\"$b")},
+      {CALL("-t $1", GETOPTS), OPTION("\"$b")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(quoting_and_splitting),
@@ -403,6 +432,7 @@ int main(void) {
       cmocka_unit_test(a_value_is_compared_with_a_list_or_a_clean_copy),
       cmocka_unit_test(a_table_or_a_list_leaves_a_choice),
       cmocka_unit_test(a_function_calls_itself_in_a_subshell),
+      cmocka_unit_test(each_option_keeps_its_own_value),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -143,9 +143,14 @@ static void run_getopts(Builtin *builtin) {
       builtin->operands.count > 2
           ? heap_skip(shell->heap, heap_list(shell->heap, builtin->operands), 2)
           : shell_variable(shell, STR("@"), builtin->span);
-  shell_set_named(shell, operand(builtin, 1), heap_opaque(), builtin->span);
-  // The value may be joined to its option.
-  shell_set(shell, STR("OPTARG"), heap_part(shell->heap, arguments, builtin->span), builtin->span);
+  const Value *letter = builtin->operands.count > 2
+                            ? heap_opaque()
+                            : shell_next_option(shell, operand(builtin, 0), &arguments);
+  shell_set_named(shell, operand(builtin, 1), letter, builtin->span);
+  // The value of an option that is not known may be joined to it.
+  shell_set(shell, STR("OPTARG"),
+            letter->text.open ? heap_part(shell->heap, arguments, builtin->span) : arguments,
+            builtin->span);
 }
 
 static void run_shift(Builtin *builtin) {

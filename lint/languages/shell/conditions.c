@@ -57,8 +57,9 @@ static bool quotes_its_expansions(const Node *word) {
 }
 
 static Outcome match_glob(Shell *shell, const Value *subject, Str glob) {
-  if (!subject->check)
-    return (Outcome){0};
+  Outcome certain = shell_option_matches(shell, subject, glob);
+  if (!subject->check || certain.success.impossible || certain.failure.impossible)
+    return certain;
   if (str_is_name(glob))
     return interp_is_among(
         shell->interp, subject,
@@ -108,7 +109,7 @@ Outcome shell_match(Interp *interp, const Value *subject, const Node *pattern) {
   if (word_trust(subject->text) <= TRUST_UNKNOWN && holes &&
       word_trust(holes->text) > TRUST_UNKNOWN && quotes_its_expansions(pattern))
     outcome = outcome_new(shell->heap, holes, 0, MAY_ANYTHING);
-  outcome.failure.impossible = str_is(pattern->text, "*");
+  outcome.failure.impossible |= str_is(pattern->text, "*");
   return outcome;
 }
 
@@ -157,6 +158,9 @@ static Outcome compare_values(Test *test, const Value *subject, Str sign, const 
                  (!test->double_brackets || shell_sole_part(right));
   if (is_copy && word_trust(holes->text) > TRUST_UNKNOWN)
     return outcome_equal(shell->heap, subject, holes);
+  if (!test->double_brackets && !subject->check && word_is_known(holes->text) &&
+      !str_contains_any(holes->text.prefix, "*?\\"))
+    return shell_option_matches(shell, subject, holes->text.prefix);
   if (!test->double_brackets)
     return interp_is_among(shell->interp, subject, holes);
   if (str_is(sign, "=~"))

@@ -37,8 +37,9 @@ typedef struct Shell {
   const Word *record;        // the input, while it is one record of a longer one
   VEC(const Node *) readers; // the `>(...)` of the command being run
   VEC(const Unit *) traps;
-  size_t outer_traps; // those of the shells around this subshell
-  bool is_at_program; // the word being expanded may be a command's first
+  struct OptionLoop *option_loop; // that is being run; may be null
+  size_t outer_traps;             // those of the shells around this subshell
+  bool is_at_program;             // the word being expanded may be a command's first
   bool inherits_errexit;
   Facts substituted;    // what it says that the latest substitution has succeeded
   bool printed_numbers; // the last command did, and nothing else
@@ -71,6 +72,15 @@ void shell_set(Shell *shell, Str name, const Value *value, Span span);
 // The same for a name that has been expanded, and may have a subscript.
 void shell_set_named(Shell *shell, Word name, const Value *value, Span span);
 Slot *shell_arguments(const Shell *shell);
+
+// option_loops.c
+// Any `while` loop that does not read lines.
+void shell_run_option_loop(Shell *shell, const Node *node);
+// Certain if `subject` is the option that this round of such a loop is for.
+Outcome shell_option_matches(const Shell *shell, const Value *subject, Str glob);
+// The letter that `getopts` gives, as far as it is known. `*arguments` is narrowed to those that
+// its value may come from.
+const Value *shell_next_option(Shell *shell, Word letters, const Value **arguments);
 
 // assignments.c
 void shell_assign(Shell *shell, const Node *assignment, unsigned attributes, bool local);

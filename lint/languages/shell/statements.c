@@ -243,6 +243,9 @@ const Value *shell_evaluate(Interp *interp, const Node *node) {
   case NODE_READ_LOOP:
     run_read_loop(shell, node->children);
     break;
+  case NODE_OPTION_LOOP:
+    shell_run_option_loop(shell, node->children);
+    break;
   case NODE_ARITHMETIC:
     shell_arithmetic(shell, node->children);
     break;

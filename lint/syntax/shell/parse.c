@@ -88,7 +88,7 @@ static Node *as_loop(Lowering *lowering, Node *node, bool until) {
     node->condition = wrap(lowering, NODE_NOT, node->condition);
   bool reads = !until && node_is(head, NODE_COMMAND) && !head->next && !head->redirects &&
                head->words && str_is(head->words->text, "read");
-  return reads ? wrap(lowering, NODE_READ_LOOP, node) : node;
+  return wrap(lowering, reads ? NODE_READ_LOOP : NODE_OPTION_LOOP, node);
 }
 
 FINISHER(finish_compound) {

@@ -1,0 +1,122 @@
+// A loop over a script's options, where the call has written them out. Each gets a round of its
+// own, in which only its branch is taken, so that one option does not get the value of another.
+#include "lint/languages/shell/shell.h"
+
+#include <fnmatch.h>
+
+enum { MOST_ARGUMENTS = 48 };
+
+struct OptionLoop {
+  const Frame *frame;
+  const Value *left; // what `getopts` has still to read; null in a loop that shifts
+  size_t count;      // of the arguments before this round
+  Str option;        // that this round is for
+};
+
+// All of it, or the name of `--name=value`.
+static bool is_written_out(const Value *word) {
+  return !word->text.repeats && (!word->text.open || str_contains(word->text.prefix, "="));
+}
+
+static bool has_threat(const Value *list) {
+  VEC_EACH (const Value *, item, list->items)
+    if (word_trust((*item)->text) > TRUST_UNKNOWN)
+      return true;
+  return false;
+}
+
+// Whether the last round has taken some arguments, and the next one is known.
+static bool goes_on(Interp *interp, void *data) {
+  struct OptionLoop *loop = data;
+  const Value *list =
+      loop->left ? loop->left : slot_read(&interp->heap, shell_arguments(interp->state));
+  loop->option = STR("");
+  if (!list || list->kind != VALUE_LIST || !list->items.count || list->items.count >= loop->count ||
+      !is_written_out(list->items.items[0]))
+    return false;
+  Str option = list->items.items[0]->text.prefix;
+  if (loop->left && (option.len != 2 || option.data[0] != '-' || !char_is_letter(option.data[1])))
+    return false;
+  loop->count = list->items.count;
+  loop->option = str_skip(option, loop->left != NULL);
+  return true;
+}
+
+static bool calls_getopts(const Node *loop) {
+  const Node *head = loop->condition ? loop->condition->children : NULL;
+  const Node *name = node_is(head, NODE_COMMAND) && !head->next ? head->words : NULL;
+  return name && str_is(name->text, "getopts") && name->next && name->next->next &&
+         !name->next->next->next;
+}
+
+void shell_run_option_loop(Shell *shell, const Node *node) {
+  Interp *interp = shell->interp;
+  const Value *list = slot_read(shell->heap, shell_arguments(shell));
+  if (!list || list->kind != VALUE_LIST || list->items.count < 2 || !has_threat(list) ||
+      interp->loops || !interp_has_time(interp)) {
+    interp_evaluate(interp, node);
+    return;
+  }
+  Str body = node->body ? str_slice(interp->unit->script.text, node->start, node->end) : STR("");
+  // A script can move getopts on or back, and can shift under it.
+  bool uses_getopts =
+      calls_getopts(node) && !str_contains(body, "OPTIND") && !str_has_word(body, STR("shift"));
+  struct OptionLoop loop = {interp->frame, uses_getopts ? list : NULL, MOST_ARGUMENTS + 1, {0}};
+  struct OptionLoop *outer = shell->option_loop;
+  shell->option_loop = &loop;
+  if (uses_getopts || (!calls_getopts(node) && str_has_word(body, STR("shift"))))
+    interp_run_peeled(interp, node, goes_on, &loop);
+  else
+    interp_evaluate(interp, node);
+  shell->option_loop = outer;
+}
+
+static struct OptionLoop *own_loop(const Shell *shell) {
+  struct OptionLoop *loop = shell->option_loop;
+  return loop && loop->frame == shell->interp->frame ? loop : NULL;
+}
+
+// Whether the pattern's fixed start shows that no text which begins with `start` matches it.
+static bool starts_otherwise(Str glob, Str start) {
+  for (size_t at = 0, i = 0; i < start.len && !char_in(str_at(glob, at), "*?"); at++, i++) {
+    at += str_at(glob, at) == '\\';
+    // `nocasematch` may be set.
+    if (!str_equals_nocase(str_slice(glob, at, at + 1), str_slice(start, i, i + 1)))
+      return true;
+  }
+  return false;
+}
+
+Outcome shell_option_matches(const Shell *shell, const Value *subject, Str glob) {
+  const struct OptionLoop *loop = own_loop(shell);
+  Word text = subject->text;
+  if (!loop || !loop->option.len || shell->interp->loops || subject->alternatives.count ||
+      !str_equals(text.prefix, loop->option) || str_contains_any(glob, "(["))
+    return (Outcome){0};
+  const char *pattern = str_terminated(shell->arena, glob);
+  const char *option = str_terminated(shell->arena, loop->option);
+  bool takes_rest = !text.open || (str_ends_with(glob, "*") && !str_ends_with(glob, "\\*"));
+  return (Outcome){.success.impossible =
+                       text.open ? starts_otherwise(glob, text.prefix)
+                                 : fnmatch(pattern, option, FNM_CASEFOLD) == FNM_NOMATCH,
+                   .failure.impossible = takes_rest && fnmatch(pattern, option, 0) == 0};
+}
+
+const Value *shell_next_option(Shell *shell, Word letters, const Value **arguments) {
+  struct OptionLoop *loop = own_loop(shell);
+  if (!loop || !loop->left)
+    return heap_opaque();
+  *arguments = loop->left;
+  size_t at =
+      loop->option.len && !letters.open ? str_find(letters.prefix, loop->option, 0) : STR_NOT_FOUND;
+  if (at == STR_NOT_FOUND || shell->interp->loops)
+    return heap_opaque();
+  bool takes_value = str_at(letters.prefix, at + 1) == ':';
+  const Value *value = heap_item(shell->heap, loop->left->items, 1);
+  // Without its value the option is an error, and a value that is split may bring more options.
+  if (takes_value && (!value || loop->left->items.items[1]->text.repeats))
+    return heap_opaque();
+  *arguments = takes_value ? value : heap_empty();
+  loop->left = heap_skip(shell->heap, loop->left, 1U + takes_value);
+  return heap_text(shell->heap, word_literal(shell->arena, loop->option, letters.span));
+}
