@@ -1,6 +1,7 @@
 // Imports. A module of the repository's own is run once; any other is known only by its name.
 #include "base/path.h"
 #include "lint/interp/library/library.h"
+#include "lint/interp/script_paths.h"
 #include "lint/model/disk.h"
 #include "lint/programs/output/filters.h"
 
@@ -188,10 +189,12 @@ const Value *module_at(Interp *interp, Word path, Span span) {
   if (word_is_known(path))
     return module_named(interp, path.prefix, span);
   Str whole = repository_path(interp, path);
-  if (!whole.len || !interp->dialect->module_paths)
+  if (!interp->dialect->module_paths)
     return NULL;
-  const Source *source = find_in(interp, path_dirname(whole),
-                                 str_concat(interp->arena, STR("./"), path_basename(whole)), span);
+  const Source *source =
+      whole.len ? find_in(interp, path_dirname(whole),
+                          str_concat(interp->arena, STR("./"), path_basename(whole)), span)
+                : script_guess(interp->lint, interp->code->setting, path, span);
   return source ? run_module(interp, source) : NULL;
 }
 

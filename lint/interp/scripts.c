@@ -2,6 +2,7 @@
 // standard input, a script file of the same repository.
 #include "base/path.h"
 #include "lint/interp/package_scripts.h"
+#include "lint/interp/script_paths.h"
 #include "lint/interp/script_summaries.h"
 #include "lint/model/disk.h"
 #include "lint/model/lint.h"
@@ -55,85 +56,6 @@ Word lint_code(Lint *lint, const Code *code) {
   return read_code(lint, code);
 }
 
-// `~/a` and cmd.exe's `%NAME%/a` begin with a variable.
-static Word with_variable_start(Arena *arena, const Setting *setting, Word word) {
-  Str first = str_slice(word.prefix, 0, str_find_char(word.prefix, '/'));
-  Str name = str_is(first, "~") ? STR("HOME")
-             : first.len > 2 && str_starts_with(first, "%") && str_ends_with(first, "%")
-                 ? str_slice(first, 1, first.len - 1)
-                 : STR("");
-  Word value = {0};
-  if (!name.len || !setting->variable || !setting->variable(setting, name, word.span, &value))
-    return word;
-  WordBuilder path = {.arena = arena};
-  word_add_word(&path, value);
-  word_add_word(&path, word_skip(arena, word, first.len));
-  return word_finish(&path, word.span);
-}
-
-// `word` as a path that can be opened, given the folder that a relative one starts from.
-static bool resolve(Arena *arena, const Setting *setting, Word word, Str *path) {
-  word = with_variable_start(arena, setting, word_with_slashes(arena, word));
-  if (word_is_known(word)) {
-    if (!word.prefix.len || char_in(word.prefix.data[0], "/~") || !path->len)
-      return false;
-    *path = path_join(arena, *path, word.prefix);
-    return true;
-  }
-  const Hole *start = word.pieces[0].hole;
-  const char *root = !start                                             ? NULL
-                     : origin_is(start->origin, ORIGIN_VARIABLE, "PWD") ? setting->script_folder
-                                                                        : start->repository_path;
-  if (!root)
-    return false;
-  Buffer text = {.arena = arena};
-  buffer_add_text(&text, root);
-  for (size_t i = 1; i < word.count; i++) {
-    if (word.pieces[i].hole)
-      return false;
-    buffer_add(&text, word.pieces[i].text);
-  }
-  *path = path_normalise(arena, buffer_str(&text));
-  return true;
-}
-
-// `endings` are tried in turn if the path itself names no file, and may be null.
-static const Source *find_script(Lint *lint, const Command *command, Word path,
-                                 const char *endings) {
-  // A script that nothing here calls still finds the files that it sources beside itself.
-  if (!command->setting->script_folder &&
-      !str_in(command->words.count ? command->words.items[0].prefix : STR(""), "source ."))
-    return NULL;
-  Str resolved = str_from(command->setting->script_folder);
-  if (command->folder && !resolve(lint->arena, command->setting, *command->folder, &resolved))
-    resolved = STR("");
-  if (!resolve(lint->arena, command->setting, path, &resolved))
-    return NULL;
-  resolved =
-      disk_original(lint->arena, command->setting->disk, command->setting->script_folder, resolved);
-  const Source *source = lint_open(lint, resolved, command->span);
-  for (Str rest = str_from(endings), ending; !source && str_next(&rest, ' ', &ending);)
-    source = lint_open(lint, str_concat(lint->arena, resolved, ending), command->span);
-  return source;
-}
-
-// The file that `python -m a.b` runs. An installed package's source is often kept in `src`.
-static const Source *find_module(Lint *lint, const Command *command, Str name) {
-  const char *path = str_translated(lint->arena, name, '.', '/');
-  Word added = {0};
-  command_variable(command, STR("PYTHONPATH"), command->span, &added);
-  const Source *source = NULL;
-  Str folders = str_concat(lint->arena, STR(".:src:"), added.prefix);
-  for (Str folder; !source && str_next(&folders, ':', &folder);) {
-    Str stem = path_join(lint->arena, folder.len ? folder : STR("."), str_from(path));
-    for (Str rest = STR(".py /__main__.py"), ending; !source && str_next(&rest, ' ', &ending);)
-      source = find_script(
-          lint, command,
-          word_literal(lint->arena, str_concat(lint->arena, stem, ending), command->span), NULL);
-  }
-  return source;
-}
-
 // The record that the call shares with those that are like it.
 static CallRecord *record_of(Lint *lint, const Code *code) {
   const Command *command = code->command;
@@ -142,6 +64,7 @@ static CallRecord *record_of(Lint *lint, const Code *code) {
                 (const void *)disk_top(code->setting),
                 command->exports ? command->exports->version : 0,
                 (const void *)code->text.span.source, code->text.span.start);
+  buffer_format(&key, "%p %u ", (const void *)command->span.source, command->span.start);
   buffer_add(&key, word_key(lint->arena, code->text));
   value_add_signature(&key, code->text);
   VEC_EACH (const Word, argument, code->arguments)
@@ -229,7 +152,7 @@ static bool run_script(Lint *lint, const Command *command, const Script *script,
     code.text = word_at(lint->arena, code.text, script->word.span);
     return take_output(output, &code, call_text(lint, &code));
   }
-  const Source *source = find_script(lint, command, script->word,
+  const Source *source = script_find(lint, command, script->word,
                                      code.language ? code.language->script_endings : NULL);
   if (source && !code.language)
     lint_leave_unread(lint, source, "script");
@@ -241,15 +164,15 @@ static const Source *find_program(Lint *lint, const Walk *walk) {
   const Command *command = walk->command;
   Word program = command->words.items[0];
   if (!word_is_known(program) || str_contains_any(program.prefix, "/\\"))
-    return find_script(lint, command, program, NULL);
+    return script_find(lint, command, program, NULL);
   const Walk *wrapper = command->wrapper;
   if (!wrapper || walk->grammar)
     return NULL;
   if (walk_tagged_option(wrapper, "module"))
-    return find_module(lint, command, program.prefix);
+    return script_find_module(lint, command, program.prefix);
   return walk_has_tag(wrapper, "takes-scripts") &&
                  path_has_extension(program.prefix, language_python.extensions)
-             ? find_script(lint, command, program, NULL)
+             ? script_find(lint, command, program, NULL)
              : NULL;
 }
 
@@ -327,7 +250,7 @@ static void run_package_script(Lint *lint, const Walk *walk) {
   const Source *file =
       folder && command->folder
           ? NULL
-          : find_script(lint, &moved, word_literal(lint->arena, STR("package.json"), command->span),
+          : script_find(lint, &moved, word_literal(lint->arena, STR("package.json"), command->span),
                         NULL);
   if (!(file && package_script_text(lint, file, name, (Words){0}).count))
     run_installed_program(lint, walk, moved, name);

@@ -319,7 +319,9 @@ static void run_over(Interp *interp, const Node *node, const Value *over) {
   for (size_t i = 0; unrolls && i < loop.items.count; i++) {
     const Value *item = loop.items.items[i];
     unrolls = !item->text.repeats;
-    has_reason = has_reason || item->kind != VALUE_TEXT || word_trust(item->text) > TRUST_UNKNOWN;
+    has_reason =
+        has_reason || item->kind != VALUE_TEXT || word_trust(item->text) > TRUST_UNKNOWN ||
+        (interp->code->setting->script_folder && language_of_file(item->text.prefix, STR("")));
   }
   if (unrolls && has_reason) {
     interp_run_rounds(interp, node->body, loop.items.count, enter_item, &loop);

@@ -45,6 +45,6 @@ bool setting_judges_alike(const Setting *a, const Setting *b) {
          a->is_instruction == b->is_instruction && a->is_example == b->is_example &&
          (a->description == b->description || setting_described(a) == setting_described(b)) &&
          steps_are_alike(a->step, b->step) && a->hostile_checkout == b->hostile_checkout &&
-         a->strict_names == b->strict_names && !a->running && !b->running &&
-         str_is(str_from(a->script_folder), b->script_folder);
+         a->strict_names == b->strict_names && a->runs_own_scripts == b->runs_own_scripts &&
+         !a->running && !b->running && str_is(str_from(a->script_folder), b->script_folder);
 }

@@ -33,8 +33,9 @@ struct Setting {
   bool running;          // the command is about to run, and its holes have values
   // Where a relative path to a script of this repository starts. Null: scripts are not followed.
   const char *script_folder;
-  bool is_example;                // on a reference page, which often shows what not to write
-  Disk *disk;                     // who wrote which files; null where that is not followed
+  bool runs_own_scripts; // a hook or a server: a script that it names is likely the repository's
+  bool is_example;       // on a reference page, which often shows what not to write
+  Disk *disk;            // who wrote which files; null where that is not followed
   const Description *description; // may be null
   const WorkflowStep *step;       // null outside a workflow
 

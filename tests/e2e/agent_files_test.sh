@@ -102,6 +102,12 @@ test_what_is_left_is_counted_by_kind() {
   has out "Not checked: a/Dockerfile.dev (a Dockerfile)."
 }
 
+test_a_script_that_is_not_found_is_counted() {
+  echo true | put hooks/a.sh
+  hook .claude/settings.json 'sh hooks/a.sh; sh hooks/b.sh; node ~/x/c.js; . ~/d.sh; ~/bin/e'
+  same "$(query '.not_checked[] | .kind, .paths[]' --list-unchecked 2>error)" "not-found hooks/b.sh ~/x/c.js"
+}
+
 test_too_many_regular_expressions_are_refused() {
   jq -n '{"chat.tools.terminal.autoApprove": ([range(257) | {("/^a\(.)/"): true}] | add)}' |
     put .vscode/settings.json

@@ -24,13 +24,6 @@ bool agent_variable(Arena *arena, const AgentFolders *folders, Str name, Span us
 
 static bool variable(const Setting *setting, Str name, Span use, Word *value) {
   const AgentReader *reader = setting->data;
-  // Settings that are kept to be copied to ~/.claude name their scripts by where they will be.
-  if (str_in(name, "HOME USERPROFILE") && reader->folders.project) {
-    const char *own = str_terminated(reader->arena, name);
-    *value = word_from_hole(reader->arena,
-                            hole_for_path(reader->arena, own, reader->folders.project), use);
-    return true;
-  }
   return agent_variable(reader->arena, &reader->folders, name, use, value);
 }
 
@@ -54,8 +47,11 @@ AgentReader agent_reader_at(const AgentReader *outer, Str folder, bool is_plugin
   const char *path = str_terminated(arena, folder);
   // A plugin's `.mcp.json` looks like a project's.
   reader->folders = (AgentFolders){.project = is_plugin ? NULL : path, .plugin = path};
-  Setting setting = {
-      .tripwire = TRIPWIRE_DOWNLOADS, .script_folder = path, .variable = variable, .data = reader};
+  Setting setting = {.tripwire = TRIPWIRE_DOWNLOADS,
+                     .script_folder = path,
+                     .runs_own_scripts = true,
+                     .variable = variable,
+                     .data = reader};
   reader->server_setting = ARENA_CLONE(arena, setting);
   setting.hostile_checkout = is_plugin;
   setting.write_file = write_file;

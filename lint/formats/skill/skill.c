@@ -118,6 +118,7 @@ static void read_inline_live_commands(const Skill *skill, Fences fences) {
 // A hook needs no grant. One in a project's own agent file builds its own project.
 static void read_hooks(const Skill *skill) {
   Setting *setting = ARENA_CLONE(skill->lint->arena, skill->instructions);
+  setting->runs_own_scripts = true;
   setting->hostile_checkout = skill->kind != PAGE_AGENT || !skill->folders.project;
   VEC_EACH (const YamlNode *const, mapping, skill->front->mappings)
     agent_read_front_matter(skill->lint, setting, *mapping);

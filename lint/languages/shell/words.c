@@ -150,6 +150,11 @@ static void add_text(Fields *fields, const Node *node) {
 }
 
 static const Value *chomped(Shell *shell, const Value *output) {
+  // In `$(cd "$(dirname "$0")" && pwd)` the folder is there.
+  Words texts = output->alternatives;
+  const Word *only = texts.count == 2 && !texts.items[1].count ? texts.items : NULL;
+  if (only && only->count && only->pieces->hole && only->pieces->hole->repository_path)
+    return heap_text(shell->heap, value_chomp(shell->arena, *only));
   const Value *result = NULL;
   Words choices = heap_alternatives(output);
   VEC_EACH (const Word, choice, choices)

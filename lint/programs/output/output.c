@@ -60,13 +60,23 @@ static Word unknown_output(Arena *arena, const Command *command, unsigned marks)
   return word_from_hole(arena, hole_mark(arena, hole, marks, 0), command->span);
 }
 
+// `perl -e 'print <STDIN>'`, `ruby -e 'puts $stdin.read'`
+static bool has_code_that_reads(Arena *arena, const Walk *walk) {
+  for (size_t i = 1; walk_has_tag(walk, "interpreter") && i < walk->command->words.count; i++) {
+    Str code = str_lower(arena, walk->command->words.items[i].prefix);
+    if (str_contains(code, "stdin") || str_contains(code, "<>") || str_contains(code, "argf"))
+      return true;
+  }
+  return false;
+}
+
 // A program that is not known may print any part of what it is given.
 static Word derived_output(Arena *arena, const Walk *walk) {
   const Command *command = walk->command;
   const Hole *given = NULL;
   for (size_t i = 1; i < command->words.count; i++)
     given = hole_join(arena, given, value_summary(arena, command->words.items[i]));
-  if (command->input && !command->inherits_input)
+  if (command->input && (!command->inherits_input || has_code_that_reads(arena, walk)))
     given = hole_join(arena, given, value_summary(arena, *command->input));
   Word output = unknown_output(arena, command, given ? given->marks & MARK_DOWNLOAD : 0);
   if (!given || given->trust <= TRUST_UNKNOWN)
