@@ -104,6 +104,13 @@ size_t str_find_last_char(Str str, char c) {
   return STR_NOT_FOUND;
 }
 
+Str str_upper(Arena *arena, Str str) {
+  char *upper = str_terminated(arena, str);
+  for (size_t i = 0; i < str.len; i++)
+    upper[i] = (char)(upper[i] >= 'a' && upper[i] <= 'z' ? upper[i] - 'a' + 'A' : upper[i]);
+  return (Str){upper, str.len};
+}
+
 bool str_next(Str *rest, char separator, Str *field) {
   if (!rest->len)
     return false;

@@ -119,6 +119,7 @@ char *str_terminated(Arena *arena, Str str);
 char *str_translated(Arena *arena, Str str, char from, char to);
 Str str_copy(Arena *arena, Str str);
 Str str_lower(Arena *arena, Str str);
+Str str_upper(Arena *arena, Str str);
 Str str_concat(Arena *arena, Str a, Str b);
 // The start of the first line, short enough to quote in a message.
 const char *str_excerpt(Arena *arena, Str str);

@@ -172,7 +172,7 @@ void callers_lower_findings(Callers *callers) {
     mark_callees(callers, *file, false);
   // A file's calls include those that its callees make, with the values that it really passes.
   VEC_EACH (CallingFile *, file, callers->files)
-    if (!has_only_seen_callers(*file))
+    if (!has_only_seen_callers(*file) || (*file)->is_dispatched)
       mark_callees(callers, *file, true);
   VEC_EACH (CallingFile *, file, callers->files)
     if (has_only_seen_callers(*file) && (*file)->is_reached)

@@ -76,6 +76,8 @@ const Hole *disk_hole(Arena *arena, const Setting *setting, Str path);
 // The layer that holds `path` for this command, or null. What begins with a hole is looked for in
 // the folder where the script began, too.
 const Layer *disk_find(const Command *command, Str path);
+// The outsider's files at `path`, or below it; or null.
+const Layer *disk_find_around(const Command *command, Str path);
 // Whether `layer`, which was found for `path`, holds it only if a hole in front is a relative path.
 bool disk_is_guess(const Layer *layer, Str path);
 // The layer of the author's downloads that may have replaced `path` of `layer`, or null.

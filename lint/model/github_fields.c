@@ -66,6 +66,11 @@ const Hole *github_field(Arena *arena, Str path, const char *origin, Span span) 
   return hole_mark(arena, hole, marks[row->names], 0);
 }
 
+const Hole *github_own_branch(Arena *arena, const char *origin, Span span) {
+  return hole_from(arena, TRUST_UNKNOWN, MAY_BRANCH_NAME, (Origin){ORIGIN_EVENT, origin, origin},
+                   span, "is a branch of this repository, since an `if` keeps forks out");
+}
+
 unsigned github_field_marks(Str path) {
   const GithubFieldsRow *row = find(path);
   return row ? marks[row->names] : 0;
@@ -97,8 +102,6 @@ bool github_field_ends(Word word, const char *field) {
 }
 
 Str github_input_variable(Arena *arena, Str input) {
-  char *name = arena_format(arena, "INPUT_%.*s", STR_ARG(input));
-  for (char *at = name; *at; at++)
-    *at = (char)(*at == ' ' ? '_' : *at >= 'a' && *at <= 'z' ? *at - 'a' + 'A' : *at);
-  return str_from(name);
+  return str_concat(arena, STR("INPUT_"),
+                    str_upper(arena, (Str){str_translated(arena, input, ' ', '_'), input.len}));
 }

@@ -6,6 +6,8 @@
 // A path is names joined by dots, in lower case and without array indexes. Only its end need be
 // given. `origin` and `span` start the hole's flow.
 const Hole *github_field(Arena *arena, Str path, const char *origin, Span span);
+// The head branch of a pull request that is known to come from no fork.
+const Hole *github_own_branch(Arena *arena, const char *origin, Span span);
 unsigned github_field_marks(Str path);
 // Whether the field is an object or an array.
 bool github_field_is_object(Str path);

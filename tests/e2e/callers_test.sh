@@ -154,6 +154,15 @@ test_a_pull_requests_action_is_not_counted_as_unread() {
   same "$(query '.findings[0].rule, (.not_checked | length)' "$WORKFLOW")" "S10 0"
 }
 
+test_a_workflow_that_is_called_and_also_started_by_hand() {
+  mkdir -p .github/workflows
+  printf '%s\n' 'on: push' 'jobs: {a: {uses: ./.github/workflows/r.yml, with: {a: fixed, b: fixed}}}' >"$WORKFLOW"
+  printf '%s\n' 'on:' '  workflow_dispatch: {inputs: {a: {type: choice}, b: {type: string}}}' \
+    '  workflow_call: {inputs: {a: {type: string}, b: {type: string}}}' \
+    'jobs: {a: {steps: [{run: "echo ${{ inputs.a }} ${{ inputs.b }}"}]}}' >.github/workflows/r.yml
+  same "$(severities)" "note warning"
+}
+
 test_an_action_that_may_be_published() {
   action action.yml
   action tools/action.yml

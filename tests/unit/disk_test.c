@@ -687,6 +687,18 @@ TEST(actions_and_shells_that_are_not_listed) {
   assert_cases(WORKFLOW_PATH, STEPS_ON("workflow_run"), cases);
 }
 
+TEST(an_archive_of_their_files_is_theirs) {
+  static const Case cases[] = {
+      {"  - run: tar -czf /tmp/a.tgz .; tar -xf /tmp/a.tgz -C /tmp/b; /tmp/b/go.sh",
+       "S10 error /tmp/b/go"},
+      {"  - run: tar -cf /tmp/a.tar -C theirs src; tar -xf /tmp/a.tar -C /tmp/b; /tmp/b/go.sh",
+       "S10 error /tmp/b/go"},
+      {"  - run: zip -r a.zip theirs; unzip a.zip -d /tmp/b; /tmp/b/go.sh", "S10 error /tmp/b/go"},
+      {"  - run: tar -czf /tmp/a.tgz ours; tar -xf /tmp/a.tgz -C /tmp/b; /tmp/b/go.sh", ""},
+  };
+  assert_cases(WORKFLOW_PATH, BESIDE, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_pull_requests_files_are_run),
@@ -725,6 +737,7 @@ int main(void) {
       cmocka_unit_test(find_comes_down_to_their_folder),
       cmocka_unit_test(a_loop_over_their_files_gets_their_names),
       cmocka_unit_test(actions_and_shells_that_are_not_listed),
+      cmocka_unit_test(an_archive_of_their_files_is_theirs),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -120,12 +120,53 @@ TEST(anyone_can_comment_on_a_members_pull_request) {
   assert_cases(WORKFLOW_PATH, STEPS_ON("issue_comment"), cases);
 }
 
+TEST(without_forks_a_maintainer_names_the_branch) {
+  static const Case cases[] = {
+      {"  - if: github.event.pull_request.head.repo.full_name == github.repository\n    run: echo "
+       "\"${{ github.head_ref }}\"",
+       SPLICE_NOTE},
+      {"  - if: github.event_name == 'push'\n    run: echo \"${{ "
+       "github.event.pull_request.head.ref }}\"",
+       SPLICE_NOTE},
+      {"  - if: github.event.pull_request.head.repo.full_name == github.repository\n    run: git "
+       "fetch origin \"$GITHUB_HEAD_REF\"",
+       ""},
+      {"  - if: github.event.pull_request.head.repo.full_name == github.repository\n    run: echo "
+       "\"${{ github.event.pull_request.title }}\"",
+       SPLICE_ERROR},
+      {"  - if: github.event.pull_request.merged\n    run: echo \"${{ github.head_ref }}\"",
+       SPLICE_ERROR},
+      {"  - if: github.event.pull_request.head.repo.full_name == github.repository || "
+       "github.event.action == 'opened'\n    run: echo \"${{ github.head_ref }}\"",
+       SPLICE_ERROR},
+      {"  - if: github.event.workflow_run.event == 'pull_request'\n    run: echo \"${{ "
+       "github.event.workflow_run.head_branch }}\"",
+       SPLICE_ERROR},
+      {"  - if: github.event.workflow_run.event == 'push'\n    run: echo \"${{ "
+       "github.event.workflow_run.head_branch }}\"",
+       SPLICE_NOTE},
+      {"  - if: github.event.pull_request.user.login == 'renovate[bot]'\n    run: gh pr checkout "
+       "1; make",
+       ""},
+      {"  - if: github.event.pull_request.head.user.login == github.repository_owner\n    run: gh "
+       "pr checkout 1; make",
+       ""},
+      {"  - run: git checkout \"origin/$GITHUB_HEAD_REF\"; make", GUARDED},
+      {"  - run: git checkout \"fork/$GITHUB_HEAD_REF\"; make", RUNS},
+      {"  - run: git fetch origin \"pull/1/head:refs/remotes/origin/$GITHUB_HEAD_REF\"; git "
+       "checkout \"origin/$GITHUB_HEAD_REF\"; make",
+       RUNS},
+  };
+  assert_cases(WORKFLOW_PATH, STEPS_ON("[push, pull_request_target]"), cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_condition_excludes_forks),
       cmocka_unit_test(the_answer_is_stored_first),
       cmocka_unit_test(a_step_fails_for_forks),
       cmocka_unit_test(anyone_can_comment_on_a_members_pull_request),
+      cmocka_unit_test(without_forks_a_maintainer_names_the_branch),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

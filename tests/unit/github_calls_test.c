@@ -238,6 +238,26 @@ TEST(replies_of_the_api_are_followed_in_python) {
   assert_cases(WORKFLOW_PATH, STEPS_ON("issues") "  - shell: python\n    run: ", cases);
 }
 
+TEST(a_container_action_is_followed_into_its_entry_point) {
+  static const Example first[] = {
+      {WORKFLOW_PATH, STEPS_ON("issues") "  - {uses: ./a, with: {t: \"" TITLE "\", u: fixed}}\n"},
+      {"a/action.yml", "inputs: {t: {}, u: {}}\nruns: {using: docker, image: Dockerfile, args: "
+                       "['${{ inputs.u }}', '${{ inputs.t }}']}\n"},
+      {"a/Dockerfile", "FROM a\nCOPY go.sh /bin/\nENTRYPOINT [\"/bin/go.sh\"]\n"},
+      {"a/go.sh", "eval \"$1\"\neval \"$2\"\n"},
+  };
+  assert_files(first, COUNT_OF(first), "shell-injection/001 error \"$2\"");
+  static const Example second[] = {
+      {WORKFLOW_PATH, STEPS_ON("issues") "  - {uses: ./a, with: {t: \"" TITLE "\", u: fixed}}\n"},
+      {"a/action.yml",
+       "inputs: {t: {}, u: {}}\nruns: {using: docker, image: Dockerfile, env: {A: b}}\n"},
+      {"a/Dockerfile", "FROM a\r\nentrypoint [\"python\", \"/app/src/go.py\"]"},
+      {"a/src/go.py",
+       "import os\nos.system(os.environ['INPUT_U'])\nos.system(os.environ['INPUT_T'])\n"},
+  };
+  assert_files(second, COUNT_OF(second), "shell-injection/001 error os.environ['INPUT_T");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(an_action_gets_its_callers_values),
@@ -252,6 +272,7 @@ int main(void) {
       cmocka_unit_test(a_late_call_with_a_new_threat_is_still_read),
       cmocka_unit_test(a_script_is_found_as_its_launcher_finds_it),
       cmocka_unit_test(replies_of_the_api_are_followed_in_python),
+      cmocka_unit_test(a_container_action_is_followed_into_its_entry_point),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

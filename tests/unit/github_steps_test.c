@@ -273,6 +273,47 @@ TEST(cmd_pastes_variables_into_its_lines) {
                cases);
 }
 
+TEST(outputs_that_hold_replies_files_and_groups) {
+  static const Case cases[] = {
+      {"  - id: a\n    uses: octokit/request-action@v1\n    with: {route: a}\n  - run: |\n      "
+       "echo \"${{ fromJSON(steps.a.outputs.data).head.ref }}\"",
+       SPLICE_ERROR},
+      {"  - id: a\n    uses: octokit/request-action@v1\n    with: {route: a}\n  - run: |\n      "
+       "echo \"${{ fromJSON(steps.a.outputs.data).number }}\"",
+       ""},
+      {"  - id: a\n    uses: octokit/graphql-action@v1\n    with: {query: a}\n  - run: |\n      "
+       "echo \"${{ fromJSON(steps.a.outputs.data).repository.issue.title }}\"",
+       SPLICE_ERROR},
+      {"  - id: a\n    uses: dorny/paths-filter@v1\n    with: {filters: a}\n  - run: |\n      echo "
+       "'${{ toJSON(steps.a.outputs) }}'",
+       ""},
+      {"  - id: a\n    uses: dorny/paths-filter@v1\n    with: {list-files: json}\n  - run: |\n     "
+       " echo '${{ toJSON(steps.a.outputs) }}'",
+       SPLICE_ERROR},
+      {"  - id: a\n    uses: actions/ai-inference@v1\n    with: {prompt: a}\n  - run: |\n      "
+       "eval \"$(cat ${{ steps.a.outputs.response-file }})\"",
+       "shell-injection/001 error \"$(cat"},
+      {"  - id: a\n    uses: anthropics/claude-code-action@v1\n    with: {prompt: a}\n  - run: |\n "
+       "     eval \"$(jq -r '.[-1].result' ${{ steps.a.outputs.execution_file }})\"",
+       "shell-injection/001 error \"$(jq"},
+      {"  - id: a\n    uses: anthropics/claude-code-action@v1\n    with: {prompt: a}\n  - run: |\n "
+       "     eval \"$(jq -r '.[-1].num_turns' ${{ steps.a.outputs.execution_file }})\"",
+       ""},
+      {"  - id: a\n    uses: actions-ecosystem/action-regex-match@v1\n    with: {text: '${{ "
+       "github.event.issue.body }}', regex: '(\\d+) (.*)'}\n  - run: |\n      echo ${{ "
+       "steps.a.outputs.group1 }}",
+       ""},
+      {"  - id: a\n    uses: actions-ecosystem/action-regex-match@v1\n    with: {text: '${{ "
+       "github.event.issue.body }}', regex: '(\\d+) (.*)'}\n  - run: |\n      echo ${{ "
+       "steps.a.outputs.group2 }}",
+       SPLICE_ERROR},
+      {"  - run: eval \"$(gh api ${{ github.event.workflow_run.artifacts_url }} -q "
+       "'.artifacts[0].name')\"",
+       "shell-injection/001 error \"$(gh"},
+  };
+  assert_cases(WORKFLOW_PATH, STEPS_ON("issues"), cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(inputs_are_trusted_by_type),
@@ -287,6 +328,7 @@ int main(void) {
       cmocka_unit_test(what_cannot_be_read_is_reported),
       cmocka_unit_test(the_default_shell_of_a_container_is_sh),
       cmocka_unit_test(cmd_pastes_variables_into_its_lines),
+      cmocka_unit_test(outputs_that_hold_replies_files_and_groups),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

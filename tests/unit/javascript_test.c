@@ -512,6 +512,19 @@ TEST(commands_for_another_machine_or_language) {
   assert_cases(SCRIPT, cases);
 }
 
+TEST(a_map_keeps_the_members_of_its_values_apart) {
+  static const Case cases[] = {
+      {"const m = new Map(keys().map((k) => [k, {a: 'ls', b: v}]));\nexecSync(m.get(1).a); for "
+       "(const p of m.values()) execSync(p.a)",
+       ""},
+      {"const m = new Map(keys().map((k) => [k, {a: 'ls', b: v}]));\nexecSync(m.get(1).b)",
+       CODE("m.get")},
+      {"const t = {}; t[key()] = (x) => execSync(x); t.go(v)", CODE("x)")},
+      {"const name = 'a'.toUpperCase(); execSync({A: 'ls', a: v}[name])", ""},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_way_to_start_a_process),
@@ -544,6 +557,7 @@ int main(void) {
       cmocka_unit_test(a_helper_is_judged_for_each_program_however_late),
       cmocka_unit_test(an_optional_word_ends_before_the_next),
       cmocka_unit_test(commands_for_another_machine_or_language),
+      cmocka_unit_test(a_map_keeps_the_members_of_its_values_apart),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -234,6 +234,33 @@ TEST(a_stored_answer_is_a_models) {
   assert_cases(WORKFLOW_PATH, STEPS_ON("push"), cases);
 }
 
+TEST(a_call_of_the_sdk_is_a_launch) {
+  static const Case cases[] = {
+      {"  - env: {B: \"${{ github.event.issue.body }}\"}\n    shell: node {0}\n    run: |\n      "
+       "const {query} = require('@anthropic-ai/claude-agent-sdk');\n      query({prompt: "
+       "process.env.B, options: {permissionMode: 'bypassPermissions'}})",
+       ERROR "query("},
+      {"  - env: {B: \"${{ github.event.issue.body }}\"}\n    shell: node {0}\n    run: |\n      "
+       "const {query} = require('@anthropic-ai/claude-agent-sdk');\n      query({prompt: "
+       "process.env.B, options: {allowedTools: ['Read', 'Bash']}})",
+       ERROR "query("},
+      {"  - env: {B: \"${{ github.event.issue.body }}\"}\n    shell: node {0}\n    run: |\n      "
+       "const {query} = require('@anthropic-ai/claude-agent-sdk');\n      query({prompt: "
+       "process.env.B, options: {allowedTools: ['Read']}})",
+       ""},
+      {"  - env: {B: \"${{ github.event.issue.body }}\"}\n    shell: python\n    run: |\n      "
+       "import os\n      from claude_agent_sdk import query, ClaudeAgentOptions as O\n      "
+       "query(prompt=os.environ['B'], options=O(permission_mode='bypassPermissions'))",
+       ERROR "query("},
+      {"  - env: {B: \"${{ github.event.issue.body }}\"}\n    shell: python\n    run: |\n      "
+       "import os\n      from claude_agent_sdk import query, ClaudeAgentOptions as O\n      "
+       "query(prompt=os.environ['B'], options=O(permission_mode='bypassPermissions', "
+       "tools=['Read']))",
+       ""},
+  };
+  assert_cases(WORKFLOW_PATH, STEPS_ON("issues"), cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_agent_is_sent_to_a_pull_requests_files),
@@ -246,6 +273,7 @@ int main(void) {
       cmocka_unit_test(other_agents_are_launches),
       cmocka_unit_test(files_of_settings_and_templates_count),
       cmocka_unit_test(a_stored_answer_is_a_models),
+      cmocka_unit_test(a_call_of_the_sdk_is_a_launch),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -407,6 +407,17 @@ TEST(each_option_keeps_its_own_value) {
   assert_cases(SCRIPT, cases);
 }
 
+TEST(a_replacement_leaves_what_it_cannot_match) {
+  static const Case cases[] = {
+      {"u=\"https://a/$V\"; curl \"${u//\\/x/}\"", ""},
+      {"u=\"https://a/$V\"; curl \"${u//https:\\/\\/a\\//}\"", OPTION("\"${u")},
+      {"u=\"https://a/$V\"; curl \"${u/*\\//}\"", OPTION("\"${u")},
+      {"eval \"echo $(sed 's/[^0-9]//g' <<<\"$V\")\"", ""},
+      {"eval \"echo $(sed 's/[^a-z]//g' <<<\"$V\")\"", CODE("\"echo")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(quoting_and_splitting),
@@ -433,6 +444,7 @@ int main(void) {
       cmocka_unit_test(a_table_or_a_list_leaves_a_choice),
       cmocka_unit_test(a_function_calls_itself_in_a_subshell),
       cmocka_unit_test(each_option_keeps_its_own_value),
+      cmocka_unit_test(a_replacement_leaves_what_it_cannot_match),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,6 +10,7 @@
 #include "lint/formats/github/script.h"
 #include "lint/model/github_fields.h"
 #include "lint/model/value.h"
+#include "lint/syntax/pattern.h"
 
 static const Interpreter interpreters[] = {
     [ACTION_CODE_INPUTS_LANGUAGE_SHELL] = {.language = &language_shell, .parser = "the shell"},
@@ -39,6 +40,34 @@ static const Data *run_code_inputs(const Scope *scope, const YamlNode *step, Str
   return outputs;
 }
 
+// `counts` are the members that hold no text of the model's, where the file is a list of records.
+static const Data *answer_file(const Scope *scope, Str name, Str counts, Span span) {
+  Arena *arena = scope->reader->arena;
+  Word path = word_from_hole(arena, hole_new(arena, TRUST_TRUSTED, 0, name.data, span, NULL), span);
+  const Data *text =
+      data_named(arena, name, span, TRUST_OUTSIDER, 0, "is in a file with a model's answer");
+  Data *record = data_record(arena, text);
+  for (Str rest = counts, member; str_next(&rest, ' ', &member);)
+    data_put(arena, record, member, data_trusted(), span);
+  Word answer = counts.len ? data_to_json(arena, data_list(arena, record, span), span)
+                           : data_text(arena, text, span);
+  map_put(arena, &scope->machine->files, disk_path(arena, STR("."), &path),
+          ARENA_CLONE(arena, answer));
+  return data_from_word(arena, path);
+}
+
+// The action leaves out a group that repeats an earlier one, but never gives it another's text.
+static unsigned left_in_group(const Scope *scope, const ActionOutputsRow *row,
+                              const YamlNode *step) {
+  if (row->kind != ACTION_OUTPUTS_KIND_GROUP)
+    return MAY_ANYTHING;
+  Word regex = github_text(scope, github_input(yaml_get(step, "with"), STR("regex")));
+  unsigned number = (unsigned)(row->output[strlen(row->output) - 1] - '0');
+  return regex.open ? MAY_ANYTHING
+                    : pattern_read_group(regex.prefix, (RegexStyle){.perl_syntax = true}, number) |
+                          MAY_BE_EMPTY;
+}
+
 // `name` is that of the output, or of all outputs for a row that matches many.
 static const Data *listed_output(const Scope *scope, const ActionOutputsRow *row,
                                  const YamlNode *step, Str name) {
@@ -49,18 +78,26 @@ static const Data *listed_output(const Scope *scope, const ActionOutputsRow *row
   case ACTION_OUTPUTS_KIND_FIELD:
     return data_opaque(arena, github_field(arena, str_from(row->detail), name.data, span));
   case ACTION_OUTPUTS_KIND_FILES:
+    if (*row->detail && (!input || str_is(yaml_string(input), "none")))
+      return data_nothing();
     return data_named(arena, name, span, TRUST_OUTSIDER,
                       str_in(yaml_string(input), "shell escape") ? MARK_SHELL_QUOTED : 0,
                       "holds names of changed files, which outsiders choose");
   case ACTION_OUTPUTS_KIND_MODEL:
     return data_named(arena, name, span, TRUST_OUTSIDER, 0, "is a model's answer");
+  case ACTION_OUTPUTS_KIND_ANSWER_FILE:
+    return answer_file(scope, name, str_from(row->detail), span);
+  case ACTION_OUTPUTS_KIND_REPLY:
+    return data_from_word(
+        arena, data_to_json(arena, data_field(arena, str_from(row->detail), span), span));
   case ACTION_OUTPUTS_KIND_CONTENTS:
     return input ? data_from_word(arena, github_file_contents(scope, github_text(scope, input)))
                  : data_unknown(arena, name, span, "is a file that is read");
   default: {
     Word text = value_store(arena, github_text(scope, input), span, "passed through",
                             str_from(row->action));
-    return data_opaque(arena, hole_part(arena, value_summary(arena, text)));
+    return data_opaque(arena, hole_confine(arena, hole_part(arena, value_summary(arena, text)),
+                                           left_in_group(scope, row, step)));
   }
   }
 }

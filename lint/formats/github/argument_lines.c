@@ -4,6 +4,7 @@
 #include "catalog/program.h"
 #include "catalog/tables/action_commands.h"
 #include "catalog/tables/base_images.h"
+#include "lint/formats/github/dockerfile.h"
 #include "lint/formats/github/script.h"
 
 // Cuts a line into words at white space outside quotes.
@@ -173,15 +174,28 @@ void github_run_argument_lines(const Scope *scope, const YamlNode *step, Str act
     run_listed_command(scope, step, str_from(row->command));
 }
 
-void github_run_container_action(const Scope *scope, const YamlNode *runs) {
+void github_run_container_action(const Scope *scope, const YamlNode *root) {
+  const YamlNode *runs = yaml_get(root, "runs");
+  const YamlNode *inputs = yaml_get(root, "inputs");
   const YamlNode *image = yaml_get(runs, "image");
   const YamlNode *list = yaml_get(runs, "args");
   if (!image)
     return;
-  Words arguments = {0};
+  Reader *reader = scope->reader;
+  const YamlNode *entry_point = yaml_get(runs, "entrypoint");
+  Words words = entry_point ? (Words){0} : dockerfile_entry_point(reader, image);
+  if (entry_point)
+    VEC_PUSH(reader->arena, words, dockerfile_original(reader, image, filled(scope, entry_point)));
+  bool has_program = words.count;
+  Scope inner = github_with_input_variables(*scope, inputs);
+  if (yaml_get(runs, "env"))
+    inner.env = github_add_env(scope, yaml_get(runs, "env"), inner.env);
   for (size_t i = 0; list && i < list->items.count; i++)
-    VEC_PUSH(scope->reader->arena, arguments, filled(scope, list->items.items[i]));
-  run_container(scope, image, yaml_get(runs, "entrypoint"), arguments, NULL);
+    VEC_PUSH(reader->arena, words, filled(scope, list->items.items[i]));
+  if (has_program)
+    run_words(&inner, NULL, words, image->span);
+  else
+    run_container(&inner, image, NULL, words, NULL);
 }
 
 static void run_options(const Scope *scope, const YamlNode *container) {

@@ -51,7 +51,8 @@ static Callee *find_callee(const Scope *scope, const YamlNode *uses, bool is_job
   if (!callee->root && !is_job)
     callee = open_callee(reader, path_join(arena, path, STR("action.yaml")), uses->span);
   const YamlNode *runs = yaml_get(callee->root, "runs");
-  bool can_be_read = callee->root && (is_job || yaml_get(runs, "steps") || yaml_get(runs, "main"));
+  bool can_be_read = callee->root && (is_job || yaml_get(runs, "steps") || yaml_get(runs, "main") ||
+                                      yaml_get(runs, "image"));
   return can_be_read && !callee->is_being_read ? callee : NULL;
 }
 

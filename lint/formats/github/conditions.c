@@ -6,6 +6,7 @@
 
 typedef enum {
   FOR_FORK,
+  FOR_ANY_FORK,         // merged or not
   WITHOUT_WRITE_ACCESS, // it is also assumed that no one with write access has acted
   WITH_STORED_TESTS,    // and here, that each step which stored a test has run and looked it up
 } Question;
@@ -49,7 +50,7 @@ static Truth flag(const Assumption *assumed, Str path) {
   if (is_never_empty(assumed, path))
     return TRUTH_TRUE;
   if (str_ends_with(path, ".pull_request.merged") || str_ends_with(path, ".pull_request.merged_at"))
-    return TRUTH_FALSE;
+    return assumed->question == FOR_ANY_FORK ? TRUTH_EITHER : TRUTH_FALSE;
   bool is_set =
       (str_ends_with(path, ".head.repo.fork") && str_starts_with(assumed->event, "pull")) ||
       (str_ends_with(path, ".head_repository.fork") && str_is(assumed->event, "workflow_run"));
@@ -60,12 +61,12 @@ static Truth equals_text(const Assumption *assumed, Str path, Str text) {
   text = str_lower(assumed->arena, text);
   if (str_is(path, "github.event_name"))
     return truth_of(str_equals(text, assumed->event));
-  // A bot of GitHub's opens its pull requests from a branch of the repository itself.
-  bool is_own =
-      has_mark(path, MARK_HEAD_REPOSITORY) ||
-      (str_is(path, "github.event.pull_request.user.login") && str_is(text, "dependabot[bot]")) ||
-      (str_ends_with(path, ".workflow_run.event") &&
-       str_in(text, "push schedule release workflow_dispatch merge_group"));
+  // These bots open their pull requests from a branch of the repository itself.
+  bool is_own = has_mark(path, MARK_HEAD_REPOSITORY) ||
+                (str_is(path, "github.event.pull_request.user.login") &&
+                 str_in(text, "dependabot[bot] renovate[bot]")) ||
+                (str_ends_with(path, ".workflow_run.event") &&
+                 str_in(text, "push schedule release workflow_dispatch merge_group"));
   bool is_maintainers =
       (str_ends_with(path, ".author_association") && str_in(text, "owner member collaborator")) ||
       (str_is(path, "github.event.action") && str_in(text, "labeled assigned")) ||
@@ -271,4 +272,16 @@ Truth github_truth_for_fork(const Scope *scope, const Expression *condition) {
     if (privileged & 1U << i)
       truths |= 1U << under(scope, i, WITH_STORED_TESTS, condition);
   return sole_truth(truths);
+}
+
+bool github_excludes_forks(const Scope *scope, const Expression *condition, const char *events) {
+  unsigned among = 0;
+  for (Str rest = str_from(events), event; str_next(&rest, ' ', &event);)
+    among |= github_trigger(event);
+  // A file that is called may run under any of them.
+  among = among & scope->reader->written_triggers ? among & scope->reader->written_triggers : among;
+  for (size_t i = 0; i < CATALOG_GITHUB_TRIGGERS_COUNT; i++)
+    if (among & 1U << i && under(scope, i, FOR_ANY_FORK, condition) != TRUTH_FALSE)
+      return false;
+  return true;
 }

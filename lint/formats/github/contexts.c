@@ -70,7 +70,9 @@ static bool default_variable(const Scope *scope, Str name, Span use, Word *value
   Arena *arena = scope->reader->arena;
   Str member = name;
   const Hole *hole = NULL;
-  if (str_consume(&member, "GITHUB_")) {
+  if (str_is(name, "GITHUB_HEAD_REF") && github_guard_owns_branch(scope, STR("github.head_ref"))) {
+    hole = github_own_branch(arena, "GITHUB_HEAD_REF", use);
+  } else if (str_consume(&member, "GITHUB_")) {
     member = str_lower(arena, member);
     const Data *path = data_get(scope->github, member);
     hole = path && path->kind == DATA_TEXT
@@ -125,9 +127,13 @@ const Data *github_declared_inputs(Reader *reader, const YamlNode *const *declar
       Word text =
           value_usually(arena, word_from_hole(arena, caller_input(arena, origin, span), span),
                         yaml_string(yaml_get(pair->value, "default")));
+      // What anyone may set by hand keeps that for its source, whatever callers pass.
+      const Data *earlier = data_get(inputs, name);
+      if (earlier && earlier != data_trusted() && count > 1)
+        continue;
       if (!str_in(type, "boolean number choice environment"))
         data_put(arena, inputs, name, data_from_word(arena, text), span);
-      else if (!data_get(inputs, name))
+      else if (!earlier)
         data_put(arena, inputs, name, data_trusted(), span);
     }
   }

@@ -66,6 +66,9 @@ static const Data *member_access(const Evaluation *at, const Expression *express
     is_filtered = is_filtered || index->kind == EXPRESSION_STAR;
     data = indexed(at, data, index);
   }
+  if (data->kind == DATA_FIELD && github_guard_owns_branch(at->scope, data->name))
+    data = from_hole(at,
+                     github_own_branch(at->arena, str_terminated(at->arena, data->name), at->span));
   return github_checked(at->scope, expression, data, at->span);
 }
 

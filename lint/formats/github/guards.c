@@ -58,17 +58,30 @@ void github_add_guard(Scope *scope, const YamlNode *condition) {
   scope->skippable.unguarded |= condition ? ~by_truth[TRUTH_TRUE].unguarded : 0;
   if (!expression)
     return;
-  Guard guard = {.outer = scope->guard};
+  Guard guard = {.outer = scope->guard, .condition = expression};
   scope->triggers = triggers_without(scope->triggers, by_truth[TRUTH_FALSE]);
   add_fixed(reader->arena, &guard, expression);
-  if (guard.fixed.entries.count)
-    scope->guard = ARENA_CLONE(reader->arena, guard);
+  scope->guard = ARENA_CLONE(reader->arena, guard);
 }
 
 bool github_guard_fixes(const Scope *scope, const Expression *expression) {
   Str path = scope->guard ? expression_path(scope->reader->arena, expression) : STR("");
   for (const Guard *guard = scope->guard; guard && path.len; guard = guard->outer)
     if (map_get(&guard->fixed, path))
+      return true;
+  return false;
+}
+
+// Only the name is a maintainer's. Anyone can open a pull request from a branch that is there, and
+// give it a title.
+bool github_guard_owns_branch(const Scope *scope, Str field) {
+  const char *events =
+      str_in(field, "github.head_ref github.event.pull_request.head.ref")
+          ? "pull_request pull_request_target pull_request_review pull_request_review_comment"
+      : str_is(field, "github.event.workflow_run.head_branch") ? "workflow_run"
+                                                               : NULL;
+  for (const Guard *guard = scope->guard; guard && events; guard = guard->outer)
+    if (github_excludes_forks(scope, guard->condition, events))
       return true;
   return false;
 }

@@ -56,6 +56,7 @@ typedef struct {
 // What the `if` of a step and of its job make certain.
 typedef struct Guard {
   const struct Guard *outer;
+  const Expression *condition;
   Map fixed;     // the paths of values that equal one of some literals
   Map succeeded; // those of them that equal `success`
 } Guard;
@@ -132,6 +133,8 @@ void github_judge_variable(Reader *reader, Word name, Word value, Span span);
 // Adds what `condition` makes certain to the scope.
 void github_add_guard(Scope *scope, const YamlNode *condition);
 bool github_guard_fixes(const Scope *scope, const Expression *expression);
+// Whether `field` is the name of a pull request's branch, where only those of this repository come.
+bool github_guard_owns_branch(const Scope *scope, Str field);
 // Whether the innermost `if` holds only when the needed job has passed.
 bool github_guard_needs_job(const Scope *scope, Str job);
 
@@ -151,6 +154,8 @@ bool github_event_has_text(const Scope *scope);
 void github_sort_triggers(const Scope *scope, const Expression *condition, Triggers by_truth[3]);
 // What `condition` is in every privileged run for a fork.
 Truth github_truth_for_fork(const Scope *scope, const Expression *condition);
+// Whether `condition` fails for a fork, also once it is merged, under each of these events.
+bool github_excludes_forks(const Scope *scope, const Expression *condition, const char *events);
 // Whether `condition` is known to be as `holds` says under the scope's assumed trigger.
 bool github_is_certainly(const Scope *scope, const Expression *condition, bool holds);
 

@@ -318,8 +318,7 @@ const Data *github_run_code(const Scope *scope, const YamlNode *step, const Yaml
   return step_file_finish(&run->outputs);
 }
 
-// The runner gives each input to the action's program as a variable.
-static Scope with_input_variables(Scope scope, const YamlNode *inputs) {
+Scope github_with_input_variables(Scope scope, const YamlNode *inputs) {
   Arena *arena = scope.reader->arena;
   Data *env = data_record(arena, scope.env);
   for (size_t i = 0; inputs && i < inputs->pairs.count; i++) {
@@ -335,7 +334,7 @@ const Data *github_run_node_action(const Scope *outer, const YamlNode *root) {
   static const char *const phases[] = {"pre", "post", "main"};
   Reader *reader = outer->reader;
   Arena *arena = reader->arena;
-  Scope scope = with_input_variables(*outer, yaml_get(root, "inputs"));
+  Scope scope = github_with_input_variables(*outer, yaml_get(root, "inputs"));
   const Data *outputs =
       data_unknown(arena, STR("outputs"), root->span, "is set by code that execvet cannot see");
   for (size_t i = 0; i < COUNT_OF(phases); i++) {

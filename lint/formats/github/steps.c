@@ -81,6 +81,6 @@ const Data *github_run_action(Scope scope, const YamlNode *root) {
   scope.steps = data_record(scope.reader->arena, NULL);
   scope.shared = runs && runs->anchored;
   github_run_steps(scope, yaml_get(runs, "steps"));
-  github_run_container_action(&scope, runs);
+  github_run_container_action(&scope, root);
   return github_outputs(&scope, yaml_get(root, "outputs"), "value");
 }

@@ -1,24 +1,11 @@
 // Artifacts between the jobs of one run. One job builds a pull request without secrets, and what
 // it uploads is still the outsider's in the job that has them.
-#include "base/path.h"
 #include "lint/formats/github/reader.h"
 
 // `*` for a name that is not written out.
 static Str artifact_name(const Scope *scope, const YamlNode *with) {
   Word name = github_text(scope, github_input(with, STR("name")));
   return name.count && word_is_known(name) ? name.prefix : STR("*");
-}
-
-// The outsider's files at `path`, or below it.
-static const Layer *layer_around(const Command *command, Str path) {
-  const Layer *layer = disk_find(command, path);
-  if (layer_is_untrusted(layer))
-    return disk_is_guess(layer, path) ? NULL : layer;
-  for (layer = command->layers; layer; layer = layer->below)
-    if (layer_is_untrusted(layer) && path_is_within(layer->path, path) &&
-        layer->triggers & command->setting->step->triggers)
-      return layer;
-  return NULL;
 }
 
 static void note_upload(const Scope *scope, const Setting *setting, const YamlNode *step) {
@@ -33,7 +20,7 @@ static void note_upload(const Scope *scope, const Setting *setting, const YamlNo
     word_cut(arena, paths, STR("\n"), &path, &rest);
     paths = rest;
     const Layer *layer = path.count && str_at(path.prefix, 0) != '!'
-                             ? layer_around(&command, disk_path(arena, STR("."), &path))
+                             ? disk_find_around(&command, disk_path(arena, STR("."), &path))
                              : NULL;
     if (!layer || layer->is_doubtful)
       continue;

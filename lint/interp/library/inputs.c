@@ -92,10 +92,7 @@ static const Value *any_variable(Interp *interp, Span span) {
 static const Value *environment_variable(Interp *interp, Str name, Span span) {
   if (!interp_has_trait(interp, TRAIT_IGNORES_CASE) || variable_inherited(interp, name, span))
     return variable_ambient(interp, name, span);
-  char *upper = str_terminated(interp->arena, name);
-  for (char *c = upper; *c; c++)
-    *c = (char)(*c >= 'a' && *c <= 'z' ? *c - 'a' + 'A' : *c);
-  return variable_ambient(interp, str_from(upper), span);
+  return variable_ambient(interp, str_upper(interp->arena, name), span);
 }
 
 const Value *library_member(Interp *interp, const Object *object, Word key, Span span) {

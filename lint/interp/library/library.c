@@ -324,6 +324,8 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
                                 : (Outcome){0});
   case LIBRARY_EFFECT_ANSWER:
     return heap_text(heap, agent_answer(interp->arena, span_text(call->span), call->span));
+  case LIBRARY_EFFECT_AGENT:
+    return library_ask_agent(interp, call);
   case LIBRARY_EFFECT_NOTHING:
     return heap_none();
   case LIBRARY_EFFECT_TRUTH:

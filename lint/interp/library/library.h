@@ -86,6 +86,9 @@ Word library_word_within(Interp *interp, Word word, Span call, Span place);
 // Judges a process again, now that it is sent `input`. Null if `process` is none.
 const Value *library_feed(Interp *interp, const Value *process, const Value *input, Span span);
 
+// agent_calls.c
+const Value *library_ask_agent(Interp *interp, const Call *call);
+
 // bound_programs.c
 const Value *library_bound_program(Interp *interp, const LibraryRow *row, const Call *call);
 // plumbum pipes, redirects and starts its commands with operators. Returns what they print, or null

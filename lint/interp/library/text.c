@@ -184,6 +184,12 @@ const Value *text_effects(Interp *interp, const LibraryRow *row, const Call *cal
     return first;
   switch (row->effect) {
   case LIBRARY_EFFECT_TEXT:
+    if (str_in(str_from(row->detail), "upper lower") && first->kind == VALUE_TEXT && text.count &&
+        !word_has_holes(text))
+      return heap_text(
+          heap, word_literal(arena,
+                             (has_detail(row, "upper") ? str_upper : str_lower)(arena, text.prefix),
+                             call->span));
     if (has_detail(row, "group") && call->arguments.count > 2)
       return heap_many(heap, heap_part(heap, first, call->span));
     if (has_detail(row, "group") && call->arguments.count == 2)

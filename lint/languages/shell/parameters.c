@@ -10,8 +10,9 @@ typedef struct {
   const Node *operand; // may be null
   Span span;
   const Value *replacement;
-  unsigned left; // of the dangers, once the pattern has been replaced everywhere
-  Str separator; // of `%%:*`, which keeps what stands before the first
+  unsigned left;       // of the dangers, once the pattern has been replaced everywhere
+  char first_replaced; // what each match begins with; zero if that is not known
+  Str separator;       // of `%%:*`, which keeps what stands before the first
 } Parameter;
 
 static bool is_all(Str name) {
@@ -121,6 +122,9 @@ static void read_operands(Parameter *parameter) {
             ? pattern_read_regex(pattern_glob_to_regex(shell->arena, glob), (RegexStyle){0}).deleted
             : MAY_ANYTHING;
     parameter->replacement = shell_expand_one(shell, operation->replacement);
+    str_consume(&glob, "\\");
+    parameter->first_replaced =
+        holes || char_in(str_at(glob, 0), "*?[@+!#%") ? '\0' : str_at(glob, 0);
   } else if (str_is(parameter->sign, "%%")) {
     Str glob = {0};
     const Value *holes = NULL;
@@ -146,9 +150,13 @@ static const Value *transformed(const Parameter *parameter, const Value *value) 
   if (str_in(sign, ":- - := ="))
     return with_default(parameter, value);
   if (parameter->replacement && str_starts_with(sign, "/")) {
-    // What replaces a part of fixed text may come first in it.
-    return heap_text(shell->heap, filter_replace(arena, text, parameter->left,
-                                                 parameter->replacement->text, span));
+    // What replaces a part of fixed text may come first in it, unless the pattern begins otherwise.
+    bool keeps_start = parameter->first_replaced && !char_is_letter(parameter->first_replaced) &&
+                       char_is_letter(str_at(text.prefix, 0));
+    return heap_text(shell->heap, value_confine(arena,
+                                                filter_replace(arena, text, parameter->left,
+                                                               parameter->replacement->text, span),
+                                                keeps_start ? ~(unsigned)MAY_LEAD : MAY_ANYTHING));
   }
   if (str_is(sign, "%") && str_is(operand, "/*"))
     return heap_text(shell->heap, filter_folder_of(arena, text, span));
@@ -228,14 +236,11 @@ void fields_add_parameter(Fields *fields, const Node *node, Quoting quoting) {
   Shell *shell = fields->shell;
   Interp *interp = shell->interp;
   const Node *operation = node->operation;
-  Parameter parameter = {shell,
-                         node,
-                         operation ? operation->text : STR(""),
-                         operation ? operation->children : NULL,
-                         shell_span(shell, node),
-                         NULL,
-                         0,
-                         {0}};
+  Parameter parameter = {.shell = shell,
+                         .node = node,
+                         .sign = operation ? operation->text : STR(""),
+                         .operand = operation ? operation->children : NULL,
+                         .span = shell_span(shell, node)};
   Str index = node->subscript ? node->subscript->text : STR("");
   bool is_list = is_all(node->text) || is_all(index);
   const Value *value = shell_variable(shell, node->text, parameter.span);

@@ -211,6 +211,23 @@ static size_t first_path(const Walk *walk) {
   return words.count;
 }
 
+// A fork's branch is not on `origin`, unless it was fetched to that name.
+static bool names_only_own_branches(Arena *arena, const Walk *walk, size_t before) {
+  const Map *fetched = &walk->command->setting->disk->fetched;
+  for (size_t i = 1; i < before; i++) {
+    Word word = walk->command->words.items[i];
+    bool is_own = str_is(word.prefix, "origin/") && word.count == 2 &&
+                  word_trust(word) == TRUST_OUTSIDER &&
+                  !map_get(fetched, path_basename(word_key(arena, word))) &&
+                  !map_get(fetched, STR("origin/*"));
+    if (!is_own && is_pull_request(arena, walk, word) &&
+        !word_is(walk->command->words.items[i - 1], "-B") &&
+        !word_is(walk->command->words.items[i - 1], "-b"))
+      return false;
+  }
+  return !layer_is_untrusted(disk_find(walk->command, invocation_folder(arena, walk)));
+}
+
 static void add_checkout(Lint *lint, const Walk *walk) {
   Arena *arena = lint->arena;
   const Command *command = walk->command;
@@ -221,6 +238,7 @@ static void add_checkout(Lint *lint, const Walk *walk) {
   if (!is_theirs && (!command->layers || !has_base_branch(arena, walk, first)))
     return;
   Layer layer = is_theirs ? pull_request_layer(arena, walk) : (Layer){.kind = LAYER_OWN};
+  layer.is_doubtful = is_theirs && step && names_only_own_branches(arena, walk, first);
   bool is_whole = first == command->words.count;
   layer.is_copy = !is_whole;
   for (size_t i = first; i < command->words.count; i++) {

@@ -102,6 +102,25 @@ static void add_copies(Lint *lint, const Walk *walk, const Word *folder, Words o
              folder || count > 1);
 }
 
+// An archive with any of an outsider's files in it is theirs.
+static void add_archive(Lint *lint, const Walk *walk, const Word *archive, const Word *folder,
+                        Words files) {
+  Arena *arena = lint->arena;
+  const Command *command = walk->command;
+  if (!archive || !command->layers || !command->setting->step || word_is(*archive, "-"))
+    return;
+  Str start = disk_path_for(arena, command, folder);
+  VEC_EACH (const Word, file, files) {
+    const Layer *layer = disk_find_around(command, disk_path(arena, start, file));
+    if (!layer)
+      continue;
+    Layer packed = layer_moved(arena, layer, command->span, "packed here");
+    packed.is_copy = true;
+    disk_add(lint, command->setting, disk_path_for(arena, command, archive), packed);
+    return;
+  }
+}
+
 // The layer of the file that the command reads, or else of its standard input.
 static bool layer_of_source(Arena *arena, const Command *command, const Word *file, Layer *layer) {
   if (!file || word_names_standard_input(*file))
@@ -214,6 +233,8 @@ static bool add_transfer(Lint *lint, const Walk *walk, const TransfersRow *row) 
                                         : NULL;
   if (row->effect == TRANSFERS_EFFECT_COPY)
     add_copies(lint, walk, target, operands);
+  else if (row->effect == TRANSFERS_EFFECT_PACK)
+    add_archive(lint, walk, source, target, list_skip(operands, !*row->source));
   else if (row->effect == TRANSFERS_EFFECT_DOWNLOAD || row->effect == TRANSFERS_EFFECT_ADD)
     add_download(lint, walk, row, source, target);
   else if (row->effect != TRANSFERS_EFFECT_ARTIFACT)

@@ -239,6 +239,11 @@ PatternFacts filter_grep_facts(const Walk *grep) {
                                  : facts;
 }
 
+// Line ends between harmless lines are harmless too.
+static unsigned with_line_ends(unsigned in_a_line) {
+  return in_a_line | (in_a_line & (MAY_EQUALS | MAY_LETTERS) ? MAY_NEWLINE : 0);
+}
+
 Word filter_grep(Arena *arena, const Walk *grep, Word input) {
   Span span = grep->command->span;
   if (walk_option(grep, "-q") || walk_option(grep, "-c"))
@@ -263,9 +268,8 @@ Word filter_grep(Arena *arena, const Walk *grep, Word input) {
   // The names of the files that it finds are printed too.
   if ((walk_option(grep, "-r") || walk_option(grep, "-R")) && !walk_option(grep, "-h"))
     allowed = MAY_ANYTHING;
-  // Line ends between harmless lines are harmless too.
-  allowed |= allowed & (MAY_EQUALS | MAY_LETTERS) ? MAY_NEWLINE : 0;
-  return value_confine(arena, value_part(arena, input, span), allowed | MAY_BE_EMPTY);
+  return value_confine(arena, value_part(arena, input, span),
+                       with_line_ends(allowed) | MAY_BE_EMPTY);
 }
 
 // Takes one `s/pattern/replacement/flags` off the front of a script.
@@ -320,7 +324,7 @@ static const Hole *substituted(Arena *arena, const Hole *hole, const Str parts[3
     return hole_mark(arena, hole, MARK_ESCAPED, 0);
   hole = hole_part(arena, hole);
   if (is_global && !str_contains_any(replacement, "&\\"))
-    hole = hole_confine(arena, hole, pattern_read_regex(parts[0], style).deleted | MAY_NEWLINE);
+    hole = hole_confine(arena, hole, with_line_ends(pattern_read_regex(parts[0], style).deleted));
   // Text that is only put before or after the line is not mixed with it.
   if (!replacement.len || str_in(parts[0], "^ $"))
     return hole;

@@ -1,0 +1,60 @@
+// The Claude Agent SDK starts `claude` with its settings as options, so a call of it is that
+// launch.
+#include "lint/interp/library/library.h"
+#include "lint/model/list.h"
+#include "lint/programs/launches/agents.h"
+
+static const struct {
+  const char *names; // in JavaScript and in Python
+  const char *option;
+} settings[] = {
+    {"permissionMode permission_mode", "--permission-mode"},
+    {"allowedTools allowed_tools", "--allowedTools"},
+    {"disallowedTools disallowed_tools", "--disallowedTools"},
+    {"tools", "--tools"},
+    {"settingSources setting_sources", "--setting-sources"},
+    {"systemPrompt system_prompt", "--system-prompt"},
+};
+
+// A list is given with commas. Null if the setting is not there, or is an object.
+static const Word *setting_text(Interp *interp, const Value *options, const char *names,
+                                Span span) {
+  const Value *value = NULL;
+  for (Str rest = str_from(names), name; options && !value && str_next(&rest, ' ', &name);)
+    value = member_find(interp, options, name);
+  if (!value || (value->kind != VALUE_TEXT && !heap_is_list(value)))
+    return NULL;
+  Word text = heap_is_list(value)
+                  ? list_text(interp->arena, heap_item_words(&interp->heap, value), STR(","), span)
+                  : value->text;
+  text = library_word_within(interp, text, span, span);
+  return ARENA_CLONE(interp->arena, text);
+}
+
+const Value *library_ask_agent(Interp *interp, const Call *call) {
+  Arena *arena = interp->arena;
+  Span span = call->span;
+  const Value *prompt = call_option(interp, call, "prompt");
+  const Value *options = call_option(interp, call, "options");
+  const Word *folder = setting_text(interp, options, "cwd", span);
+  Word input = library_word_within(
+      interp, heap_text_of(&interp->heap, prompt ? prompt : heap_opaque()), span, span);
+  Command command = {.setting = interp->code->setting,
+                     .span = span,
+                     .folder = folder ? folder : files_folder(interp),
+                     .input = ARENA_CLONE(arena, input)};
+  VEC_PUSH(arena, command.words, word_literal(arena, STR("claude"), span));
+  VEC_PUSH(arena, command.words, word_literal(arena, STR("-p"), span));
+  for (size_t i = 0; i < COUNT_OF(settings); i++) {
+    const Word *text = setting_text(interp, options, settings[i].names, span);
+    if (text) {
+      VEC_PUSH(arena, command.words, word_literal(arena, str_from(settings[i].option), span));
+      VEC_PUSH(arena, command.words, *text);
+    }
+  }
+  interp->effects++;
+  // Elsewhere only S9 could apply, and the SDK's versions differ in which settings they load.
+  if (command.setting->step)
+    lint_command(interp->lint, &command, NULL);
+  return heap_text(&interp->heap, agent_answer(arena, span_text(span), span));
+}
