@@ -129,12 +129,6 @@ static void check_mentions(Prompt *prompt, const Piece *before, char first_sigil
   }
 }
 
-static bool points_to_event(const Hole *hole) {
-  Str name = str_from(hole->origin.name);
-  return hole->origin.kind == ORIGIN_EVENT &&
-         (str_ends_with(name, ".number") || str_ends_with(name, ".html_url"));
-}
-
 // `/name` is a command or a skill of the project. In `/a:b`, `a` is a folder.
 static void check_slash_command(Prompt *prompt, Word text) {
   Arena *arena = prompt->sink->arena;
@@ -163,7 +157,7 @@ static void check_text(Prompt *prompt, Word text) {
       check_kept_prompt(prompt, str_from(piece->hole->origin.name), piece->span);
     else if (origin_is(piece->hole->origin, ORIGIN_VARIABLE, "GITHUB_EVENT_PATH"))
       check_file(prompt, word_from_hole(prompt->sink->arena, piece->hole, piece->span), false);
-    else if (points_to_event(piece->hole))
+    else if (piece->hole->marks & MARK_NAMES_ISSUE)
       prompt->pointer = piece;
   }
 }

@@ -13,8 +13,11 @@ typedef struct {
   Report *report;
   const AnalysisOptions *options;
   SyntaxCache *trees;
-  pthread_mutex_t lock; // guards the report, `callers` and `done`
+  pthread_mutex_t lock; // guards the report and all below
   Callers callers;
+  const Target *targets; // that are being read
+  VEC(Target) scripts;   // that those name
+  Map named;             // a set: the paths that were looked at for that
   size_t done;
 } Analysis;
 
@@ -135,11 +138,29 @@ static void keep_reading(Report *report, const Target *target, const Reading *re
         reading->lint.exhausted || map_get(&reading->lint.unread, str_from(target->path));
 }
 
+// Many pages name the same script, so it is read once, after them.
+static void keep_named_scripts(Analysis *analysis, const Target *target, Reading *reading) {
+  Arena *arena = analysis->report->arena;
+  VEC_EACH (const MapEntry, named, reading->lint.named_scripts.entries) {
+    if (map_get(&analysis->named, named->key))
+      continue;
+    Str path = str_copy(arena, named->key);
+    map_add(arena, &analysis->named, path);
+    const Source *source = lint_open(&reading->lint, path, (Span){reading->source, 0, 0});
+    const Format *format = source ? format_of_file(path, source->text) : NULL;
+    if (format == &format_script)
+      VEC_PUSH(arena, analysis->scripts,
+               (Target){.path = path.data, .root = target->root, .format = format});
+    else if (format)
+      lint_leave_unread(&reading->lint, source, "script");
+  }
+}
+
 static void analyse(size_t index, void *data) {
   Analysis *analysis = data;
   const AnalysisOptions *options = analysis->options;
   const Discovery *discovery = analysis->report->discovery;
-  const Target *target = &discovery->targets.items[index];
+  const Target *target = &analysis->targets[index];
   Reading reading = read_target(analysis, target, options->skip_notes, NULL);
   // A suppression may be there for a note, and would look stale without it.
   if (reading.lint.skip_notes && reading.suppressing.count) {
@@ -148,11 +169,12 @@ static void analyse(size_t index, void *data) {
   }
 
   pthread_mutex_lock(&analysis->lock);
+  keep_named_scripts(analysis, target, &reading);
   keep_reading(analysis->report, target, &reading);
   if (options->observer)
     options->observer->see(options->observer->data, target, &reading.lint);
   callers_add_checked(&analysis->callers, target, &reading.lint);
-  if (options->progress)
+  if (options->progress && analysis->done < discovery->targets.count)
     options->progress->advance(options->progress->data, ++analysis->done, discovery->targets.count);
   pthread_mutex_unlock(&analysis->lock);
   reading_delete(&reading);
@@ -181,6 +203,12 @@ static void describe_files(Report *report) {
   }
 }
 
+static int analyse_all(Analysis *analysis, const Target *targets, size_t count) {
+  analysis->targets = targets;
+  return pool_run(
+      &(Pool){.count = count, .jobs = analysis->options->jobs, .work = analyse, .data = analysis});
+}
+
 int analysis_run(Report *report, const AnalysisOptions *options) {
   Analysis analysis = {.report = report, .options = options, .lock = PTHREAD_MUTEX_INITIALIZER};
   VEC_EACH (const Skip, skip, report->discovery->skipped)
@@ -189,10 +217,13 @@ int analysis_run(Report *report, const AnalysisOptions *options) {
   // In a single check few short scripts come twice, and keeping them costs more than parsing them.
   enum { SHORTEST_KEPT_SCRIPT = 400 };
   analysis.trees = options->trees ? options->trees : syntax_cache_new(SHORTEST_KEPT_SCRIPT);
-  int error = pool_run(&(Pool){.count = report->discovery->targets.count,
-                               .jobs = options->jobs,
-                               .work = analyse,
-                               .data = &analysis});
+  int error =
+      analyse_all(&analysis, report->discovery->targets.items, report->discovery->targets.count);
+  size_t unread = 0;
+  VEC_EACH (const Target, script, analysis.scripts)
+    if (!map_get(&report->checked, str_from(script->path)))
+      analysis.scripts.items[unread++] = *script;
+  error = error || !unread ? error : analyse_all(&analysis, analysis.scripts.items, unread);
   callers_lower_findings(&analysis.callers);
   if (!options->trees)
     syntax_cache_delete(analysis.trees);

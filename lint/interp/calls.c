@@ -210,9 +210,9 @@ static const Value *call_each(Interp *interp, const Value *subject, const Str *m
                               ? member_read(interp, each, *method, call->span)
                               : member_find(interp, each, *method);
     // What a table holds under unknown keys is not its method `get`.
-    if (method && member && each->kind == VALUE_OBJECT && each->object->others->value &&
-        !each->object->bases.count && library_has_method(interp, *method) &&
-        !object_has(heap, each->object, *method))
+    if (method && member && !heap_may_be_function(member) && each->kind == VALUE_OBJECT &&
+        each->object->others->value && !each->object->bases.count &&
+        library_has_method(interp, *method) && !object_has(heap, each->object, *method))
       member = NULL;
     if (method && !member)
       member = member_computed(interp, each, (Word){.prefix = *method}, call->span);

@@ -69,6 +69,14 @@ Values heap_choices(const Value **value) {
   return (*value)->kind == VALUE_CHOICE ? (*value)->items : (Values){value, 1, 0};
 }
 
+bool heap_may_be_function(const Value *value) {
+  Values choices = heap_choices(&value);
+  VEC_EACH (const Value *, choice, choices)
+    if ((*choice)->kind == VALUE_FUNCTION)
+      return true;
+  return false;
+}
+
 typedef struct {
   Heap *heap;
   bool wants_hole;

@@ -93,8 +93,9 @@ static inline bool heap_is_json(const Value *value) {
 }
 // What it can be: the items of a choice, or else itself. It points at `*value`.
 Values heap_choices(const Value **value);
+bool heap_may_be_function(const Value *value);
 
-// The same for text.
+// The alternatives of a text, or else itself.
 static inline Words heap_alternatives(const Value *text) {
   return text->alternatives.count ? text->alternatives : (Words){(Word *)&text->text, 1, 0};
 }

@@ -291,6 +291,13 @@ const Value *interp_evaluate(Interp *interp, const Node *node);
 // What it says that the value is true, or false.
 Outcome interp_truth(Interp *interp, const Value *value);
 Outcome interp_condition(Interp *interp, const Node *node);
+void interp_throw(Interp *interp, const Value *value);
+
+// loops.c
+void loop_run_while(Interp *interp, const Node *node);
+void loop_run_for(Interp *interp, const Node *node);
+// A `break` or a `continue`.
+void loop_run_break(Interp *interp, const Node *node);
 // Runs `body` once for each of `count` rounds, after `enter`.
 void interp_run_rounds(Interp *interp, const Node *body, size_t count,
                        void (*enter)(Interp *interp, size_t round, const void *data),
@@ -299,7 +306,6 @@ void interp_run_rounds(Interp *interp, const Node *body, size_t count,
 // whole. Only that reads the branches which no round takes.
 void interp_run_peeled(Interp *interp, const Node *node,
                        bool (*goes_on)(Interp *interp, void *data), void *data);
-void interp_throw(Interp *interp, const Value *value);
 // `break`, or `continue`, out of so many loops.
 void interp_break(Interp *interp, size_t levels, bool continues);
 // What a loop over `value` gives.

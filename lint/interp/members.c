@@ -15,7 +15,9 @@ static const Value *find_in_class(Interp *interp, Object *object, Word name, boo
        i++)
     if (object->bases.items[i]->kind == VALUE_OBJECT)
       inherited = find_in_class(interp, object->bases.items[i]->object, name, false, searched);
-  return inherited && (!found || inherited->kind == VALUE_FUNCTION) ? inherited : found;
+  return inherited && (!found || inherited->kind == VALUE_FUNCTION)
+             ? heap_join(&interp->heap, found, inherited)
+             : found;
 }
 
 static const Value *bind(Interp *interp, const Value *member, const Value *object) {
@@ -42,14 +44,9 @@ const Value *member_find(Interp *interp, const Value *object, Str name) {
   Word key = {.prefix = name};
   Object *start = object->above ? (Object *)object->above : object->object;
   const Value *found = find_in_class(interp, start, key, object->above, &searched);
-  if (!found)
-    return NULL;
-  Values choices = heap_choices(&found);
-  bool has_function = false;
-  for (size_t i = 0; i < choices.count; i++)
-    has_function = has_function || choices.items[i]->kind == VALUE_FUNCTION;
-  if (!has_function)
+  if (!found || !heap_may_be_function(found))
     return found;
+  Values choices = heap_choices(&found);
   const Value *bound = NULL;
   for (size_t i = 0; i < choices.count; i++)
     bound = heap_join(&interp->heap, bound, bind(interp, choices.items[i], object));
@@ -221,7 +218,7 @@ const Value *slice_read(Interp *interp, const Value *container, const Value *sta
   }
   // Only a byte-order mark or a space can go from the start of JSON that is still to be parsed.
   if (is_number && skipped == 1 && !has_end && heap_is_json(container))
-    return container;
+    return heap_hole(heap, hole_widen(interp->arena, container->text.pieces->hole, MAY_LEAD), span);
   return is_number && !skipped
              ? heap_hole(heap, value_summary(interp->arena, heap_text_of(heap, container)), span)
              : heap_part(heap, container, span);

@@ -3,7 +3,7 @@
 #include "lint/model/data.h"
 
 // Further members of a dictionary are kept together, so that copying or searching it is bounded.
-enum { MOST_MEMBERS = 128, DEEPEST_MERGE = 2 };
+enum { MOST_MEMBERS = 128, DEEPEST_MERGE = 2, MOST_JSON_MERGES = 64 };
 
 const Value *heap_object(Heap *heap, Object object) {
   object.others = slot_new(heap);
@@ -85,7 +85,9 @@ const Value *heap_json_member(Heap *heap, const Value *text, Word key, Span span
 
 // False unless `text` is JSON whose members are all listed, but for some of unknown trust.
 static bool merge_json(Heap *heap, Object *object, const Value *text) {
-  const Data *record = heap_is_json(text) ? text->text.pieces->hole->structure : NULL;
+  const Data *record = heap_is_json(text) && heap->json_merges++ < MOST_JSON_MERGES
+                           ? text->text.pieces->hole->structure
+                           : NULL;
   Span span = text->text.span;
   const Hole *rest = record && record->kind == DATA_RECORD && record->rest
                          ? data_summary(heap->arena, record->rest, span)

@@ -59,6 +59,7 @@ typedef struct {
   Trust worst;      // of any text so far
   uint32_t values;
   size_t text_joins;
+  size_t json_merges;
   struct Joined *joined; // some recent ones
   size_t visits;         // of values, in searches through containers
 } Heap;

@@ -81,16 +81,27 @@ static const Source *source_of_build(Lint *lint, Str path, Span use) {
   return source;
 }
 
+// Not one that an untrusted value chooses, a package's, or one of the system's.
+static bool may_be_installed_copy(Word path, Str end) {
+  bool is_absolute = str_at(path.prefix, 0) == '/' && !str_starts_with(path.prefix, "/home/") &&
+                     !str_starts_with(path.prefix, "/Users/");
+  return word_trust(path) <= TRUST_UNKNOWN && !is_absolute && !str_contains(end, "node_modules/");
+}
+
 // Such a path begins where the files are installed: `~/.claude/`, or a folder that the script has
 // searched for. So its end is looked for, the longest first.
 const Source *script_guess(Lint *lint, const Setting *setting, Word path, Span use) {
   Str end = setting->runs_own_scripts && use.source ? written_end(lint->arena, path) : STR("");
-  if (!end.len)
+  if (!end.len || !may_be_installed_copy(path, end))
     return NULL;
   Str folders[] = {str_from(setting->script_folder), path_dirname(str_from(use.source->path)),
                    str_from(lint_root(lint, use.source))};
   for (size_t tried = 0; end.len && tried < MOST_NAMES_TRIED; tried++) {
     str_consume(&end, "/");
+    // A name alone says too little, unless it is all that is written, or follows `.claude`.
+    if (tried && !str_contains(end, "/") &&
+        !word_contains(lint->arena, path, arena_format(lint->arena, "claude/%.*s", STR_ARG(end))))
+      break;
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
       Str whole = path_join(lint->arena, folders[i], end);
       const Source *source = lint_open(lint, whole, use);

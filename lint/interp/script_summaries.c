@@ -26,6 +26,7 @@ typedef struct ScriptSummary {
   const Layer *layers;
   VEC(struct ScriptAccess) accesses;
   Word output;
+  bool is_peeled;    // its fixed words have decided which branches it took
   unsigned readings; // up to and with this one
 } ScriptSummary;
 
@@ -148,9 +149,13 @@ Word script_read_or_recall(Lint *lint, const Code *code) {
                 : bytes >= EXACT_BYTES && !disk_top(code->setting) ? MATCH_BUT_PLAIN_WORDS
                                                                    : MATCH_EXACTLY;
   const ScriptSummary *each = latest;
-  for (size_t i = 0; each && i < MOST_SUMMARIES; each = each->earlier, i++)
-    if (is_same_call(lint->arena, each, code, match) && apply(lint, each, code, match))
+  for (size_t i = 0; each && i < MOST_SUMMARIES; each = each->earlier, i++) {
+    Match needed = each->is_peeled ? MATCH_EXACTLY : match;
+    if (is_same_call(lint->arena, each, code, needed) && apply(lint, each, code, needed)) {
+      lint->peeled_bytes += each->is_peeled;
       return each->output;
+    }
+  }
 
   size_t first = lint->accesses.count;
   ScriptSummary *summary = ARENA_NEW(lint->arena, ScriptSummary);
@@ -158,7 +163,9 @@ Word script_read_or_recall(Lint *lint, const Code *code) {
       (ScriptSummary){.code = *code, .setting = *code->setting, .layers = disk_top(code->setting)};
   if (code->command)
     summary->code.command = command_copy(lint->arena, code->command);
+  size_t peeled = lint->peeled_bytes;
   summary->output = code->language->read(lint, code);
+  summary->is_peeled = lint->peeled_bytes != peeled;
   // A script prints all that its calls print, so in a tree of calls the text would multiply.
   if (summary->output.count > MOST_PIECES)
     summary->output = value_bounded(lint->arena, summary->output);

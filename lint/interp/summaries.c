@@ -187,6 +187,7 @@ const Value *summary_apply(Interp *interp, const Value *callee, const Call *call
   recording->effects = interp->effects;
   recording->file_uses = interp->file_uses;
   recording->reports = interp->lint->reports;
+  recording->peeled_bytes = interp->lint->peeled_bytes;
   return NULL;
 }
 
@@ -249,5 +250,7 @@ void summary_finish(Interp *interp, const Recording *recording, const Value *res
     map_put(interp->heap.scratch, &interp->summaries, recording->alike, summary);
   if (summary->is_exact)
     map_put(interp->heap.scratch, &interp->summaries, recording->exact, summary);
-  map_put(interp->heap.scratch, &interp->summaries, recording->loose, summary);
+  // With other fixed words it would have taken other branches.
+  if (recording->peeled_bytes == interp->lint->peeled_bytes)
+    map_put(interp->heap.scratch, &interp->summaries, recording->loose, summary);
 }

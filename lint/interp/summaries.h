@@ -16,6 +16,7 @@ typedef struct {
   size_t first_read;
   size_t effects;
   size_t file_uses;
+  size_t peeled_bytes;
   size_t reports;
   bool was_ended;
 } Recording;

@@ -289,7 +289,7 @@ static Word text_of_choices(Arena *arena, DataList choices, Span span) {
   // The common start of two literals may end inside their quotes, and must not be read as code.
   if (!same && word_trust(text) == TRUST_TRUSTED)
     text = value_opaque(arena, span);
-  return value_mark(arena, text, marks & MARK_PULL_REQUEST, 0);
+  return value_mark(arena, text, marks & (MARK_PULL_REQUEST | MARK_NAMES_ISSUE), 0);
 }
 
 static Word carried_text(Arena *arena, const Data *data) {

@@ -29,6 +29,7 @@ struct Layer {
   bool is_dependency;    // a page has chosen them, as it would choose a package
   bool is_copy;          // single files or folders, put among others
   bool has_top_folder;   // an archive, as MARK_TOP_FOLDER says
+  Str member; // of an archive that the job has packed: the part that is theirs, if not all
   // disk_add sets these.
   const Layer *below;
   Str path;

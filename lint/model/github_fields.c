@@ -63,7 +63,8 @@ const Hole *github_field(Arena *arena, Str path, const char *origin, Span span) 
                     "is a field that execvet does not know");
   const Hole *hole = hole_from(arena, kinds[row->kind].trust, kinds[row->kind].may,
                                (Origin){ORIGIN_EVENT, origin, origin}, span, kinds[row->kind].why);
-  return hole_mark(arena, hole, marks[row->names], 0);
+  bool names_issue = str_ends_with(path, ".number") || str_ends_with(path, ".html_url");
+  return hole_mark(arena, hole, marks[row->names] | (names_issue ? MARK_NAMES_ISSUE : 0), 0);
 }
 
 const Hole *github_own_branch(Arena *arena, const char *origin, Span span) {

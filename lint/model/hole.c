@@ -151,7 +151,7 @@ const Hole *hole_with_value(Arena *arena, const Hole *hole, Str value) {
 static unsigned join_marks(unsigned a, unsigned b) {
   unsigned accusing = MARK_DOWNLOAD | MARK_SECRET | MARK_PULL_REQUEST | MARK_ARTIFACT |
                       MARK_CHECKED_OUT | MARK_OWN_OPTION | MARK_MANY_WORDS | MARK_NUL_ENDED |
-                      MARK_MAY_BE_MADE;
+                      MARK_MAY_BE_MADE | MARK_NAMES_ISSUE;
   return (a & b) | ((a | b) & accusing);
 }
 

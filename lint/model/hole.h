@@ -53,6 +53,7 @@ enum {
   MARK_TRUE_FOR_FORK = 1 << 19, // a truth value, in a run for a fork's pull request
   MARK_FALSE_FOR_FORK = 1 << 20,
   MARK_HEAD_REPOSITORY = 1 << 21, // it names the repository that a pull request comes from
+  MARK_NAMES_ISSUE = 1 << 22,     // it may be the number or the address of the event's issue
 };
 
 // One step on the way from a source. The source has no `previous`.

@@ -52,6 +52,7 @@ struct Lint {
   Findings findings;    // one for each rule, code and place, at its worst severity
   Findings withdrawn;   // where an earlier release may have reported one, so a waiver is not stale
   VEC(LocalCall) local_calls;
+  Map named_scripts;  // a set of paths: files that may be scripts, to be checked by themselves
   Span call_inputs;   // where a file that only runs when it is called declares its inputs
   bool is_dispatched; // the file's inputs are those of someone who has write access
 
@@ -69,6 +70,7 @@ struct Lint {
   unsigned depth;     // of wrappers, inline scripts and called files
   unsigned recursion; // of statements and expressions being evaluated, through all calls
   Arena *parser_memory; // while a tree of tree-sitter's is in use
+  size_t peeled_bytes;  // of loops that were run round by round, so that fixed words decided
   size_t prompt_bytes;  // that disk_open has given
   double parse_time;    // seconds spent in tree-sitter
   bool exhausted;       // a limit was passed, and said so

@@ -102,6 +102,20 @@ test_what_is_left_is_counted_by_kind() {
   has out "Not checked: a/Dockerfile.dev (a Dockerfile)."
 }
 
+test_a_plugins_scripts_are_read_where_a_page_names_them() {
+  local file
+  for file in scripts/a.sh scripts/unnamed.sh bin/b hooks/c.sh; do
+    printf '#!/bin/sh\neval "ls $1"\n' | put "plugins/p/$file"
+  done
+  echo 'puts 1' | put plugins/p/scripts/d.rb
+  echo 'Run `${CLAUDE_PLUGIN_ROOT}/scripts/a.sh <dir>`, or "$CLAUDE_PLUGIN_ROOT"/bin/b.' | put plugins/p/commands/a.md
+  for file in scripts/a.sh scripts/d.rb scripts/missing.sh hooks/c.sh ../../../outside.sh; do
+    echo "See \${CLAUDE_PLUGIN_ROOT}/$file."
+  done | put plugins/p/commands/b.md
+  same "$(query '.findings[].path, .not_checked[].paths[]' --list-unchecked 2>error)" \
+    "plugins/p/bin/b plugins/p/scripts/a.sh plugins/p/scripts/d.rb"
+}
+
 test_a_script_that_is_not_found_is_counted() {
   echo true | put hooks/a.sh
   hook .claude/settings.json 'sh hooks/a.sh; sh hooks/b.sh; node ~/x/c.js; . ~/d.sh; ~/bin/e'

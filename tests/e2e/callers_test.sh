@@ -160,7 +160,9 @@ test_a_workflow_that_is_called_and_also_started_by_hand() {
   printf '%s\n' 'on:' '  workflow_dispatch: {inputs: {a: {type: choice}, b: {type: string}}}' \
     '  workflow_call: {inputs: {a: {type: string}, b: {type: string}}}' \
     'jobs: {a: {steps: [{run: "echo ${{ inputs.a }} ${{ inputs.b }}"}]}}' >.github/workflows/r.yml
-  same "$(severities)" "note warning"
+  same "$(severities)" "warning warning"
+  sed -i '/dispatch/s/string/boolean/' .github/workflows/r.yml
+  same "$(severities)" "note note"
 }
 
 test_an_action_that_may_be_published() {

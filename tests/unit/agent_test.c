@@ -123,7 +123,7 @@ TEST(hooks_are_followed_into_scripts) {
       {"p/.github/hooks/hooks.json", "{^bash^: ^./s/a.sh^}"},
       {"p/.codex/hooks.json", "{^command^: ^true^, ^commandWindows^: ^bash s\\\\a.sh^}"},
       {PLUGIN_HOOKS, "{^command^: ^r=$(search); bash $r/s/a.sh^}"},
-      {PLUGIN_HOOKS, "{^command^: ^d=$(cd $CLAUDE_PLUGIN_ROOT/s && pwd); cd \\^$d\\^; ./a.sh^}"},
+      {PLUGIN_HOOKS, "{^command^: ^d=$(cd $CLAUDE_PLUGIN_ROOT && pwd); cd \\^$d/s\\^; ./a.sh^}"},
       {"p/hooks/codex-hooks.json", "{^command^: ^${PLUGIN_ROOT}/s/a.sh^}"},
       {"p/.cursor/hooks.json", "{^command^: ^s/a.sh^}"},
       {"p/" SETTINGS, "{^command^: ^$PWD/s/a.sh^}"},
@@ -286,6 +286,18 @@ TEST(arguments_are_pasted_into_ordinary_fences) {
   assert_cases("s/SKILL.md", "---\narguments: file\n---\n", cases);
 }
 
+// Each is a path, its text, and the findings. `b.py` runs the prompt that it is given.
+static void assert_hook_scripts(const char *const scripts[][3], size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    Example files[] = {
+        {SETTINGS,
+         json(arena_format(test_arena(), "{" HOOKS("{^command^: ^./%s^}") "}", scripts[i][0]))},
+        {scripts[i][0], scripts[i][1]},
+        {"b.py", "import json, os, sys\nos.system(json.load(sys.stdin)['prompt'])\n"}};
+    assert_files(files, COUNT_OF(files), scripts[i][2]);
+  }
+}
+
 TEST(the_event_is_read_in_many_ways) {
   static const char *const scripts[][3] = {
       {"a.js",
@@ -329,14 +341,7 @@ TEST(the_event_is_read_in_many_ways) {
        "shell-injection/001 warning \"$(sed"},
       {"a.sh", "eval \"git log $(jq -r '.tool_input.file_path | @sh')\"", ""},
   };
-  for (size_t i = 0; i < COUNT_OF(scripts); i++) {
-    Example files[] = {
-        {SETTINGS,
-         json(arena_format(test_arena(), "{" HOOKS("{^command^: ^./%s^}") "}", scripts[i][0]))},
-        {scripts[i][0], scripts[i][1]},
-        {"b.py", "import json, os, sys\nos.system(json.load(sys.stdin)['prompt'])\n"}};
-    assert_files(files, COUNT_OF(files), scripts[i][2]);
-  }
+  assert_hook_scripts(scripts, COUNT_OF(scripts));
 }
 
 TEST(a_process_gets_the_input_that_is_left) {
@@ -367,14 +372,7 @@ TEST(a_process_gets_the_input_that_is_left) {
        "import json, os, subprocess, sys\nsys.stdin.read()\nsubprocess.run(['python3', 'b.py'])",
        ""},
   };
-  for (size_t i = 0; i < COUNT_OF(scripts); i++) {
-    Example files[] = {
-        {SETTINGS,
-         json(arena_format(test_arena(), "{" HOOKS("{^command^: ^./%s^}") "}", scripts[i][0]))},
-        {scripts[i][0], scripts[i][1]},
-        {"b.py", "import json, os, sys\nos.system(json.load(sys.stdin)['prompt'])\n"}};
-    assert_files(files, COUNT_OF(files), scripts[i][2]);
-  }
+  assert_hook_scripts(scripts, COUNT_OF(scripts));
 }
 
 TEST(a_server_that_is_not_built_is_read_in_its_source) {

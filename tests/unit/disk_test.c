@@ -689,14 +689,28 @@ TEST(actions_and_shells_that_are_not_listed) {
 
 TEST(an_archive_of_their_files_is_theirs) {
   static const Case cases[] = {
-      {"  - run: tar -czf /tmp/a.tgz .; tar -xf /tmp/a.tgz -C /tmp/b; /tmp/b/go.sh",
-       "S10 error /tmp/b/go"},
+      {"  - run: tar -czf /tmp/a.tgz .; tar -xf /tmp/a.tgz -C /tmp/b; /tmp/b/theirs/go.sh",
+       "S10 error /tmp/b/theirs"},
       {"  - run: tar -cf /tmp/a.tar -C theirs src; tar -xf /tmp/a.tar -C /tmp/b; /tmp/b/go.sh",
        "S10 error /tmp/b/go"},
-      {"  - run: zip -r a.zip theirs; unzip a.zip -d /tmp/b; /tmp/b/go.sh", "S10 error /tmp/b/go"},
+      {"  - run: zip -r a.zip theirs; unzip a.zip -d /tmp/b; /tmp/b/go.sh; /tmp/b/theirs/go.sh",
+       "S10 error /tmp/b/theirs"},
       {"  - run: tar -czf /tmp/a.tgz ours; tar -xf /tmp/a.tgz -C /tmp/b; /tmp/b/go.sh", ""},
   };
   assert_cases(WORKFLOW_PATH, BESIDE, cases);
+}
+
+TEST(a_phrase_must_be_about_code) {
+  static const Case cases[] = {
+      {"Check the version against the target's minimum.\n```sh\nmake\n```", "S10 note make"},
+      {"Keep the fix under audit.\n```sh\nmake\n```", "S10 note make"},
+      {"The target's own unit tests come next.\n```sh\nmake\n```", "S10 error make"},
+      {"Run the target's generator.\n```sh\nmake\n```", "S10 error make"},
+      {"Look at the project under audit.\n```sh\nmake\n```", "S10 error make"},
+      {"```sh\ncd packages/<provider>\nmake\n```", "shell-injection/001 note <\nS10 note make"},
+      {"```sh\ncd work/<repo>\nmake\n```", "S10 error make"},
+  };
+  assert_cases("s/SKILL.md", "", cases);
 }
 
 int main(void) {
@@ -738,6 +752,7 @@ int main(void) {
       cmocka_unit_test(a_loop_over_their_files_gets_their_names),
       cmocka_unit_test(actions_and_shells_that_are_not_listed),
       cmocka_unit_test(an_archive_of_their_files_is_theirs),
+      cmocka_unit_test(a_phrase_must_be_about_code),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -152,6 +152,12 @@ TEST(without_forks_a_maintainer_names_the_branch) {
        "pr checkout 1; make",
        ""},
       {"  - run: git checkout \"origin/$GITHUB_HEAD_REF\"; make", GUARDED},
+      {"  - if: github.event.pull_request.head.user.login == github.actor\n    run: gh pr checkout "
+       "1; make",
+       RUNS},
+      {"  - run: git remote set-url origin \"$U\"; git fetch; git checkout "
+       "\"origin/$GITHUB_HEAD_REF\"; make",
+       RUNS},
       {"  - run: git checkout \"fork/$GITHUB_HEAD_REF\"; make", RUNS},
       {"  - run: git fetch origin \"pull/1/head:refs/remotes/origin/$GITHUB_HEAD_REF\"; git "
        "checkout \"origin/$GITHUB_HEAD_REF\"; make",

@@ -258,6 +258,36 @@ TEST(a_container_action_is_followed_into_its_entry_point) {
   assert_files(second, COUNT_OF(second), "shell-injection/001 error os.environ['INPUT_T");
 }
 
+TEST(option_loops_are_told_apart_in_any_number_of_calls) {
+  static const char *const ends[][2] = {
+      {"true", ""},
+      {"sh s.sh --cmd \"$T\" -v", "shell-injection/001 error \"$c"},
+      {"sh s.sh --name $T -v", "shell-injection/001 error \"$c"}};
+  for (size_t i = 0; i < COUNT_OF(ends); i++) {
+    Buffer text = {.arena = test_arena()};
+    buffer_add_text(&text, STEPS_ON("issues") "  - env: {T: '" TITLE "'}\n    run: |\n");
+    for (int call = 0; call < 20; call++)
+      buffer_format(&text, "      sh s.sh --name \"$T\" -%d\n", call);
+    buffer_format(&text, "      %s\n", ends[i][0]);
+    Example files[] = {{WORKFLOW_PATH, buffer_str(&text).data},
+                       {"s.sh", "while [ $# -gt 0 ]; do case $1 in --name) shift;; --cmd) c=$2; "
+                                "shift;; esac; shift; done\neval \"$c\"\n"}};
+    assert_files(files, COUNT_OF(files), ends[i][1]);
+  }
+}
+
+TEST(a_container_action_has_outputs) {
+  static const Example files[] = {
+      {WORKFLOW_PATH,
+       STEPS_ON(
+           "issues") "  - {id: a, uses: ./a, with: {t: \"" TITLE
+                     "\"}}\n  - run: echo ${{ steps.a.outputs.o }} ${{ steps.a.outputs.p }}\n"},
+      {"a/action.yml",
+       "inputs: {t: {}}\nruns: {using: docker, image: Dockerfile, entrypoint: /go.sh}\n"},
+      {"a/go.sh", "echo \"o=$INPUT_T\" >> \"$GITHUB_OUTPUT\"\n"}};
+  assert_files(files, COUNT_OF(files), SPLICE_ERROR "\n" SPLICE_NOTE);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(an_action_gets_its_callers_values),
@@ -273,6 +303,8 @@ int main(void) {
       cmocka_unit_test(a_script_is_found_as_its_launcher_finds_it),
       cmocka_unit_test(replies_of_the_api_are_followed_in_python),
       cmocka_unit_test(a_container_action_is_followed_into_its_entry_point),
+      cmocka_unit_test(option_loops_are_told_apart_in_any_number_of_calls),
+      cmocka_unit_test(a_container_action_has_outputs),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -520,6 +520,9 @@ TEST(a_map_keeps_the_members_of_its_values_apart) {
       {"const m = new Map(keys().map((k) => [k, {a: 'ls', b: v}]));\nexecSync(m.get(1).b)",
        CODE("m.get")},
       {"const t = {}; t[key()] = (x) => execSync(x); t.go(v)", CODE("x)")},
+      {"const t = {}; for (const k of ['get', 'put']) t[k] = (x) => execSync(x); t.get(v)",
+       CODE("x)")},
+      {"execSync(Buffer.alloc(9, v).toString())", CODE("Buffer")},
       {"const name = 'a'.toUpperCase(); execSync({A: 'ls', a: v}[name])", ""},
   };
   assert_cases(SCRIPT, cases);

@@ -165,6 +165,10 @@ TEST(numbers_that_awk_and_date_print) {
        "shell-injection/001 error \"$(awk"},
       {"eval \"$(awk -v a=\"$T\" 'BEGIN {b = a; print b}')\"", "shell-injection/001 error \"$(awk"},
       {"eval \"$(awk -v OFS=\"$T\" 'BEGIN {print 1, 2}')\"", "shell-injection/001 error \"$(awk"},
+      {"echo \"$T\" | { eval \"$(awk 'BEGIN{print \"{\"} {print $0} END{print \"}\"}')\"; }",
+       "shell-injection/001 error \"$(awk"},
+      {"eval \"$(awk -v a=\"$T\" 'BEGIN {printf \"\\045s\", a}')\"",
+       "shell-injection/001 error \"$(awk"},
       {"eval \"$(date -j -f %F \"$T\" +%s)\"", ""},
       {"eval \"$(date \"+$T\")\"", "shell-injection/001 error \"$(date"},
   };

@@ -261,6 +261,15 @@ TEST(a_call_of_the_sdk_is_a_launch) {
   assert_cases(WORKFLOW_PATH, STEPS_ON("issues"), cases);
 }
 
+TEST(the_number_of_the_issue_may_be_one_of_several) {
+  static const Case cases[] = {
+      {"  - run: claude --dangerously-skip-permissions -p \"Sort ${{ github.event.issue.number || "
+       "github.run_id }}\"",
+       "prompt-injection/001 note ${{"},
+  };
+  assert_cases(WORKFLOW_PATH, STEPS_ON("issues"), cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_agent_is_sent_to_a_pull_requests_files),
@@ -274,6 +283,7 @@ int main(void) {
       cmocka_unit_test(files_of_settings_and_templates_count),
       cmocka_unit_test(a_stored_answer_is_a_models),
       cmocka_unit_test(a_call_of_the_sdk_is_a_launch),
+      cmocka_unit_test(the_number_of_the_issue_may_be_one_of_several),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -402,6 +402,11 @@ TEST(each_option_keeps_its_own_value) {
       {CALL("-t main -b \"$1\"", GETOPTS), OPTION("\"$b")},
       {CALL("-v \"$1\"", GETOPTS), OPTION("\"$b")},
       {CALL("-vb \"$1\"", GETOPTS), OPTION("\"$b")},
+      {CALL("-t \"$1\" \"$@\"", "while getopts t: o; do getopts t: p; b=$OPTARG; done"),
+       OPTION("\"$b")},
+      {CALL("-t \"$1\"", "while (($#)); do case $1 in -t) shift 5 || b=$2; shift 2;; esac; done"),
+       OPTION("\"$b")},
+      {CALL("-t * \"$1\"", TESTING), OPTION("\"$b")},
       {CALL("-t $1", GETOPTS), OPTION("\"$b")},
   };
   assert_cases(SCRIPT, cases);

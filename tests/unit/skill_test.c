@@ -283,23 +283,6 @@ TEST(a_fence_goes_on_from_the_one_before) {
   assert_cases(SKILL, FRONT, cases);
 }
 
-TEST(a_plugins_scripts_are_read_where_a_page_names_them) {
-  static const Case pages[] = {
-      {"Run `${CLAUDE_PLUGIN_ROOT}/scripts/a.sh <dir>`.\n", "shell-injection/001 warning \"ls $1"},
-      {"Use $CLAUDE_PLUGIN_ROOT/scripts/a.sh.\n", "shell-injection/001 warning \"ls $1"},
-      {"```sh\n\"${CLAUDE_PLUGIN_ROOT}\"/bin/a <dir>\n```\n",
-       "shell-injection/001 warning \"ls $2"},
-      {"See ${CLAUDE_PLUGIN_ROOT}/hooks/a.sh and ${CLAUDE_PLUGIN_ROOT}/scripts/b.sh.\n", ""},
-  };
-  for (size_t i = 0; i < COUNT_OF(pages); i++) {
-    Example files[] = {{"p/commands/c.md", pages[i].text},
-                       {"p/scripts/a.sh", "eval \"ls $1\"\n"},
-                       {"p/bin/a", "#!/bin/sh\neval \"ls $2\"\n"},
-                       {"p/hooks/a.sh", "eval \"ls $1\"\n"}};
-    assert_files(files, COUNT_OF(files), pages[i].expected);
-  }
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(fences_are_found_in_any_container),
@@ -318,7 +301,6 @@ int main(void) {
       cmocka_unit_test(each_byte_of_a_fence_maps_back),
       cmocka_unit_test(a_template_keeps_its_own_fences),
       cmocka_unit_test(a_fence_goes_on_from_the_one_before),
-      cmocka_unit_test(a_plugins_scripts_are_read_where_a_page_names_them),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

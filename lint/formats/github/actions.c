@@ -10,6 +10,7 @@
 #include "lint/formats/github/script.h"
 #include "lint/model/github_fields.h"
 #include "lint/model/value.h"
+#include "lint/programs/launches/agents.h"
 #include "lint/syntax/pattern.h"
 
 static const Interpreter interpreters[] = {
@@ -40,17 +41,10 @@ static const Data *run_code_inputs(const Scope *scope, const YamlNode *step, Str
   return outputs;
 }
 
-// `counts` are the members that hold no text of the model's, where the file is a list of records.
-static const Data *answer_file(const Scope *scope, Str name, Str counts, Span span) {
+static const Data *answer_file(const Scope *scope, Str name, bool has_messages, Span span) {
   Arena *arena = scope->reader->arena;
   Word path = word_from_hole(arena, hole_new(arena, TRUST_TRUSTED, 0, name.data, span, NULL), span);
-  const Data *text =
-      data_named(arena, name, span, TRUST_OUTSIDER, 0, "is in a file with a model's answer");
-  Data *record = data_record(arena, text);
-  for (Str rest = counts, member; str_next(&rest, ' ', &member);)
-    data_put(arena, record, member, data_trusted(), span);
-  Word answer = counts.len ? data_to_json(arena, data_list(arena, record, span), span)
-                           : data_text(arena, text, span);
+  Word answer = (has_messages ? agent_messages : agent_answer)(arena, name, span);
   map_put(arena, &scope->machine->files, disk_path(arena, STR("."), &path),
           ARENA_CLONE(arena, answer));
   return data_from_word(arena, path);
@@ -62,7 +56,8 @@ static unsigned left_in_group(const Scope *scope, const ActionOutputsRow *row,
   if (row->kind != ACTION_OUTPUTS_KIND_GROUP)
     return MAY_ANYTHING;
   Word regex = github_text(scope, github_input(yaml_get(step, "with"), STR("regex")));
-  unsigned number = (unsigned)(row->output[strlen(row->output) - 1] - '0');
+  char last = row->output[strlen(row->output) - 1];
+  unsigned number = char_is_digit(last) ? (unsigned)(last - '0') : 0;
   return regex.open ? MAY_ANYTHING
                     : pattern_read_group(regex.prefix, (RegexStyle){.perl_syntax = true}, number) |
                           MAY_BE_EMPTY;
@@ -86,7 +81,7 @@ static const Data *listed_output(const Scope *scope, const ActionOutputsRow *row
   case ACTION_OUTPUTS_KIND_MODEL:
     return data_named(arena, name, span, TRUST_OUTSIDER, 0, "is a model's answer");
   case ACTION_OUTPUTS_KIND_ANSWER_FILE:
-    return answer_file(scope, name, str_from(row->detail), span);
+    return answer_file(scope, name, *row->detail, span);
   case ACTION_OUTPUTS_KIND_REPLY:
     return data_from_word(
         arena, data_to_json(arena, data_field(arena, str_from(row->detail), span), span));

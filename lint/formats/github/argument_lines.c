@@ -174,13 +174,14 @@ void github_run_argument_lines(const Scope *scope, const YamlNode *step, Str act
     run_listed_command(scope, step, str_from(row->command));
 }
 
-void github_run_container_action(const Scope *scope, const YamlNode *root) {
+const Data *github_run_container_action(const Scope *scope, const YamlNode *root,
+                                        const Data *outputs) {
   const YamlNode *runs = yaml_get(root, "runs");
   const YamlNode *inputs = yaml_get(root, "inputs");
   const YamlNode *image = yaml_get(runs, "image");
   const YamlNode *list = yaml_get(runs, "args");
-  if (!image)
-    return;
+  if (!yaml_is(image, YAML_SCALAR))
+    return outputs;
   Reader *reader = scope->reader;
   const YamlNode *entry_point = yaml_get(runs, "entrypoint");
   Words words = entry_point ? (Words){0} : dockerfile_entry_point(reader, image);
@@ -193,9 +194,9 @@ void github_run_container_action(const Scope *scope, const YamlNode *root) {
   for (size_t i = 0; list && i < list->items.count; i++)
     VEC_PUSH(reader->arena, words, filled(scope, list->items.items[i]));
   if (has_program)
-    run_words(&inner, NULL, words, image->span);
-  else
-    run_container(&inner, image, NULL, words, NULL);
+    return github_run_program(&inner, image, words, outputs);
+  run_container(&inner, image, NULL, words, NULL);
+  return outputs;
 }
 
 static void run_options(const Scope *scope, const YamlNode *container) {

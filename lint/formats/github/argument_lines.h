@@ -7,6 +7,7 @@
 // `action` is the step's `uses`, in lower case and without its version.
 void github_run_argument_lines(const Scope *scope, const YamlNode *step, Str action);
 // The `runs` of an action that is a container.
-void github_run_container_action(const Scope *scope, const YamlNode *root);
+const Data *github_run_container_action(const Scope *scope, const YamlNode *root,
+                                        const Data *outputs);
 // The `options` of a job's container and of its services.
 void github_run_container_options(const Scope *scope, const YamlNode *job);

@@ -151,7 +151,10 @@ static Truth equals(const Assumption *assumed, const Expression *left, const Exp
   if (str_starts_with(other, "github.event.pull_request.") &&
       !str_starts_with(assumed->event, "pull"))
     return TRUTH_EITHER;
-  return (has_mark(path, MARK_HEAD_REPOSITORY) && !has_mark(other, MARK_HEAD_REPOSITORY)) ||
+  // A fork's owner is, as a rule, also its pull request's author and the actor.
+  bool is_forks =
+      has_mark(other, MARK_HEAD_REPOSITORY) || (is_person(other) && !str_contains(other, ".base."));
+  return (has_mark(path, MARK_HEAD_REPOSITORY) && !is_forks) ||
                  (excludes_starter(assumed, path) && is_person(path) &&
                   str_is(other, "github.repository_owner"))
              ? TRUTH_FALSE
@@ -279,7 +282,8 @@ bool github_excludes_forks(const Scope *scope, const Expression *condition, cons
   for (Str rest = str_from(events), event; str_next(&rest, ' ', &event);)
     among |= github_trigger(event);
   // A file that is called may run under any of them.
-  among = among & scope->reader->written_triggers ? among & scope->reader->written_triggers : among;
+  if (among & scope->reader->written_triggers && !scope->reader->is_reusable)
+    among &= scope->reader->written_triggers;
   for (size_t i = 0; i < CATALOG_GITHUB_TRIGGERS_COUNT; i++)
     if (among & 1U << i && under(scope, i, FOR_ANY_FORK, condition) != TRUTH_FALSE)
       return false;

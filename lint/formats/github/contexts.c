@@ -107,6 +107,17 @@ static const Hole *caller_input(Arena *arena, const char *origin, Span span) {
                   "is text that the caller chooses");
 }
 
+static bool is_closed_type(Str type) {
+  return str_in(type, "boolean number choice environment");
+}
+
+bool github_takes_any_text(const YamlNode *inputs) {
+  for (size_t i = 0; inputs && i < inputs->pairs.count; i++)
+    if (!is_closed_type(yaml_string(yaml_get(inputs->pairs.items[i].value, "type"))))
+      return true;
+  return false;
+}
+
 const Data *github_declared_inputs(Reader *reader, const YamlNode *const *declarations,
                                    size_t count) {
   Arena *arena = reader->arena;
@@ -127,13 +138,9 @@ const Data *github_declared_inputs(Reader *reader, const YamlNode *const *declar
       Word text =
           value_usually(arena, word_from_hole(arena, caller_input(arena, origin, span), span),
                         yaml_string(yaml_get(pair->value, "default")));
-      // What anyone may set by hand keeps that for its source, whatever callers pass.
-      const Data *earlier = data_get(inputs, name);
-      if (earlier && earlier != data_trusted() && count > 1)
-        continue;
-      if (!str_in(type, "boolean number choice environment"))
+      if (!is_closed_type(type))
         data_put(arena, inputs, name, data_from_word(arena, text), span);
-      else if (!earlier)
+      else if (!data_get(inputs, name))
         data_put(arena, inputs, name, data_trusted(), span);
     }
   }

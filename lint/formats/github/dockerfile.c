@@ -33,8 +33,12 @@ Words dockerfile_entry_point(Reader *reader, const YamlNode *image) {
   Str list = {0};
   for (Str rest = file ? file->text : STR(""), line, name; str_next(&rest, '\n', &line);) {
     line = str_trim(line);
-    if (str_next(&line, ' ', &name) && str_equals_nocase(name, STR("ENTRYPOINT")))
-      list = line;
+    if (!str_next(&line, ' ', &name))
+      continue;
+    // Each stage starts afresh.
+    list = str_equals_nocase(name, STR("ENTRYPOINT")) ? line
+           : str_equals_nocase(name, STR("FROM"))     ? STR("")
+                                                      : list;
   }
   const YamlNode *items =
       list.len ? jsonc_parse(reader->lint, source_new(arena, file->path, list)).root : NULL;

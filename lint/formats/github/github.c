@@ -18,7 +18,8 @@ static void read_workflow(Scope scope, const YamlNode *root) {
   github_read_triggers(&scope, on);
   const YamlNode *declarations[] = {yaml_get(yaml_get(on, "workflow_dispatch"), "inputs"),
                                     yaml_get(yaml_get(on, "workflow_call"), "inputs")};
-  if (declarations[1] && !yaml_get(on, "repository_dispatch"))
+  if (declarations[1] && !github_takes_any_text(declarations[0]) &&
+      !yaml_get(on, "repository_dispatch"))
     scope.reader->lint->call_inputs = declarations[1]->span;
   github_enter(&scope, github_declared_inputs(scope.reader, declarations, COUNT_OF(declarations)),
                NULL);

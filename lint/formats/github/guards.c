@@ -80,9 +80,17 @@ bool github_guard_owns_branch(const Scope *scope, Str field) {
           ? "pull_request pull_request_target pull_request_review pull_request_review_comment"
       : str_is(field, "github.event.workflow_run.head_branch") ? "workflow_run"
                                                                : NULL;
-  for (const Guard *guard = scope->guard; guard && events; guard = guard->outer)
-    if (github_excludes_forks(scope, guard->condition, events))
+  Arena *arena = scope->reader->arena;
+  for (Guard *guard = scope->guard; guard && events; guard = guard->outer) {
+    bool *excludes = map_get(&guard->excludes_forks, str_from(events));
+    if (!excludes) {
+      excludes = ARENA_NEW(arena, bool);
+      *excludes = github_excludes_forks(scope, guard->condition, events);
+      map_put(arena, &guard->excludes_forks, str_from(events), excludes);
+    }
+    if (*excludes)
       return true;
+  }
   return false;
 }
 

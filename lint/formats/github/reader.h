@@ -24,6 +24,7 @@ typedef struct {
   Map fix_sites; // the place of a script, to its FixSite
   Map uploads;   // an artifact's name or `*`, to the Layer of outsider's files in it
   unsigned written_triggers;
+  bool is_reusable;
 } Reader;
 
 // Sets of triggers under which something runs, with a bit for each row of github_triggers.tsv.
@@ -55,10 +56,11 @@ typedef struct {
 
 // What the `if` of a step and of its job make certain.
 typedef struct Guard {
-  const struct Guard *outer;
+  struct Guard *outer;
   const Expression *condition;
-  Map fixed;     // the paths of values that equal one of some literals
-  Map succeeded; // those of them that equal `success`
+  Map excludes_forks; // some events, to whether it does under them, once that has been asked
+  Map fixed;          // the paths of values that equal one of some literals
+  Map succeeded;      // those of them that equal `success`
 } Guard;
 
 typedef struct {
@@ -67,7 +69,7 @@ typedef struct {
   Triggers skippable;       // those under which the step may be skipped, or fail without harm
   unsigned assumed_trigger; // if not zero, expressions are evaluated for a fork under this one
   Machine *machine;
-  const Guard *guard; // may be null
+  Guard *guard;       // may be null
   const Map *checked; // what the checks that must have passed have ruled out; may be null
   const Data *github;
   const Data *inputs;
@@ -117,6 +119,8 @@ bool github_is_runner_file(Word path, const char *variable);
 // The inputs of a file that nothing here calls, by their declared types.
 const Data *github_declared_inputs(Reader *reader, const YamlNode *const *declarations,
                                    size_t count);
+// Whether one of a workflow's declared inputs is a string. `inputs` may be null.
+bool github_takes_any_text(const YamlNode *inputs);
 // The `env` context before anything is set in it.
 const Data *github_ambient_env(Reader *reader);
 // `outer`, with the entries of an `env` node in front. Shows the rules each untrusted one.

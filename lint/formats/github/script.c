@@ -330,27 +330,30 @@ Scope github_with_input_variables(Scope scope, const YamlNode *inputs) {
   return scope;
 }
 
-const Data *github_run_node_action(const Scope *outer, const YamlNode *root) {
+const Data *github_run_program(const Scope *scope, const YamlNode *named, Words words,
+                               const Data *outputs) {
+  Run *run = start_run(scope, named, (Word){0}, false, outputs);
+  lint_command(scope->reader->lint,
+               &(Command){.setting = &run->setting, .span = named->span, .words = words}, NULL);
+  keep_for_later_steps(run);
+  return step_file_finish(&run->outputs);
+}
+
+const Data *github_run_node_action(const Scope *outer, const YamlNode *root, const Data *outputs) {
   static const char *const phases[] = {"pre", "post", "main"};
-  Reader *reader = outer->reader;
-  Arena *arena = reader->arena;
+  Arena *arena = outer->reader->arena;
   Scope scope = github_with_input_variables(*outer, yaml_get(root, "inputs"));
-  const Data *outputs =
-      data_unknown(arena, STR("outputs"), root->span, "is set by code that execvet cannot see");
   for (size_t i = 0; i < COUNT_OF(phases); i++) {
     const YamlNode *file = yaml_get(yaml_get(root, "runs"), phases[i]);
     if (!yaml_is(file, YAML_SCALAR))
       continue;
-    Run *run = start_run(&scope, file, (Word){0}, false, outputs);
     Str path = path_join(arena, path_dirname(str_from(root->span.source->path)), file->value);
-    Command node = {.setting = &run->setting, .span = file->span};
-    VEC_PUSH(arena, node.words, word_literal(arena, STR("node"), file->span));
-    VEC_PUSH(arena, node.words,
+    Words words = {0};
+    VEC_PUSH(arena, words, word_literal(arena, STR("node"), file->span));
+    VEC_PUSH(arena, words,
              word_from_hole(arena, hole_for_path(arena, phases[i], str_terminated(arena, path)),
                             file->span));
-    lint_command(reader->lint, &node, NULL);
-    keep_for_later_steps(run);
-    outputs = step_file_finish(&run->outputs);
+    outputs = github_run_program(&scope, file, words, outputs);
   }
   return outputs;
 }

@@ -16,7 +16,10 @@ const Data *github_run_step(const Scope *scope, const YamlNode *step, const Data
 const Data *github_run_code(const Scope *scope, const YamlNode *step, const YamlNode *code,
                             Interpreter interpreter, const Data *unknown);
 // `root` is that of an action whose program is JavaScript.
-const Data *github_run_node_action(const Scope *outer, const YamlNode *root);
+const Data *github_run_node_action(const Scope *outer, const YamlNode *root, const Data *outputs);
+// An action's own program, which `named` names. Returns its outputs, in front of `outputs`.
+const Data *github_run_program(const Scope *scope, const YamlNode *named, Words words,
+                               const Data *outputs);
 // Shows the rules a command that `action` amounts to. `files` maps the paths that the action writes
 // first to their Words.
 void github_run_command(const Scope *scope, const char *action, Command command, Map files);

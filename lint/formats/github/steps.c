@@ -76,11 +76,14 @@ void github_run_steps(Scope scope, const YamlNode *steps) {
 
 const Data *github_run_action(Scope scope, const YamlNode *root) {
   const YamlNode *runs = yaml_get(root, "runs");
-  if (yaml_get(runs, "main"))
-    return github_run_node_action(&scope, root);
+  if (!yaml_get(runs, "steps") || yaml_get(runs, "main")) {
+    const Data *unknown = data_unknown(scope.reader->arena, STR("outputs"), root->span,
+                                       "is set by code that execvet cannot see");
+    return (yaml_get(runs, "main") ? github_run_node_action
+                                   : github_run_container_action)(&scope, root, unknown);
+  }
   scope.steps = data_record(scope.reader->arena, NULL);
   scope.shared = runs && runs->anchored;
   github_run_steps(scope, yaml_get(runs, "steps"));
-  github_run_container_action(&scope, root);
   return github_outputs(&scope, yaml_get(root, "outputs"), "value");
 }

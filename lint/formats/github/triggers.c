@@ -21,6 +21,7 @@ static bool needs_maintainer(const YamlNode *filter) {
 
 static void add_trigger(Scope *scope, const YamlNode *name, const YamlNode *filter) {
   unsigned trigger = github_trigger(yaml_string(name));
+  scope->reader->is_reusable |= str_is(yaml_string(name), "workflow_call");
   if (!trigger)
     return;
   scope->reader->written_triggers |= trigger;

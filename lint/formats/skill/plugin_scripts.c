@@ -21,19 +21,13 @@ static bool is_read_elsewhere(Str path) {
   return false;
 }
 
-static void read_script(Lint *lint, Str path, Span use) {
+static bool may_be_script(Str path) {
   const Format *format = format_of_file(path, STR(""));
-  bool may_be_script = format ? format->is_called || !format_is_read(format)
-                              : !str_contains(path_basename(path), ".");
-  const Source *source = may_be_script ? lint_open(lint, path, use) : NULL;
-  if (source && language_of_file(path, source->text))
-    format_script.read(lint, source);
-  else if (source && script_interpreter(source->text).len)
-    lint_leave_unread(lint, source, "script");
+  return format ? format == &format_script || !format_is_read(format)
+                : !str_contains(path_basename(path), ".");
 }
 
-void plugin_scripts_read(Lint *lint, const char *plugin, Span text) {
-  Map seen = {0};
+void plugin_scripts_find(Lint *lint, const char *plugin, Span text) {
   Str rest = plugin ? span_text(text) : STR("");
   Str name = STR("PLUGIN_ROOT");
   for (size_t at = 0; (at = str_find(rest, name, 0)) != STR_NOT_FOUND;) {
@@ -42,8 +36,7 @@ void plugin_scripts_read(Lint *lint, const char *plugin, Span text) {
     str_consume(&rest, "\"");
     Str path = str_consume(&rest, "/") ? path_at(rest) : STR("");
     rest = str_skip(rest, path.len);
-    if (path.len && !is_read_elsewhere(path) && map_add(lint->arena, &seen, path) &&
-        lint_can_go_on(lint, text))
-      read_script(lint, path_join(lint->arena, str_from(plugin), path), text);
+    if (path.len && !is_read_elsewhere(path) && may_be_script(path))
+      map_add(lint->arena, &lint->named_scripts, path_join(lint->arena, str_from(plugin), path));
   }
 }

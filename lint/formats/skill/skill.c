@@ -236,7 +236,7 @@ static void read_page(Lint *lint, const Source *source, PageKind kind) {
     read_inline_live_commands(skill, fences);
   }
   read_fences(skill, fences);
-  plugin_scripts_read(lint, skill->folders.plugin, skill->front->body);
+  plugin_scripts_find(lint, skill->folders.plugin, skill->front->body);
 }
 
 static void read_skill(Lint *lint, const Source *source) {

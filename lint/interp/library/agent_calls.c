@@ -56,5 +56,5 @@ const Value *library_ask_agent(Interp *interp, const Call *call) {
   // Elsewhere only S9 could apply, and the SDK's versions differ in which settings they load.
   if (command.setting->step)
     lint_command(interp->lint, &command, NULL);
-  return heap_text(&interp->heap, agent_answer(arena, span_text(span), span));
+  return heap_text(&interp->heap, agent_messages(arena, STR("message"), span));
 }

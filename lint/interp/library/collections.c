@@ -362,6 +362,9 @@ const Value *collection_effects(Interp *interp, const LibraryRow *row, const Cal
     return heap_cell(heap, as_list(interp, first, true, call->span));
   case LIBRARY_EFFECT_UNWRAP:
     return unwrapped(interp, first);
+  case LIBRARY_EFFECT_FILL:
+    return heap_cell(heap, second->kind == VALUE_NONE ? heap_list(heap, (Values){0})
+                                                      : heap_many(heap, second));
   case LIBRARY_EFFECT_DICT:
     return update(interp, heap_object(heap, (Object){0}), call, 0);
   case LIBRARY_EFFECT_DEFAULT_DICT: {

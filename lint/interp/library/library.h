@@ -80,9 +80,11 @@ bool library_is_derived(const Object *class, const char *module);
 // A field of the class whose body is being run.
 void library_declare_field(Interp *interp, const Node *assignment);
 
-// processes.c
+// launch_words.c
 // A finding stands within the call, so what was built elsewhere is moved to `place`.
 Word library_word_within(Interp *interp, Word word, Span call, Span place);
+
+// processes.c
 // Judges a process again, now that it is sent `input`. Null if `process` is none.
 const Value *library_feed(Interp *interp, const Value *process, const Value *input, Span span);
 

@@ -160,6 +160,9 @@ static void run_shift(Builtin *builtin) {
   if (builtin->operands.count && !(word_is_known(operand(builtin, 0)) &&
                                    str_to_number(operand(builtin, 0).prefix, UINT32_MAX, &count)))
     arguments = heap_many(shell->heap, heap_element(shell->heap, arguments));
+  // With too few arguments it fails, and leaves them.
+  if (path_prunes(shell->heap) && arguments->kind == VALUE_LIST && count > arguments->items.count)
+    return;
   slot_write(shell->heap, shell_arguments(shell), interp_shift(shell->interp, arguments, count));
 }
 

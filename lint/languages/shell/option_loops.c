@@ -4,12 +4,14 @@
 
 #include <fnmatch.h>
 
-enum { MOST_ARGUMENTS = 48 };
+// The bytes are those of each round, in a file and all that it calls. A short loop may call much.
+enum { MOST_ARGUMENTS = 48, MOST_BYTES = 128 * 1024, LEAST_BYTES = 1024 };
 
 struct OptionLoop {
   const Frame *frame;
   const Value *left; // what `getopts` has still to read; null in a loop that shifts
   size_t count;      // of the arguments before this round
+  size_t bytes;      // of the loop
   Str option;        // that this round is for
 };
 
@@ -18,11 +20,16 @@ static bool is_written_out(const Value *word) {
   return !word->text.repeats && (!word->text.open || str_contains(word->text.prefix, "="));
 }
 
-static bool has_threat(const Value *list) {
-  VEC_EACH (const Value *, item, list->items)
-    if (word_trust((*item)->text) > TRUST_UNKNOWN)
-      return true;
-  return false;
+// One is untrusted, and it is known how many words each is.
+static bool are_worth_following(Arena *arena, const Value *list) {
+  bool has_threat = false;
+  VEC_EACH (const Value *, item, list->items) {
+    Word word = (*item)->text;
+    if (value_fields(arena, word).repeats || (!word.open && str_contains_any(word.prefix, "*?[{")))
+      return false;
+    has_threat = has_threat || word_trust(word) > TRUST_UNKNOWN;
+  }
+  return has_threat;
 }
 
 // Whether the last round has taken some arguments, and the next one is known.
@@ -37,6 +44,9 @@ static bool goes_on(Interp *interp, void *data) {
   Str option = list->items.items[0]->text.prefix;
   if (loop->left && (option.len != 2 || option.data[0] != '-' || !char_is_letter(option.data[1])))
     return false;
+  if (interp->lint->peeled_bytes + loop->bytes > MOST_BYTES)
+    return false;
+  interp->lint->peeled_bytes += loop->bytes;
   loop->count = list->items.count;
   loop->option = str_skip(option, loop->left != NULL);
   return true;
@@ -52,7 +62,8 @@ static bool calls_getopts(const Node *loop) {
 void shell_run_option_loop(Shell *shell, const Node *node) {
   Interp *interp = shell->interp;
   const Value *list = slot_read(shell->heap, shell_arguments(shell));
-  if (!list || list->kind != VALUE_LIST || list->items.count < 2 || !has_threat(list) ||
+  if (!list || list->kind != VALUE_LIST || list->items.count < 2 ||
+      !are_worth_following(shell->arena, list) || shell->policy || interp->code->setting->running ||
       interp->loops || !interp_has_time(interp)) {
     interp_evaluate(interp, node);
     return;
@@ -61,7 +72,11 @@ void shell_run_option_loop(Shell *shell, const Node *node) {
   // A script can move getopts on or back, and can shift under it.
   bool uses_getopts =
       calls_getopts(node) && !str_contains(body, "OPTIND") && !str_has_word(body, STR("shift"));
-  struct OptionLoop loop = {interp->frame, uses_getopts ? list : NULL, MOST_ARGUMENTS + 1, {0}};
+  struct OptionLoop loop = {interp->frame,
+                            uses_getopts ? list : NULL,
+                            MOST_ARGUMENTS + 1,
+                            body.len > LEAST_BYTES ? body.len : LEAST_BYTES,
+                            {0}};
   struct OptionLoop *outer = shell->option_loop;
   shell->option_loop = &loop;
   if (uses_getopts || (!calls_getopts(node) && str_has_word(body, STR("shift"))))
@@ -112,11 +127,10 @@ const Value *shell_next_option(Shell *shell, Word letters, const Value **argumen
   if (at == STR_NOT_FOUND || shell->interp->loops)
     return heap_opaque();
   bool takes_value = str_at(letters.prefix, at + 1) == ':';
-  const Value *value = heap_item(shell->heap, loop->left->items, 1);
-  // Without its value the option is an error, and a value that is split may bring more options.
-  if (takes_value && (!value || loop->left->items.items[1]->text.repeats))
+  // Without its value the option is an error, and a second `getopts` is for another one.
+  if (loop->left->items.count != loop->count || (takes_value && loop->count < 2))
     return heap_opaque();
-  *arguments = takes_value ? value : heap_empty();
+  *arguments = takes_value ? heap_item(shell->heap, loop->left->items, 1) : heap_empty();
   loop->left = heap_skip(shell->heap, loop->left, 1U + takes_value);
   return heap_text(shell->heap, word_literal(shell->arena, loop->option, letters.span));
 }

@@ -256,6 +256,11 @@ const Value *shell_evaluate(Interp *interp, const Node *node) {
   default:
     return shell_expand_one(shell, node);
   }
+  // Any other command can fail where it is taken to succeed, as `shift` and a redirection do.
+  bool is_test = node->kind == NODE_TEST || (node->kind == NODE_COMMAND && !node->redirects &&
+                                             str_in(shell_fixed_text(node->words), "[ test"));
+  if (path_prunes(shell->heap) && !is_test)
+    outcome.success.impossible = outcome.failure.impossible = false;
   if (shell->stops_on_error && !interp->conditions && node->kind != NODE_REDIRECTED)
     checks_assume(shell->heap, outcome.success);
   return heap_truth(shell->heap, outcome);

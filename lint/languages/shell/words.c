@@ -149,11 +149,22 @@ static void add_text(Fields *fields, const Node *node) {
   }
 }
 
+// A known place of the repository, or a folder above it.
+static bool names_existing_folder(Word path) {
+  for (size_t i = 1; i < path.count; i++)
+    for (size_t at = 0; at == 0 || at < path.pieces[i].text.len; at++)
+      if (path.pieces[i].hole || !char_in(str_at(path.pieces[i].text, at), "./"))
+        return false;
+  const Hole *start = path.count ? path.pieces->hole : NULL;
+  return start && start->repository_path && start->origin.kind != ORIGIN_PATH &&
+         !origin_is(start->origin, ORIGIN_VARIABLE, "GITHUB_WORKSPACE");
+}
+
 static const Value *chomped(Shell *shell, const Value *output) {
   // In `$(cd "$(dirname "$0")" && pwd)` the folder is there.
   Words texts = output->alternatives;
   const Word *only = texts.count == 2 && !texts.items[1].count ? texts.items : NULL;
-  if (only && only->count && only->pieces->hole && only->pieces->hole->repository_path)
+  if (only && names_existing_folder(value_chomp(shell->arena, *only)))
     return heap_text(shell->heap, value_chomp(shell->arena, *only));
   const Value *result = NULL;
   Words choices = heap_alternatives(output);

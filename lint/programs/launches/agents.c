@@ -1,5 +1,7 @@
 #include "lint/programs/launches/agents.h"
 
+#include "catalog/tables/agent_counts.h"
+#include "lint/model/data.h"
 #include "lint/programs/launches/invocation.h"
 
 static bool is_unattended(const AgentsRow *agent, const Walk *walk) {
@@ -79,4 +81,12 @@ Word agent_answer(Arena *arena, Str source, Span span) {
   return word_from_hole(
       arena, hole_from(arena, TRUST_OUTSIDER, MAY_ANYTHING, origin, span, "gives a model's answer"),
       span);
+}
+
+Word agent_messages(Arena *arena, Str name, Span span) {
+  Data *message = data_record(
+      arena, data_named(arena, name, span, TRUST_OUTSIDER, 0, "is in a model's answer"));
+  for (size_t i = 0; i < CATALOG_AGENT_COUNTS_COUNT; i++)
+    data_put(arena, message, str_from(catalog_agent_counts[i].member), data_trusted(), span);
+  return data_to_json(arena, data_list(arena, message, span), span);
 }

@@ -18,3 +18,5 @@ const char *agent_switch_advice(Arena *arena, const AgentsRow *agent, const Walk
 const Word *agent_folder(Arena *arena, const AgentsRow *agent, const Walk *walk);
 // What the agent prints or stores. `source` is how the flow names it.
 Word agent_answer(Arena *arena, Str source, Span span);
+// The messages of a run of Claude Code, as a JSON list. `name` begins the names of their members.
+Word agent_messages(Arena *arena, Str name, Span span);

@@ -193,6 +193,20 @@ static void note_fetch(Arena *arena, const Walk *walk) {
   }
 }
 
+// By giving it another address, or by fetching to one of its names.
+static bool changes_origin(Arena *arena, const Walk *walk) {
+  bool fetches = str_in(walk->subcommand, "fetch pull");
+  if (!fetches && !str_starts_with(walk->subcommand, "remote") &&
+      !str_starts_with(walk->subcommand, "config"))
+    return false;
+  VEC_EACH (const Word, operand, walk->operands) {
+    Str text = word_outline(arena, *operand);
+    if (str_contains(fetches ? str_skip(text, str_find_char(text, ':')) : text, "origin"))
+      return true;
+  }
+  return false;
+}
+
 static bool has_base_branch(Arena *arena, const Walk *walk, size_t before) {
   for (size_t i = 1; i < before; i++)
     if (names_base_branch(arena, walk->command->words.items[i]))
@@ -211,15 +225,13 @@ static size_t first_path(const Walk *walk) {
   return words.count;
 }
 
-// A fork's branch is not on `origin`, unless it was fetched to that name.
+// A fork's branch is not on `origin`, unless the job has changed what that is.
 static bool names_only_own_branches(Arena *arena, const Walk *walk, size_t before) {
   const Map *fetched = &walk->command->setting->disk->fetched;
   for (size_t i = 1; i < before; i++) {
     Word word = walk->command->words.items[i];
     bool is_own = str_is(word.prefix, "origin/") && word.count == 2 &&
-                  word_trust(word) == TRUST_OUTSIDER &&
-                  !map_get(fetched, path_basename(word_key(arena, word))) &&
-                  !map_get(fetched, STR("origin/*"));
+                  word_trust(word) == TRUST_OUTSIDER && !map_get(fetched, STR("origin/"));
     if (!is_own && is_pull_request(arena, walk, word) &&
         !word_is(walk->command->words.items[i - 1], "-B") &&
         !word_is(walk->command->words.items[i - 1], "-b"))
@@ -276,6 +288,8 @@ void checkouts_update_disk(Lint *lint, const Walk *walk) {
     enter_folder(lint, walk);
   if (!str_is(walk->program, "git"))
     return;
+  if (setting->step && changes_origin(arena, walk))
+    map_add(arena, &setting->disk->fetched, STR("origin/"));
   if (str_is(walk->subcommand, "fetch"))
     note_fetch(arena, walk);
   else if (str_in(walk->subcommand, "checkout restore switch reset merge rebase pull cherry-pick"))

@@ -22,6 +22,11 @@ static Str name_in_braces(Str text) {
 
 // Where a placeholder in the word is written, or null.
 static const FlowStep *placeholder_in(Arena *arena, const Word *word) {
+  // `packages/<name>` is a part of the project.
+  Str start = word ? str_slice(word->prefix, 0, str_find_char(word->prefix, '/')) : STR("");
+  if (word && start.len < word->prefix.len && str_is_name(start) &&
+      placeholder_names_own_folder(arena, start))
+    return NULL;
   for (size_t i = 0; word && i < word->count; i++) {
     const Hole *hole = word->pieces[i].hole;
     if (hole && hole->origin.kind == ORIGIN_PLACEHOLDER &&

@@ -139,11 +139,20 @@ static bool begins_with_any(Str words, const char *cell) {
   return !*cell;
 }
 
+// After at most `skipped` other words of the same clause.
+static bool comes_next(Str words, const char *cell, size_t skipped) {
+  for (Str word; !begins_with_any(words, cell); skipped--)
+    if (!skipped || !str_next(&words, ' ', &word) || str_is(word, "."))
+      return false;
+  return true;
+}
+
 static bool fits_ownership_row(Str words, const OwnershipPhrasesRow *row) {
   Str phrases = str_from(row->first);
   for (Str phrase; str_next(&phrases, ',', &phrase);)
     for (size_t at = 0; (at = phrase_end(words, at, phrase)) != STR_NOT_FOUND;)
-      if (begins_with_any(str_skip(words, at + 1), row->then))
+      if (comes_next(str_skip(words, at + 1), row->then,
+                     row->between == OWNERSHIP_PHRASES_BETWEEN_TWO ? 2 : 0))
         return true;
   return false;
 }

@@ -110,15 +110,24 @@ static void add_archive(Lint *lint, const Walk *walk, const Word *archive, const
   if (!archive || !command->layers || !command->setting->step || word_is(*archive, "-"))
     return;
   Str start = disk_path_for(arena, command, folder);
+  Layer packed = {0};
   VEC_EACH (const Word, file, files) {
-    const Layer *layer = disk_find_around(command, disk_path(arena, start, file));
+    Str path = disk_path(arena, start, file);
+    const Layer *layer = disk_find_around(command, path);
     if (!layer)
       continue;
-    Layer packed = layer_moved(arena, layer, command->span, "packed here");
-    packed.is_copy = true;
-    disk_add(lint, command->setting, disk_path_for(arena, command, archive), packed);
-    return;
+    bool is_below = !path_is_within(path, layer->path);
+    bool is_first = !packed.flow;
+    packed = layer_moved(arena, layer, command->span, "packed here");
+    packed.is_doubtful |= is_below && invocation_option(arena, walk, "--exclude -x");
+    packed.member =
+        is_first && str_is(start, ".") && !invocation_option(arena, walk, "-j --transform")
+            ? (is_below ? layer->path : path)
+            : STR("");
   }
+  packed.is_copy = true;
+  if (packed.flow)
+    disk_add(lint, command->setting, disk_path_for(arena, command, archive), packed);
 }
 
 // The layer of the file that the command reads, or else of its standard input.
@@ -178,6 +187,11 @@ static void add_unpacked(Lint *lint, const Walk *walk, const TransfersRow *row, 
       folder = path_dirname(folder);
     layer = layer_moved(arena, &layer, command->span, is_patch ? "applied here" : "unpacked here");
     Words members = named_members(arena, walk);
+    if (layer.member.len && !members.count && !char_in(layer.member.data[0], "/{") &&
+        !str_contains_any(layer.member, "*{") &&
+        !invocation_option(arena, walk, "--strip-components -j"))
+      folder = path_join(arena, folder, layer.member);
+    layer.member = STR("");
     layer.is_copy = layer.is_copy || members.count;
     VEC_EACH (const Word, member, members)
       disk_add(lint, command->setting,

@@ -69,6 +69,9 @@ static bool formats_numbers(Str rest) {
       !str_starts_with(str_trim(str_skip(rest, end + 1)), ","))
     return false;
   for (size_t at = 0; at < end; at++) {
+    // An escape can spell a `%`.
+    if (rest.data[at] == '\\' && !char_in(str_at(rest, at + 1), "nt"))
+      return false;
     if (rest.data[at] != '%')
       continue;
     while (char_in(str_at(rest, ++at), "-+ .0123456789"))
@@ -192,12 +195,20 @@ bool awk_reads_input(Arena *arena, const Walk *walk) {
   Word program =
       walk->operands.count && !walk_option(walk, "-f") ? walk->operands.items[0] : (Word){0};
   Str text = str_trim(word_outline(arena, program));
+  // A brace in a pattern or a comment is not told from others.
   if (!str_consume(&text, "BEGIN") || str_contains(text, "getline") ||
-      str_contains(text, "system") || str_contains(text, "|"))
+      str_contains(text, "system") || str_contains(text, "ARGV") || str_contains_any(text, "|#~") ||
+      str_contains(text, "/{") || str_contains(text, "\\{"))
     return true;
   size_t at = str_find_char(text, '{');
-  for (size_t open = 0;
-       at < text.len && (open += (size_t)(text.data[at] == '{') - (text.data[at] == '}'));)
-    at++;
+  size_t open = 0;
+  for (bool in_string = false; at < text.len; at++) {
+    char c = text.data[at];
+    at += c == '\\';
+    in_string ^= c == '"';
+    open += !in_string && c == '{';
+    if (!in_string && c == '}' && !--open)
+      break;
+  }
   return at != text.len - 1;
 }

@@ -251,7 +251,8 @@ Word filter_grep(Arena *arena, const Walk *grep, Word input) {
   unsigned allowed = filter_grep_facts(grep).matched;
   Str regex = {0};
   if (walk_option(grep, "-o") && filter_grep_pattern(grep, &regex)) {
-    const Hole *field = json_field_by_pattern(arena, input, regex, span);
+    const Hole *field =
+        str_contains(regex, ".*") ? NULL : json_field_by_pattern(arena, input, regex, span);
     if (field)
       return word_from_hole(arena, field, span);
     size_t reset = str_find(regex, STR("\\K"), 0);

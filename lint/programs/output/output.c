@@ -31,6 +31,11 @@ static Word filter_input(Arena *arena, const Walk *walk, const OutputsRow *row) 
     leading = 0;
   while (leading < walk->operands.count && sets_awk_variable(row, walk->operands.items[leading]))
     leading++;
+  // With no file to search, `grep -r` takes the working folder.
+  if (walk->operands.count <= leading && row->prints == OUTPUTS_PRINTS_GREP &&
+      invocation_option(arena, walk, "-r -R"))
+    return filter_unseen_file(arena, walk->command,
+                              word_literal(arena, STR("."), walk->command->span));
   if (walk->operands.count <= leading)
     return piped_input(arena, walk->command);
   WordBuilder input = {.arena = arena};
