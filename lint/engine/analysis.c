@@ -16,8 +16,7 @@ typedef struct {
   pthread_mutex_t lock; // guards the report and all below
   Callers callers;
   const Target *targets; // that are being read
-  VEC(Target) scripts;   // that those name
-  Map named;             // a set: the paths that were looked at for that
+  Map named;             // a set: the paths that were looked at for the report's `scripts`
   size_t done;
 } Analysis;
 
@@ -149,7 +148,7 @@ static void keep_named_scripts(Analysis *analysis, const Target *target, Reading
     const Source *source = lint_open(&reading->lint, path, (Span){reading->source, 0, 0});
     const Format *format = source ? format_of_file(path, source->text) : NULL;
     if (format == &format_script)
-      VEC_PUSH(arena, analysis->scripts,
+      VEC_PUSH(arena, analysis->report->scripts,
                (Target){.path = path.data, .root = target->root, .format = format});
     else if (format)
       lint_leave_unread(&reading->lint, source, "script");
@@ -186,14 +185,19 @@ static void read_caller(Callers *callers, const Target *target, const Map *sough
   reading_delete(&reading);
 }
 
-static void describe_files(Report *report) {
-  VEC_EACH (const Target, target, report->discovery->targets) {
-    ReportFile *file = map_get(&report->files, str_from(target->path));
-    if (file) {
-      file->is_target = true;
-      file->named = target->named;
-    }
+static void describe_target(const Report *report, const Target *target) {
+  ReportFile *file = map_get(&report->files, str_from(target->path));
+  if (file) {
+    file->is_target = true;
+    file->named = target->named;
   }
+}
+
+static void describe_files(Report *report) {
+  VEC_EACH (const Target, target, report->discovery->targets)
+    describe_target(report, target);
+  VEC_EACH (const Target, script, report->scripts)
+    describe_target(report, script);
   VEC_EACH (const Finding, finding, report->findings) {
     if (strcmp(finding->rule, "syntax/001") != 0)
       continue;
@@ -220,10 +224,11 @@ int analysis_run(Report *report, const AnalysisOptions *options) {
   int error =
       analyse_all(&analysis, report->discovery->targets.items, report->discovery->targets.count);
   size_t unread = 0;
-  VEC_EACH (const Target, script, analysis.scripts)
+  VEC_EACH (const Target, script, report->scripts)
     if (!map_get(&report->checked, str_from(script->path)))
-      analysis.scripts.items[unread++] = *script;
-  error = error || !unread ? error : analyse_all(&analysis, analysis.scripts.items, unread);
+      report->scripts.items[unread++] = *script;
+  report->scripts.count = unread;
+  error = error || !unread ? error : analyse_all(&analysis, report->scripts.items, unread);
   callers_lower_findings(&analysis.callers);
   if (!options->trees)
     syntax_cache_delete(analysis.trees);

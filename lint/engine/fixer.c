@@ -54,6 +54,9 @@ static Fixer *fixer_new(const Check *check, const Report *report) {
   VEC_EACH (const Target, target, check->discovery->targets)
     if (map_get(&report->fixable, str_from(target->path)))
       VEC_PUSH(arena, fixer->discovery.targets, *target);
+  VEC_EACH (const Target, script, report->scripts)
+    if (map_get(&report->fixable, str_from(script->path)))
+      VEC_PUSH(arena, fixer->discovery.targets, *script);
   fixer->callers = fixer->discovery;
   fixer->callers.targets = check->discovery->targets;
   fixer->check.discovery = &fixer->discovery;

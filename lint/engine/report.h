@@ -18,17 +18,18 @@ typedef struct {
   Arena *arena;
   const RuleSet *rules;
   const Discovery *discovery;
-  Str base;           // the absolute folder where stored and published paths start
-  Findings findings;  // once settled: by path, place, rule and call, and each only once
-  Findings withdrawn; // as a Lint's, with only their rule and place
-  Map files;          // shown path, to its ReportFile; only files with a finding or a suppression
-  Map checked;        // the shown paths of the files that were checked in their own right
-  Map fixable;        // those of them that led to a finding with a fix
-  size_t suppressed;  // by a comment or an exemption
-  Map read;           // the shown paths of all the files that were opened, called ones too
-  Skips skipped;      // once settled: by path, and each only once
-  bool lists_skipped; // the user asked for all their paths
-  size_t on_request;  // notes that would be errors if their rule were asked for
+  Str base;            // the absolute folder where stored and published paths start
+  Findings findings;   // once settled: by path, place, rule and call, and each only once
+  Findings withdrawn;  // as a Lint's, with only their rule and place
+  Map files;           // shown path, to its ReportFile; only files with a finding or a suppression
+  Map checked;         // the shown paths of the files that were checked in their own right
+  Map fixable;         // those of them that led to a finding with a fix
+  VEC(Target) scripts; // further targets, which those of the discovery name
+  size_t suppressed;   // by a comment or an exemption
+  Map read;            // the shown paths of all the files that were opened, called ones too
+  Skips skipped;       // once settled: by path, and each only once
+  bool lists_skipped;  // the user asked for all their paths
+  size_t on_request;   // notes that would be errors if their rule were asked for
   size_t baselined;
   size_t stale_entries;      // of the baseline: their findings are gone
   bool baseline_hides_calls; // it has version 1, and covered a finding that has a call

@@ -41,9 +41,9 @@ Words dockerfile_entry_point(Reader *reader, const YamlNode *image) {
                                                       : list;
   }
   const YamlNode *items =
-      list.len ? jsonc_parse(reader->lint, source_new(arena, file->path, list)).root : NULL;
+      file && list.len ? jsonc_parse(reader->lint, source_new(arena, file->path, list)).root : NULL;
   Words words = {0};
-  for (size_t i = 0; yaml_is(items, YAML_SEQUENCE) && i < items->items.count; i++)
+  for (size_t i = 0; items && i < items->items.count; i++)
     VEC_PUSH(
         arena, words,
         dockerfile_original(reader, image,

@@ -158,7 +158,7 @@ static Outcome compare_values(Test *test, const Value *subject, Str sign, const 
                  (!test->double_brackets || shell_sole_part(right));
   if (is_copy && word_trust(holes->text) > TRUST_UNKNOWN)
     return outcome_equal(shell->heap, subject, holes);
-  if (!test->double_brackets && !subject->check && word_is_known(holes->text) &&
+  if (!test->double_brackets && !subject->check && holes && word_is_known(holes->text) &&
       !str_contains_any(holes->text.prefix, "*?\\"))
     return shell_option_matches(shell, subject, holes->text.prefix);
   if (!test->double_brackets)

@@ -123,8 +123,8 @@ static void read_operands(Parameter *parameter) {
             : MAY_ANYTHING;
     parameter->replacement = shell_expand_one(shell, operation->replacement);
     str_consume(&glob, "\\");
-    parameter->first_replaced =
-        holes || char_in(str_at(glob, 0), "*?[@+!#%") ? '\0' : str_at(glob, 0);
+    if (!holes && !char_in(str_at(glob, 0), "*?[@+!#%"))
+      parameter->first_replaced = str_at(glob, 0);
   } else if (str_is(parameter->sign, "%%")) {
     Str glob = {0};
     const Value *holes = NULL;
