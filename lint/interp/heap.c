@@ -86,27 +86,41 @@ typedef struct {
   const Value *open[DEEPEST_VISIT]; // the containers being looked into, which may hold each other
 } TextSearch;
 
+// Whether each part of the text is no worse than the hole, where it stands. Most text adds nothing,
+// and joining it would only allocate.
+static bool is_covered(const Hole *found, Word text, unsigned allowed) {
+  for (size_t i = 0; i < text.count; i++)
+    allowed &= text.pieces[i].hole ? MAY_ANYTHING : ~(unsigned)MAY_BE_EMPTY;
+  for (size_t i = 0; i < text.count; i++) {
+    const Hole *part = text.pieces[i].hole;
+    if (part && part->trust != TRUST_TRUSTED && !hole_covers(found, part, allowed))
+      return false;
+    if (!part || part->trust == TRUST_TRUSTED || !(part->may & MAY_BE_EMPTY))
+      allowed &= ~(unsigned)MAY_LEAD;
+  }
+  return true;
+}
+
 static void note_text(TextSearch *search, const Value *value) {
   ValueThreat *worst = &search->threat;
   ValueThreat own = {0};
-  bool changes_marks = false;
-  for (size_t i = 0; i < value->text.count; i++) {
+  for (size_t i = 0; !search->wants_hole && i < value->text.count; i++) {
     const Hole *hole = value->text.pieces[i].hole;
     if (hole && hole->trust != TRUST_TRUSTED) {
       own.trust = hole->trust > own.trust ? hole->trust : own.trust;
       own.may |= hole->may;
-      changes_marks =
-          changes_marks || (search->wants_hole && hole_changes_marks(search->hole, hole));
     }
   }
-  // Most text adds nothing to what has been found.
-  if (own.trust <= worst->trust && !(own.may & ~worst->may) && !changes_marks)
+  if (!search->wants_hole && own.trust <= worst->trust && !(own.may & ~worst->may))
     return;
-  own.may &= checks_allowed(search->heap, value->check);
+  unsigned allowed = checks_allowed(search->heap, value->check);
+  own.may &= allowed;
   if (search->wants_hole) {
+    if (is_covered(search->hole, value->text, allowed))
+      return;
     const Hole *hole = value_summary(search->heap->arena, checks_apply(search->heap, value)->text);
     search->hole = hole_join(search->heap->arena, search->hole, hole);
-    own.may = hole->may;
+    own = (ValueThreat){hole->trust, hole->may};
   }
   if (own.trust >= worst->trust)
     *worst = (ValueThreat){own.trust, own.may | (own.trust == worst->trust ? worst->may : 0)};
@@ -209,11 +223,10 @@ static const Value *join_texts(Heap *heap, const Value *a, const Value *b) {
     return a;
   Value joined = {.kind = VALUE_TEXT,
                   .is_number = a->is_number && b->is_number,
-                  .text = value_join(heap->arena, a->text, b->text),
                   .check = a->check == b->check ? a->check : NULL};
+  bool keeps_rest = joined.check == a->check && joined.is_number == a->is_number;
   bool has_alternatives = a->alternatives.count || b->alternatives.count;
-  if (!has_alternatives && joined.check == a->check && joined.text.pieces == a->text.pieces &&
-      joined.is_number == a->is_number && value_equals(a->text, b->text))
+  if (!has_alternatives && keeps_rest && value_equals(a->text, b->text))
     return a;
   Word words[2 * MOST_ALTERNATIVES];
   bool is_new = true;
@@ -223,10 +236,12 @@ static const Value *join_texts(Heap *heap, const Value *a, const Value *b) {
                                   first.count, COUNT_OF(words)};
     is_new = add_alternatives(heap->arena, &joined.alternatives, b);
   }
-  if (joined.text.pieces == a->text.pieces && joined.check == a->check &&
-      joined.is_number == a->is_number && joined.alternatives.count == a->alternatives.count &&
-      !is_new)
-    return a;
+  if (!is_new && a->alternatives.count) {
+    joined.text = a->text;
+    joined.alternatives = a->alternatives;
+    return keeps_rest ? a : heap_add(heap, joined);
+  }
+  joined.text = value_join(heap->arena, a->text, b->text);
   if (joined.alternatives.count < 2 || joined.alternatives.count > MOST_ALTERNATIVES)
     joined.alternatives = (Words){0};
   if (joined.alternatives.count)

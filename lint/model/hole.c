@@ -155,11 +155,20 @@ static unsigned join_marks(unsigned a, unsigned b) {
   return (a & b) | ((a | b) & accusing);
 }
 
-bool hole_changes_marks(const Hole *hole, const Hole *other) {
-  if (!hole)
-    return other->marks;
+bool hole_covers(const Hole *hole, const Hole *other, unsigned allowed) {
+  if (!hole || other->trust > hole->trust)
+    return false;
   unsigned kept = other->trust < hole->trust ? hole->marks : 0;
-  return (kept | join_marks(hole->marks, other->marks)) != hole->marks;
+  if ((kept | join_marks(hole->marks, other->marks)) != hole->marks)
+    return false;
+  unsigned may = 0;
+  for (; other; other = other->weaker) {
+    for (; hole && hole->trust >= other->trust; hole = hole->weaker)
+      may |= hole->may;
+    if (other->may & allowed & ~may)
+      return false;
+  }
+  return true;
 }
 
 const Hole *hole_join(Arena *arena, const Hole *a, const Hole *b) {

@@ -153,8 +153,9 @@ const Hole *hole_mark(Arena *arena, const Hole *hole, unsigned set, unsigned cle
 const Hole *hole_with_value(Arena *arena, const Hole *hole, Str value);
 // Either of the two. One may be null.
 const Hole *hole_join(Arena *arena, const Hole *a, const Hole *b);
-// Whether joining `other` to `hole`, which may be null, would give it other marks.
-bool hole_changes_marks(const Hole *hole, const Hole *other);
+// Whether `other`, with only the dangers in `allowed`, would add no threat and change no mark.
+// `hole` may be null.
+bool hole_covers(const Hole *hole, const Hole *other, unsigned allowed);
 
 // The MAY_ bits that describe exactly this text.
 unsigned dangers_of_text(Str text);
