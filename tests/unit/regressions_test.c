@@ -90,6 +90,13 @@ TEST(a_file_whose_path_has_no_name_is_called_as_it_is_written) {
   assert_non_null(strstr(findings.items[0].message, "`pathlib.Path(str(time.time())"));
 }
 
+TEST(a_table_of_integers_has_its_finding_at_its_assignment) {
+  static const Case cases[] = {
+      {"declare -Ai m=([a]=$1)", "shell-injection/001 warning m=("},
+  };
+  assert_cases("s/x.sh", "#!/bin/bash\n", cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(backticks_after_a_number_are_inline_code),
@@ -102,6 +109,7 @@ int main(void) {
       cmocka_unit_test(extensions_may_be_in_capitals),
       cmocka_unit_test(a_block_of_outputs_may_hold_an_empty_line),
       cmocka_unit_test(a_file_whose_path_has_no_name_is_called_as_it_is_written),
+      cmocka_unit_test(a_table_of_integers_has_its_finding_at_its_assignment),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -128,7 +128,7 @@ void shell_set(Shell *shell, Str name, const Value *value, Span span) {
   if (slot->attributes & VARIABLE_REFERENCE) {
     if (shell->policy)
       hidden_judge_reference(shell, text, span);
-    shell_arithmetic_value(shell, text, text.span);
+    shell_arithmetic_value(shell, text, text.span.source ? text.span : span);
     Slot *named = word_is_known(text) && str_is_name(text.prefix)
                       ? shell_slot(shell, text.prefix, span)
                       : NULL;
@@ -138,7 +138,7 @@ void shell_set(Shell *shell, Str name, const Value *value, Span span) {
     value = interp_unknown(interp, span, "is whichever variable it names");
     slot->attributes &= (uint8_t)~VARIABLE_REFERENCE;
   } else if (slot->attributes & VARIABLE_INTEGER) {
-    shell_arithmetic_value(shell, text, text.span);
+    shell_arithmetic_value(shell, text, text.span.source ? text.span : span);
     value = hidden_number();
     text = value->text;
   }
