@@ -1,4 +1,5 @@
 #include "base/printable.h"
+#include "cli/manual/manual.h"
 #include "cli/subcommand.h"
 
 #ifdef __GLIBC__
@@ -26,6 +27,9 @@ static int dispatch(size_t count, const char *const *words) {
     puts("execvet " EXECVET_VERSION);
     return 0;
   }
+  // Only for the build. A program of its own would have all of this one optimised once more.
+  if (str_is(name, "--make-manual") && count == 3)
+    return manual_make(words[1], words[2]);
   if (!count || str_in(name, "--help -h help")) {
     print_help(count ? stdout : stderr);
     return count ? 0 : 2;

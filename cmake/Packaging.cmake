@@ -6,16 +6,12 @@ install(TARGETS execvet)
 install(FILES docs/execvet.schema.json DESTINATION ${data}/execvet)
 install(DIRECTORY docs/ TYPE DOC FILES_MATCHING PATTERN *.md PATTERN *.json PATTERN *.png)
 
-file(GLOB generator_sources CONFIGURE_DEPENDS packaging/generator/*.c)
-add_executable(manual_generator ${generator_sources})
-target_link_libraries(manual_generator PRIVATE execvet_cli)
-
 # Fills a template from the program's own tables, and installs it as folder/name.
 function(execvet_manual template folder name)
   set(input ${PROJECT_SOURCE_DIR}/packaging/templates/${template})
   set(output ${PROJECT_BINARY_DIR}/manuals/${template})
-  add_custom_command(OUTPUT ${output} COMMAND manual_generator ${input} ${output}
-                     DEPENDS manual_generator ${input} VERBATIM)
+  add_custom_command(OUTPUT ${output} COMMAND execvet --make-manual ${input} ${output}
+                     DEPENDS execvet ${input} VERBATIM)
   install(FILES ${output} DESTINATION ${folder} RENAME ${name})
   set(manuals ${manuals} ${output} PARENT_SCOPE)
 endfunction()

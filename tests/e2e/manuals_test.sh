@@ -100,7 +100,7 @@ test_fish() {
 
 test_a_template_with_an_unknown_section_fails_the_build() {
   echo 'text @@man_rulez@@' >template
-  exits 1 "$BUILD_DIR/manual_generator" template output 2>err
+  exits 1 execvet --make-manual template output 2>err
   has err 'unknown section `man_rulez`'
   [ ! -e output ]
 }

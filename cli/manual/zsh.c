@@ -1,5 +1,5 @@
-#include "packaging/generator/offer.h"
-#include "packaging/generator/sections.h"
+#include "cli/manual/offer.h"
+#include "cli/manual/sections.h"
 
 static const char *quoted(Arena *arena, const char *text) {
   return arena_format(arena, "\"%s\"", backslashed(arena, text, "\\\"$`"));

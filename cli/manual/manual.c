@@ -1,7 +1,7 @@
-// usage: manual_generator TEMPLATE OUTPUT
-// Copies a file of packaging/templates/, and puts the section NAME where it has @@NAME@@.
+#include "cli/manual/manual.h"
+
 #include "base/file.h"
-#include "packaging/generator/sections.h"
+#include "cli/manual/sections.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -72,15 +72,11 @@ static const char *generate(Arena *arena, const char *template_path, const char 
   return problem ? problem : save(output_path, buffer_str(&out));
 }
 
-int main(int argc, char **argv) {
-  if (argc != 3) {
-    fputs("usage: manual_generator TEMPLATE OUTPUT\n", stderr);
-    return 2;
-  }
+int manual_make(const char *template_path, const char *output_path) {
   Arena *arena = arena_new();
-  const char *problem = generate(arena, argv[1], argv[2]);
+  const char *problem = generate(arena, template_path, output_path);
   if (problem)
-    fprintf(stderr, "cannot make %s from %s: %s\n", argv[2], argv[1], problem);
+    fprintf(stderr, "cannot make %s from %s: %s\n", output_path, template_path, problem);
   arena_delete(arena);
   return problem ? 1 : 0;
 }

@@ -1,6 +1,6 @@
+#include "cli/manual/sections.h"
 #include "cli/subcommand.h"
 #include "lint/policy/profile.h"
-#include "packaging/generator/sections.h"
 #include "rules/registry.h"
 
 // Adds text that holds no newline as one line of roff. What stands in backquotes is set in bold.

@@ -1,5 +1,5 @@
-#include "packaging/generator/offer.h"
-#include "packaging/generator/sections.h"
+#include "cli/manual/offer.h"
+#include "cli/manual/sections.h"
 
 // As the arguments of the template's _execvet_offer.
 static const char *offer_text(Arena *arena, Offer offer) {

@@ -1,4 +1,4 @@
-#include "packaging/generator/offer.h"
+#include "cli/manual/offer.h"
 
 #include "base/buffer.h"
 #include "catalog/program.h"
