@@ -190,8 +190,9 @@ struct Interp {
   bool starts_processes;
   Map files;     // what the script has written, by path
   Map inherited; // variables from outside, as first read
-  Map tainted;   // names that have held a caller's or an outsider's value, to one such hole
-  Map shared;    // those of them, and of members and lists, that more than one function can see
+  Map not_inherited;
+  Map tainted; // names that have held a caller's or an outsider's value, to one such hole
+  Map shared;  // those of them, and of members and lists, that more than one function can see
   Map modules;
   size_t imported_bytes;
   Map deferred; // imports that have not been run, by the name of the value that stands for each

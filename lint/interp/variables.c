@@ -193,8 +193,13 @@ void interp_assign(Interp *interp, const Node *target, const Value *value, unsig
 const Value *variable_inherited(Interp *interp, Str name, Span span) {
   const Value *known = map_get(&interp->inherited, name);
   struct ScriptAccess read = {OUTSIDE_VARIABLE, .name = {.prefix = name}, .span = span};
-  if (known || !interp_access(interp, &read))
+  if (known || map_get(&interp->not_inherited, name))
     return known;
+  // The rules ask each command for many variables that are seldom set.
+  if (!interp_access(interp, &read)) {
+    map_add(interp->heap.scratch, &interp->not_inherited, name);
+    return NULL;
+  }
   known = heap_text(&interp->heap, read.value);
   map_put(interp->arena, &interp->inherited, name, (void *)known);
   return known;
