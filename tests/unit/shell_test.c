@@ -530,6 +530,65 @@ TEST(a_replacement_can_put_text_in_front) {
   assert_cases(SCRIPT, cases);
 }
 
+TEST(what_follows_a_refused_return_is_run) {
+  static const Case cases[] = {
+      {"[[ $V != -* ]] || return 1 || builtin exit 1; git log \"$V\"", ""},
+      {"[[ $V != -* ]] || return 1 2>/dev/null || exit 1; git log \"$V\"", ""},
+      {"[[ $V != -* ]] || { return 1 2>/dev/null || exit 1; }; git log \"$V\"", ""},
+      {"if [[ $V == -* ]]; then echo no; return 1 2>/dev/null || command exit 1; fi; git log "
+       "\"$V\"",
+       ""},
+      {"if [[ $V == -* ]]; then return 1 >/dev/null 2>&1 || { echo no; exit 1; }; fi; git log "
+       "\"$V\"",
+       ""},
+      {"die(){ exit 1; }; case $V in -*) return 1 2>/dev/null \\\n || die;; esac; git log \"$V\"",
+       ""},
+      {"[[ $V == -* ]] && { return 1 2>/dev/null || exit 1; }; git log \"$V\"", ""},
+      {"[[ $V != -* ]] || return 1 || exit_code=1; git log \"$V\"", OPTION("\"$V\"")},
+      {"[[ $V != -* ]] || return 1 || exit 1 | cat; git log \"$V\"", OPTION("\"$V\"")},
+      {"[[ $V != -* ]] || return 1 || exit 1 & wait; git log \"$V\"", OPTION("\"$V\"")},
+      {"[[ $V != -* ]] || return 1 || (exit 1); git log \"$V\"", OPTION("\"$V\"")},
+      {"[[ $V != -* ]] || return 1 && exit 1; git log \"$V\"", OPTION("\"$V\"")},
+      {"set -e; [[ $V != -* ]] || return 1 || true; git log \"$V\"", OPTION("\"$V\"")},
+      {"[[ $V != -* ]] && return 1 || git log \"$V\"", OPTION("\"$V\"")},
+      {"f(){ [[ $V != -* ]] || return 1 || exit 1; git log \"$V\"; }; f", ""},
+      {"{ [[ $V != -* ]]; } || return 1 || exit 1; git log \"$V\"", ""},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(set_e_holds_only_on_its_own_paths) {
+  static const Case cases[] = {
+      {"set -o errexit -o nounset; [[ $V != -* ]]; git log \"$V\"", ""},
+      {"set +x -e; [[ $V != -* ]]; git log \"$V\"", ""},
+      {"set -euo pipefail; [[ $V != -* ]]; git log \"$V\"", ""},
+      {"set -e; set -x +e; [[ $V != -* ]]; git log \"$V\"", OPTION("\"$V\"")},
+      {"set -e; set +x +e; [[ $V != -* ]]; git log \"$V\"", OPTION("\"$V\"")},
+      {"set -e; set +o pipefail +o errexit; [[ $V != -* ]]; git log \"$V\"", OPTION("\"$V\"")},
+      {"set -e; shopt -uo errexit; [[ $V != -* ]]; git log \"$V\"", OPTION("\"$V\"")},
+      {"set -e; if [ -z \"$A\" ]; then set +e; else set -e; fi; [[ $V != -* ]]; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"if [ -z \"$A\" ]; then set -ex; else set -e; fi; [[ $V != -* ]]; git log \"$V\"", ""},
+      {"set -e; f(){ set +e; }; f; set -e; f; [[ $V != -* ]]; git log \"$V\"", OPTION("\"$V\"")},
+      {"set -e; for v in a \"$V\"; do [[ $v != -* ]]; git log \"$v\"; set +e; done",
+       OPTION("\"$v\"")},
+      {"set -e; n=a; while [ -n \"$n\" ]; do y=${z:-a}; [[ $y != -* ]]; git log \"$y\"; set +e; "
+       "n=${z:+}; [ -z \"$z\" ] && n=a; z=$V; done",
+       OPTION("\"$y\"")},
+      {"set -e; trap 'set +e' EXIT; [[ $V != -* ]]; git log \"$V\"", ""},
+      {"trap 'set -e' EXIT; [[ $V != -* ]]; git log \"$V\"", OPTION("\"$V\"")},
+      {"set -e; r=$(set +e); [[ $V != -* ]]; git log \"$V\"", ""},
+      {"r=$(set -e; [[ $V != -* ]]; git log \"$V\")", ""},
+      {"set -- -e; [[ $V != -* ]]; git log \"$V\"", OPTION("\"$V\"")},
+      {"set -e \"$V\"; git log \"$1\"", OPTION("\"$1\"")},
+      {"set +e -- \"$V\" a; shift; git log \"$1\"", ""},
+      {"set -; git log \"$1\"", OPTION("\"$1\"")},
+      {"set -o; git log \"$1\"", OPTION("\"$1\"")},
+      {"set --; git log \"$1\"", ""},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(quoting_and_splitting),
@@ -563,6 +622,8 @@ int main(void) {
       cmocka_unit_test(return_does_not_end_a_script_that_bash_runs),
       cmocka_unit_test(older_ways_to_write_a_check),
       cmocka_unit_test(a_replacement_can_put_text_in_front),
+      cmocka_unit_test(what_follows_a_refused_return_is_run),
+      cmocka_unit_test(set_e_holds_only_on_its_own_paths),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

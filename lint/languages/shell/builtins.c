@@ -166,36 +166,60 @@ static void run_shift(Builtin *builtin) {
   slot_write(shell->heap, shell_arguments(shell), interp_shift(shell->interp, arguments, count));
 }
 
+void shell_set_errexit(Shell *shell, bool is_on) {
+  static const Piece letter = {.text = {"e", 1}};
+  static const Value on = {.kind = VALUE_TEXT, .text = {&letter, 1, .prefix = {"e", 1}}};
+  heap_assign(shell->heap, shell->errexit, is_on ? &on : heap_empty());
+}
+
+bool shell_stops_on_error(Shell *shell) {
+  return !shell->interp->conditions && word_is(slot_read(shell->heap, shell->errexit)->text, "e");
+}
+
+// By its letter or its name.
+static void set_option(Shell *shell, Str name, bool is_on) {
+  if (str_in(name, "e errexit"))
+    shell_set_errexit(shell, is_on);
+  else if (str_in(name, "a allexport"))
+    shell->exports_all = is_on;
+  else if (str_is(name, "lastpipe"))
+    shell->runs_last_stage = is_on;
+  else if (str_is(name, "inherit_errexit"))
+    shell->inherits_errexit = is_on;
+}
+
 static void run_set(Builtin *builtin) {
   Shell *shell = builtin->shell;
-  Str first = operand(builtin, 0).prefix;
-  Str named = builtin->options['o'] ? builtin->options['o']->prefix : STR("");
-  shell->stops_on_error =
-      shell->stops_on_error || builtin->options['e'] || str_is(named, "errexit");
-  shell->exports_all = shell->exports_all || builtin->options['a'] || str_is(named, "allexport");
-  if (str_starts_with(first, "+") && !builtin->options['-']) {
-    shell->stops_on_error = shell->stops_on_error && !str_contains(first, "e") &&
-                            !word_is(operand(builtin, 1), "errexit");
-    shell->exports_all = shell->exports_all && !str_contains(first, "a");
-  } else if (builtin->options['-'] || builtin->operands.count) {
-    Values arguments = {0};
-    for (size_t i = 0; i < builtin->operands.count; i++) {
-      Value argument = *heap_store(shell->heap, builtin->operands.items[i], builtin->span,
-                                   "made an argument by", STR("set"));
-      argument.text = value_fields(shell->arena, argument.text);
-      VEC_PUSH(shell->arena, arguments, heap_add(shell->heap, argument));
-    }
-    variable_store(shell->interp, shell_arguments(shell), STR("@"),
-                   heap_list(shell->heap, arguments), builtin->span);
+  size_t at = 0;
+  bool has_marker = false;
+  while (!has_marker && char_in(str_at(operand(builtin, at).prefix, 0), "-+")) {
+    Word word = operand(builtin, at++);
+    has_marker = word_is(word, "--") || word_is(word, "-");
+    if (word.open && word.prefix.data[0] == '+')
+      shell_set_errexit(shell, false);
+    for (size_t i = 1; i < word.prefix.len; i++)
+      set_option(shell,
+                 word.prefix.data[i] == 'o' ? operand(builtin, at++).prefix
+                                            : str_slice(word.prefix, i, i + 1),
+                 word.prefix.data[0] == '-');
   }
+  if (at >= builtin->operands.count && !(has_marker && word_is(operand(builtin, at - 1), "--")))
+    return;
+  Values arguments = {0};
+  for (; at < builtin->operands.count; at++) {
+    Value argument = *heap_store(shell->heap, builtin->operands.items[at], builtin->span,
+                                 "made an argument by", STR("set"));
+    argument.text = value_fields(shell->arena, argument.text);
+    VEC_PUSH(shell->arena, arguments, heap_add(shell->heap, argument));
+  }
+  variable_store(shell->interp, shell_arguments(shell), STR("@"), heap_list(shell->heap, arguments),
+                 builtin->span);
 }
 
 static void run_shopt(Builtin *builtin) {
-  for (size_t i = 0; i < builtin->operands.count; i++)
-    if (word_is(operand(builtin, i), "lastpipe"))
-      builtin->shell->runs_last_stage = builtin->options['s'] != NULL;
-    else if (word_is(operand(builtin, i), "inherit_errexit"))
-      builtin->shell->inherits_errexit = builtin->options['s'] != NULL;
+  for (size_t i = 0;
+       i < builtin->operands.count && (builtin->options['s'] || builtin->options['u']); i++)
+    set_option(builtin->shell, operand(builtin, i).prefix, builtin->options['s']);
 }
 
 static void run_unset(Builtin *builtin) {
@@ -266,25 +290,15 @@ static void run_wait(Builtin *builtin) {
     shell_set_named(builtin->shell, *builtin->options['p'], hidden_number(), builtin->span);
 }
 
-// A `return` that bash refuses still ends the script under `set -e`, or before `|| exit`.
-static bool is_passed_over(const Builtin *builtin) {
-  enum { NEARBY = 64 };
-  const Shell *shell = builtin->shell;
-  Span span = builtin->span;
-  Str after =
-      span.source ? str_trim(str_slice(span.source->text, span.end, span.end + NEARBY)) : STR("");
-  return str_is(builtin->name, "return") && !shell->can_return &&
-         !(shell->stops_on_error && !shell->interp->conditions) &&
-         !(str_consume(&after, "||") && str_starts_with(str_trim(after), "exit"));
-}
-
 static void run_return(Builtin *builtin) {
   Shell *shell = builtin->shell;
   Word status = operand(builtin, 0);
   bool is_known = word_is_known(status) && str_is_digits(status.prefix);
   bool leaves_script = str_is(builtin->name, "exit") || !shell->interp->activation;
   shell->may_succeed_early |= leaves_script && (!is_known || word_is(status, "0"));
-  if (leaves_script && is_passed_over(builtin))
+  // A `return` that bash refuses still ends the script under `set -e`.
+  if (leaves_script && str_is(builtin->name, "return") && !shell->can_return &&
+      !shell_stops_on_error(shell))
     return;
   if (leaves_script)
     shell_exit(shell, endings_may_succeed(status));
@@ -303,7 +317,7 @@ static void run_break(Builtin *builtin) {
 static void run_truth(Builtin *builtin) {
   Shell *shell = builtin->shell;
   builtin->outcome = outcome_certain(!str_is(builtin->name, "false"));
-  if (str_is(builtin->name, "false") && shell->stops_on_error && !shell->interp->conditions)
+  if (str_is(builtin->name, "false") && shell_stops_on_error(shell))
     shell_exit(shell, false);
 }
 
@@ -316,7 +330,7 @@ static const struct {
     {"mapfile readarray", "dnOsuCc", run_mapfile},
     {"getopts", "", run_getopts},
     {"shift", "", run_shift},
-    {"set", "o", run_set},
+    {"set", NULL, run_set},
     {"shopt", "", run_shopt},
     {"unset", "", run_unset},
     {"cd pushd popd", "", run_cd},

@@ -150,7 +150,7 @@ static void leave_streams(Shell *shell, Streams *streams, Span span) {
                        node_is(reader->children, NODE_BLOCK) && !reader->children->next
                            ? reader->children->children
                            : reader->children,
-                       NULL, true);
+                       NULL, SUBSHELL_PIPED);
   }
   // After an `exec` that only some paths run, either may be the input.
   if (streams->lasts && streams->input && interp->branches && streams->outer_input) {

@@ -24,15 +24,15 @@ const Value *shell_run_function(Interp *interp, FunctionBody *run, const Value *
 }
 
 // Besides its arguments a function sees its caller's local variables and the shell's options.
-static Str context_of(const Shell *shell) {
+static Str context_of(Shell *shell) {
   const Frame *frame = shell->interp->frame;
   while (frame->enclosing && !frame->variables->members.entries.count)
     frame = frame->enclosing;
   int output = !shell->capture ? 'n' : shell->capture->slot ? 's' : 'f';
-  return str_from(arena_format(
-      shell->arena, "%c%d %p %zu %zu", output, shell->stops_on_error && !shell->interp->conditions,
-      (const void *)frame, frame->enclosing ? frame->variables->members.entries.count : 0,
-      shell->functions->members.entries.count));
+  return str_from(arena_format(shell->arena, "%c%d %p %zu %zu", output, shell_stops_on_error(shell),
+                               (const void *)frame,
+                               frame->enclosing ? frame->variables->members.entries.count : 0,
+                               shell->functions->members.entries.count));
 }
 
 static bool is_case_pattern(Str script, Str name) {

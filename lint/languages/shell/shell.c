@@ -167,7 +167,9 @@ static Shell *start_shell(Lint *lint, const Code *code) {
   *shell = (Shell){.interp = interp,
                    .heap = heap,
                    .arena = lint->arena,
+                   .errexit = slot_new(heap),
                    .descriptors = heap_object(heap, (Object){.is_scope = true})->object};
+  slot_settle(shell->errexit, heap_empty());
   if (code->setting->running && profile_needs_every_command(code->setting->policy))
     shell->policy = code->setting->policy;
   interp->exports.variable = exported_variable;
@@ -221,7 +223,8 @@ static Word read_shell(Lint *lint, const Code *code) {
   if (!unit)
     return (Word){0};
   Str first_line = str_slice(unit->script.text, 0, str_find_char(unit->script.text, '\n'));
-  shell->stops_on_error = code->stops_on_error || str_contains(first_line, "sh -e");
+  shell_set_errexit(shell, code->stops_on_error || (str_starts_with(first_line, "#!") &&
+                                                    str_contains(first_line, "sh -e")));
   shell->is_dash = is_dash(code, unit->script.text);
   shell->can_return = can_return(shell, unit->script.text);
   Capture capture = shell_capture(shell, false);

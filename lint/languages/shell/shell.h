@@ -41,11 +41,11 @@ typedef struct Shell {
   size_t outer_traps;             // those of the shells around this subshell
   bool is_at_program;             // the word being expanded may be a command's first
   bool inherits_errexit;
+  Slot *errexit;        // holds `e` where `set -e` is on, whichever path has led here
   Facts substituted;    // what it says that the latest substitution has succeeded
   bool printed_numbers; // the last command did, and nothing else
-  bool stops_on_error;
-  bool is_dash;    // or may be: `sh` is dash on Debian and Ubuntu
-  bool can_return; // outside a function too, or in the subshell of one
+  bool is_dash;         // or may be: `sh` is dash on Debian and Ubuntu
+  bool can_return;      // outside a function too, or in the subshell of one
   bool exports_all;
   bool changes_case;      // some variable does, as it is assigned
   bool reads_last_word;   // `$_`
@@ -182,6 +182,9 @@ Outcome shell_run_redirected(Shell *shell, const Node *node);
 const Word *shell_descriptor_input(Shell *shell, Word number);
 
 // builtins.c
+void shell_set_errexit(Shell *shell, bool is_on);
+// Whether a command that fails here ends the shell.
+bool shell_stops_on_error(Shell *shell);
 // Applies what a builtin does to the shell itself. False if `words` is no such builtin.
 bool shell_run_builtin(Shell *shell, Values words, const Command *command, Outcome *outcome);
 // What `read` takes from `input` in turn. None if that is not known.
@@ -199,7 +202,8 @@ void shell_print(Shell *shell, const Value *text);
 void shell_exit(Shell *shell, bool may_succeed);
 Capture shell_capture(Shell *shell, bool by_branch);
 const Value *shell_captured(Shell *shell, Capture *capture, Span span);
+typedef enum { SUBSHELL_PLAIN, SUBSHELL_PIPED, SUBSHELL_CAPTURED } Subshell;
 // Runs `statements` so that nothing that they change, check or end is seen outside.
-Outcome shell_run_subshell(Shell *shell, const Node *statements, const Node *end, bool is_piped);
+Outcome shell_run_subshell(Shell *shell, const Node *statements, const Node *end, Subshell kind);
 // The same, and returns what they print.
 const Value *shell_run_captured(Shell *shell, const Node *node);

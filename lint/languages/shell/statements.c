@@ -61,7 +61,8 @@ static Outcome run_statement(Shell *shell, const Node *node, bool is_piped) {
                                     : heap_outcome(interp_evaluate(shell->interp, node));
 }
 
-Outcome shell_run_subshell(Shell *shell, const Node *statements, const Node *end, bool is_piped) {
+Outcome shell_run_subshell(Shell *shell, const Node *statements, const Node *end, Subshell kind) {
+  bool is_piped = kind == SUBSHELL_PIPED;
   Interp *interp = shell->interp;
   Heap *heap = shell->heap;
   struct {
@@ -70,13 +71,15 @@ Outcome shell_run_subshell(Shell *shell, const Node *statements, const Node *end
     Breakable *breakable;
     Picks *picks;
     const Word *input;
-    bool ended, may_succeed_early, stops_on_error;
+    bool ended, may_succeed_early, can_return;
   } outer = {interp->exits, interp->activation, interp->breakable,        interp->picks,
-             interp->input, heap->ended,        shell->may_succeed_early, shell->stops_on_error};
-  bool can_return = shell->can_return;
-  shell->can_return = can_return || interp->activation;
+             interp->input, heap->ended,        shell->may_succeed_early, shell->can_return};
+  shell->can_return = shell->can_return || interp->activation;
   Join exits;
   join_begin(heap, &exits);
+  // Bash turns `set -e` off in a substitution.
+  if (kind == SUBSHELL_CAPTURED && !shell->is_dash && !shell->inherits_errexit)
+    slot_write(heap, shell->errexit, heap_empty());
   shell->may_succeed_early = false;
   interp->exits = &exits;
   interp->activation = NULL;
@@ -113,9 +116,8 @@ Outcome shell_run_subshell(Shell *shell, const Node *statements, const Node *end
   interp->picks = outer.picks;
   interp->input = outer.input;
   heap->ended = outer.ended;
-  shell->can_return = can_return;
+  shell->can_return = outer.can_return;
   shell->may_succeed_early = outer.may_succeed_early;
-  shell->stops_on_error = outer.stops_on_error;
   return outcome;
 }
 
@@ -125,12 +127,8 @@ const Value *shell_run_captured(Shell *shell, const Node *node) {
   bool is_at_program = shell->is_at_program;
   shell->capture = &capture;
   shell->is_at_program = false;
-  // Bash turns `set -e` off in a substitution.
-  bool stops_on_error = shell->stops_on_error;
-  shell->stops_on_error = stops_on_error && (shell->is_dash || shell->inherits_errexit);
-  shell->substituted = shell_run_subshell(shell, node->children, NULL, false).success;
+  shell->substituted = shell_run_subshell(shell, node->children, NULL, SUBSHELL_CAPTURED).success;
   shell->substituted.impossible = false;
-  shell->stops_on_error = stops_on_error;
   shell->capture = outer;
   shell->is_at_program = is_at_program;
   return shell_captured(shell, &capture, shell_span(shell, node));
@@ -148,7 +146,8 @@ static Outcome run_pipeline(Shell *shell, const Node *node) {
     shell->printed = NULL;
     bool is_piped = stage != node->children;
     outcome = stage->next || !shell->runs_last_stage
-                  ? shell_run_subshell(shell, stage, stage->next, is_piped)
+                  ? shell_run_subshell(shell, stage, stage->next,
+                                       is_piped ? SUBSHELL_PIPED : SUBSHELL_PLAIN)
                   : run_statement(shell, stage, is_piped);
     interp->input = &shell_captured(shell, &pipe, (Span){0})->text;
     shell->fed = stage->kind == NODE_COMMAND ? shell->printed : NULL;
@@ -247,10 +246,10 @@ const Value *shell_evaluate(Interp *interp, const Node *node) {
     outcome = run_pipeline(shell, node);
     break;
   case NODE_SUBSHELL:
-    outcome = shell_run_subshell(shell, node->children, NULL, false);
+    outcome = shell_run_subshell(shell, node->children, NULL, SUBSHELL_PLAIN);
     if (node->children && node->children->flags & NODE_BACKGROUND)
       outcome = (Outcome){0};
-    if (outcome.success.impossible && shell->stops_on_error && !interp->conditions)
+    if (outcome.success.impossible && shell_stops_on_error(shell))
       shell_exit(shell, false);
     break;
   case NODE_REDIRECTED:
@@ -280,7 +279,7 @@ const Value *shell_evaluate(Interp *interp, const Node *node) {
                                              str_in(shell_fixed_text(node->words), "[ test"));
   if (path_prunes(shell->heap) && !is_test)
     outcome.success.impossible = outcome.failure.impossible = false;
-  if (shell->stops_on_error && !interp->conditions && node->kind != NODE_REDIRECTED)
+  if (shell_stops_on_error(shell) && node->kind != NODE_REDIRECTED)
     checks_assume(shell->heap, outcome.success);
   return heap_truth(shell->heap, outcome);
 }

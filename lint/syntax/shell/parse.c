@@ -115,6 +115,25 @@ FINISHER(finish_case_item) {
   return item;
 }
 
+// `return || exit` becomes `{ ! return; exit; }`: only a `return` that has failed goes on.
+static void join_returns(Lowering *lowering, Node *chain) {
+  for (Node *item = chain->children; item && item->next; item = item->next) {
+    Node *next = item->next;
+    Node **place = item == chain->children ? &chain->children : &item->children;
+    Node *command = *place;
+    if ((item != command && item->op != OP_OR) || next->kind != NODE_OPERAND || next->op != OP_OR ||
+        !node_is(command, NODE_COMMAND) || !command->words ||
+        !str_is(command->words->text, "return"))
+      continue;
+    command->next = NULL;
+    Node *first = wrap(lowering, NODE_NOT, command);
+    first->next = next->children;
+    *place = wrap(lowering, NODE_BLOCK, first);
+    item = item == command ? *place : item;
+    item->next = next->next;
+  }
+}
+
 // `!` and `&` apply to the whole of a pipeline, and `&` to the whole of a list.
 static Node *complete_list(Lowering *lowering, Node *node) {
   for (Node **link = &node->children; node->kind == NODE_PIPELINE && *link;) {
@@ -135,6 +154,8 @@ static Node *complete_list(Lowering *lowering, Node *node) {
     node = wrap(lowering, NODE_NOT, node);
   }
   node->flags |= last ? last->flags & NODE_BACKGROUND : 0;
+  if (node->kind == NODE_CHAIN)
+    join_returns(lowering, node);
   return node;
 }
 
