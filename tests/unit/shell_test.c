@@ -589,6 +589,156 @@ TEST(set_e_holds_only_on_its_own_paths) {
   assert_cases(SCRIPT, cases);
 }
 
+TEST(a_function_checks_a_variable_of_the_script) {
+  static const Case cases[] = {
+      {"v(){ case $V in -*) return 1;; esac; }; v || exit 1; git log \"$V\"", ""},
+      {"v(){ case $V in -*) exit 1;; esac; }; v; git log \"$V\"", ""},
+      {"v(){ case $V in a|b) return 0;; *) echo no; return 1;; esac; }; if ! v; then exit 1; fi; "
+       "git log \"$V\"",
+       ""},
+      {"v(){ case $V in -*) return 0;; esac; return 1; }; v && exit 1; git log \"$V\"", ""},
+      {"v(){ case $V in -*) return 1;; esac; }; w(){ v || return 1; echo ok; }; w || exit; git log "
+       "\"$V\"",
+       ""},
+      {"set -e; v(){ case $V in -*) return 1;; esac; }; v; git log \"$V\"", ""},
+      {"v(){ if [[ $V == -* ]]; then return 1; fi; }; v || exit; git log \"$V\"", ""},
+      {"v(){ case $V in -*) return 1;; esac; }; v; git log \"$V\"", OPTION("\"$V\"")},
+      {"v(){ case $V in -*) return 0;; esac; }; v || exit; git log \"$V\"", OPTION("\"$V\"")},
+      {"v(){ case $V in -*) echo no; return;; esac; }; v || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ [ -z \"$A\" ] && return 0; case $V in -*) return 1;; esac; }; v || exit; git log "
+       "\"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ case $V in -*) return 1;; esac; }; v && exit; git log \"$V\"", OPTION("\"$V\"")},
+      {"v(){ case $V in -*) return 1;; esac; V=$2; }; v a \"$2\" || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ case $V in -*) return 1;; esac; }; v || exit; V=$2; git log \"$V\"", OPTION("\"$V\"")},
+      {"v(){ local V=a; case $V in -*) return 1;; esac; }; v || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ (case $V in -*) return 1;; esac); echo; }; v || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ case $V in -*) return 256;; esac; }; v || exit; git log \"$V\"", OPTION("\"$V\"")},
+      {"v(){ for y in \"$@\"; do case $y in -*) ;; *) return 0;; esac; done; return 1; }; v \"$@\" "
+       "|| exit; git log \"$@\"",
+       OPTION("\"$@\"")},
+      {"v(){ for y in \"${a[@]}\"; do [[ $y != -* ]] && return 0; done; return 1; }; a=(\"$@\"); v "
+       "|| exit; git log \"${a[@]}\"",
+       OPTION("\"${a[")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(return_passes_the_last_status_on) {
+  static const Case cases[] = {
+      {"v(){ [[ $1 != -* ]] || return; echo ok; }; v \"$V\" || exit; git log \"$V\"", ""},
+      {"v(){ [ -n \"$1\" ] || return; [[ $1 != -* ]] || return $?; echo ok; }; v \"$V\" || exit; "
+       "git log \"$V\"",
+       ""},
+      {"v(){ [[ $1 != -* ]]; return $?; }; v \"$V\" || exit; git log \"$V\"", ""},
+      {"v(){ [[ $1 == -* ]] && return; echo ok; }; v \"$V\" || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]] || { echo no; return; }; }; v \"$V\" || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ if [[ $1 == -* ]]; then return; fi; }; v \"$V\" || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ if ! [[ $1 != -* ]]; then return $?; fi; }; v \"$V\" || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(a_status_is_tested_after_its_command) {
+  static const Case cases[] = {
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; if [ $? -ne 0 ]; then exit 1; fi; git log \"$V\"", ""},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"\n[[ \"$?\" == 0 ]] || exit 1; git log \"$V\"", ""},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; rc=$?; echo a; if [ \"$rc\" -gt 0 ]; then exit 1; fi; "
+       "git log \"$V\"",
+       ""},
+      {"v(){ [[ $1 != -* ]]; }; f(){ v \"$V\"; local rc=$?; [ 0 = $rc ] || return; git log \"$V\"; "
+       "}; f",
+       ""},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; case $? in 0) ;; *) exit;; esac; git log \"$V\"", ""},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; if (( $? != 0 )); then exit; fi; git log \"$V\"", ""},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; rc=$?; (( rc )) && exit; git log \"$V\"", ""},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; (( $? == 0 )) && exit; git log \"$V\"", OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; (( $? != 0 && 0 )) && exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; [ $? -eq 2 ] && exit; git log \"$V\"", OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; [ $? -ne 1 ] && exit; git log \"$V\"", OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; [ $? -gt 1 ] && exit; git log \"$V\"", OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; [ 0 -gt $? ] && exit; git log \"$V\"", OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; [ $? -ge 0 ] || exit; git log \"$V\"", OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; ! v \"$V\"; [ $? -eq 0 ] || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\" || true; [ $? -eq 0 ] || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; true || v \"$V\"; [ $? -eq 0 ] || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; if v \"$V\"; then :; fi; [ $? -eq 0 ] || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\" | cat; [ $? -eq 0 ] || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\" & [ $? -eq 0 ] || exit; git log \"$V\"", OPTION("\"$V\"")},
+      {"[[ $V != -* ]] | [[ $? -eq 0 ]] || exit; git log \"$V\"", OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; y=1; [ $? -eq 0 ] || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; f(){ :; }; [ $? -eq 0 ] || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; [ -n a ] && [ $? -eq 0 ] || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; if [ -z a ]; then :; elif [ $? -eq 1 ]; then git log "
+       "\"$V\"; fi",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; if [ $? -eq 2 ]; then :; elif [ $? -ne 1 ]; then exit; "
+       "fi; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; [ \"$(true)\" = \"\" -a $? -eq 0 ] || exit; git log "
+       "\"$V\"",
+       OPTION("\"$V\"")},
+      {"f(){ local r=$([[ $V != -* ]]); [ $? -eq 0 ] || exit; git log \"$V\"; }; f",
+       OPTION("\"$V\"")},
+      {"r=$([[ $V != -* ]]); [ $? -eq 0 ] || exit; git log \"$V\"", ""},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; rc=$?; [ -z \"$A\" ] && rc=0; [ $rc -eq 0 ] || exit; git "
+       "log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; rc=$?; ((--rc)); [ $rc -eq 0 ] || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; rc=$?; let rc=0; [ $rc -eq 0 ] || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; rc=$?; ((rc &= 2)); [ $rc -eq 0 ] || exit; git log "
+       "\"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; rc=$?; ((rc=0)) || git log \"$V\"", OPTION("\"$V\"")},
+      {"v(){ [[ $1 == -* ]]; }; v \"$V\"; rc=$?; ((rc=0)) || git log \"$V\"", OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; rc=$?; for i in 1 2; do [ $rc -eq 0 ] && git log \"$V\"; "
+       "ls; rc=$?; done",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; for a; do v \"$a\"; rc=$?; done; [ $rc -eq 0 ] || exit; git log "
+       "\"$@\"",
+       OPTION("\"$@\"")},
+      {"v(){ [[ $1 != -* ]]; }; for a; do v \"$a\"; rc=$?; b=${b:-$a}; done; [ $rc -eq 0 ] || "
+       "exit; git log \"$b\"",
+       OPTION("\"$b\"")},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; a=$?; v b; [ $? -eq 0 ] || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; rc=$?; [ \"${rc/1/0}\" = 0 ] || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; v \"$V\"; rc=${?/1/0}; [ \"$rc\" = 0 ] || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(a_removed_prefix_shows_how_a_value_begins) {
+  static const Case cases[] = {
+      {"[ \"${V#refs/}\" != \"$V\" ] || exit; git log \"$V\"", ""},
+      {"[ \"${V#*a}\" != \"$V\" ] || exit; git log \"$V\"", OPTION("\"$V\"")},
+      {"[ \"${V#[-a]}\" != \"$V\" ] || exit; git log \"$V\"", OPTION("\"$V\"")},
+      {"[ \"${V#refs/}\" = \"$V\" ] || exit; git log \"$V\"", OPTION("\"$V\"")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(quoting_and_splitting),
@@ -624,6 +774,10 @@ int main(void) {
       cmocka_unit_test(a_replacement_can_put_text_in_front),
       cmocka_unit_test(what_follows_a_refused_return_is_run),
       cmocka_unit_test(set_e_holds_only_on_its_own_paths),
+      cmocka_unit_test(a_function_checks_a_variable_of_the_script),
+      cmocka_unit_test(return_passes_the_last_status_on),
+      cmocka_unit_test(a_status_is_tested_after_its_command),
+      cmocka_unit_test(a_removed_prefix_shows_how_a_value_begins),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

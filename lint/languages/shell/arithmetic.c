@@ -43,8 +43,9 @@ static void read_names(Shell *shell, const Node *node, bool is_first) {
                                                                         heap_opaque()->text, span)
                                                            : value),
                              span);
-    bool changes = assigns || (value->kind == VALUE_TEXT && !value->check &&
-                               char_in(str_at(after, 0), "+-") && char_in(str_at(after, 1), "+-="));
+    bool changes = assigns || value->outcome ||
+                   (value->kind == VALUE_TEXT && !value->check && char_in(str_at(after, 0), "+-") &&
+                    char_in(str_at(after, 1), "+-="));
     if (changes && shell->policy)
       hidden_set_number(shell, name, is_first && !str_trim(str_slice(text, 0, start)).len, span);
     else if (changes)

@@ -279,9 +279,12 @@ static void run_printf_to_variable(Builtin *builtin) {
 static void run_let(Builtin *builtin) {
   for (size_t i = 0; i < builtin->operands.count; i++) {
     Word text = operand(builtin, i);
+    Str name = str_slice(text.prefix, 0, str_find_char(text.prefix, '='));
     shell_arithmetic_value(builtin->shell, text, text.span);
     if (builtin->shell->policy)
       hidden_judge_arithmetic(builtin->shell, builtin->operands.items[i], text.span);
+    else if (str_is_name(name) && name.len < text.prefix.len)
+      shell_set(builtin->shell, name, heap_opaque(), text.span);
   }
 }
 
@@ -300,12 +303,14 @@ static void run_return(Builtin *builtin) {
   if (leaves_script && str_is(builtin->name, "return") && !shell->can_return &&
       !shell_stops_on_error(shell))
     return;
+  Outcome outcome = !builtin->operands.count ? shell->status
+                    : word_is(status, "0") || !endings_may_succeed(status)
+                        ? outcome_certain(word_is(status, "0"))
+                        : heap_outcome(builtin->operands.items[0]);
   if (leaves_script)
     shell_exit(shell, endings_may_succeed(status));
   else
-    function_return(
-        shell->interp,
-        heap_truth(shell->heap, is_known ? outcome_certain(word_is(status, "0")) : (Outcome){0}));
+    function_return(shell->interp, heap_truth(shell->heap, outcome));
 }
 
 static void run_break(Builtin *builtin) {

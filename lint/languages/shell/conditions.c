@@ -56,6 +56,70 @@ static bool quotes_its_expansions(const Node *word) {
   return true;
 }
 
+// What it says that a status, such as `$?`, compares so with a number.
+static Outcome compare_status(const Value *status, Str sign, Str number) {
+  Outcome zero = heap_outcome(status);
+  zero.success.impossible = zero.failure.impossible = false;
+  bool is_zero = str_is(number, "0");
+  bool is_other = number.len == 1 && char_in(number.data[0], "123456789");
+  Outcome same = is_zero ? zero : (Outcome){.success = is_other ? zero.failure : (Facts){0}};
+  return str_in(sign, "= == -eq")                                       ? same
+         : str_in(sign, "!= -ne") || (is_zero && str_in(sign, "> -gt")) ? outcome_not(same)
+                                                                        : (Outcome){0};
+}
+
+// The status that the word is, or null.
+static const Value *status_in(Shell *shell, const Node *word) {
+  const Node *part = shell_sole_part(word);
+  const Value *value =
+      node_is(part, NODE_EXPANSION) && !part->flags && !part->subscript && !part->operation
+          ? shell_variable(shell, part->text, shell_span(shell, part))
+          : NULL;
+  return value && value->outcome ? value : NULL;
+}
+
+Outcome shell_test_arithmetic(Shell *shell, const Node *parts) {
+  Buffer text = {.arena = shell->heap->scratch};
+  NODE_EACH (part, parts) {
+    if (part->kind != NODE_TEXT && (part->kind != NODE_EXPANSION || text.len || part->flags ||
+                                    part->subscript || part->operation))
+      return (Outcome){0};
+    for (size_t i = 0; i < part->text.len; i++)
+      buffer_add(&text, str_trim(str_slice(part->text, i, i + 1)));
+  }
+  Str test = buffer_str(&text);
+  size_t end = str_starts_with(test, "?");
+  while (char_is_name(str_at(test, end)))
+    end++;
+  Str name = str_copy(shell->arena, str_slice(test, 0, end));
+  test = end < test.len ? str_skip(test, end) : STR("!=0");
+  return (str_is_name(name) || str_is(name, "?")) && str_in(test, "==0 !=0 >0")
+             ? compare_status(shell_variable(shell, name, shell_span(shell, parts)),
+                              str_slice(test, 0, test.len - 1), STR("0"))
+             : (Outcome){0};
+}
+
+static void note_facts(Shell *shell, Values *tested, Facts facts) {
+  enum { MOST_TESTED = 8 };
+  for (size_t i = 0; i < facts.count && tested->count < MOST_TESTED; i++) {
+    size_t at = 0;
+    while (at < tested->count && tested->items[at]->check != facts.items[i].check)
+      at++;
+    if (at < tested->count)
+      continue;
+    VEC_PUSH(shell->heap->scratch, *tested,
+             heap_add(shell->heap, (Value){.check = facts.items[i].check}));
+  }
+}
+
+void shell_note_tested(Shell *shell, Outcome outcome) {
+  Activation *activation = shell->interp->activation;
+  if (activation) {
+    note_facts(shell, &activation->arguments, outcome.success);
+    note_facts(shell, &activation->arguments, outcome.failure);
+  }
+}
+
 static Outcome match_glob(Shell *shell, const Value *subject, Str glob) {
   Outcome certain = shell_option_matches(shell, subject, glob);
   if (!subject->check || certain.success.impossible || certain.failure.impossible)
@@ -92,7 +156,7 @@ static const Value *first_character_of(Shell *shell, const Node *word) {
 
 static Outcome begins_with(Shell *shell, const Value *value, Str start) {
   str_consume(&start, "\\");
-  if (start.len != 1 || char_in(start.data[0], "*?"))
+  if (!start.len || str_contains_any(start, "*?[(~\\"))
     return (Outcome){0};
   PatternFacts facts = pattern_read_literal(shell->arena, start, true);
   return outcome_new(shell->heap, value, facts.matched, facts.unmatched);
@@ -109,7 +173,10 @@ Outcome shell_match(Interp *interp, const Value *subject, const Node *pattern) {
   if (word_trust(subject->text) <= TRUST_UNKNOWN && holes &&
       word_trust(holes->text) > TRUST_UNKNOWN && quotes_its_expansions(pattern))
     outcome = outcome_new(shell->heap, holes, 0, MAY_ANYTHING);
+  if (subject->outcome)
+    outcome = compare_status(subject, STR("="), pattern->text);
   outcome.failure.impossible |= str_is(pattern->text, "*");
+  shell_note_tested(shell, outcome);
   return outcome;
 }
 
@@ -118,7 +185,8 @@ static bool compare_start(Shell *shell, const Node *part, const Node *other, Out
   const Value *whole = first_character_of(shell, part);
   const Node *stripped = operated(part, "#");
   const Node *plain = shell_sole_part(other);
-  if (whole && node_is(plain, NODE_TEXT))
+  if (whole && node_is(plain, NODE_TEXT) &&
+      plain->text.len - str_starts_with(plain->text, "\\") == 1)
     *outcome = begins_with(shell, whole, plain->text);
   else if (stripped && node_is(plain, NODE_EXPANSION) && !plain->operation &&
            str_equals(plain->text, stripped->text) &&
@@ -296,6 +364,11 @@ static Outcome read_primary(Test *test) {
   if (is_at_comparison(test)) {
     const Node *right = peek(test, 2);
     test->word = right->next;
+    const Value *status = status_in(shell, first);
+    const Node *number = status ? right : first;
+    status = status || !str_in(sign, "= == != -eq -ne") ? status : status_in(shell, right);
+    if (status && str_is_digits(shell_fixed_text(number)))
+      return compare_status(status, sign, shell_fixed_text(number));
     if (str_in(sign, "-eq -ne -lt -le -gt -ge")) {
       read_number(test, first);
       read_number(test, right);

@@ -41,8 +41,11 @@ typedef struct Shell {
   size_t outer_traps;             // those of the shells around this subshell
   bool is_at_program;             // the word being expanded may be a command's first
   bool inherits_errexit;
-  Slot *errexit;        // holds `e` where `set -e` is on, whichever path has led here
-  Facts substituted;    // what it says that the latest substitution has succeeded
+  Slot *errexit;       // holds `e` where `set -e` is on, whichever path has led here
+  Facts substituted;   // what it says that the latest substitution has succeeded
+  Outcome status;      // what it says that `$?` is zero, in the command that is being expanded
+  Outcome next_status; // the same for `next_command`, which nothing can run before
+  const Node *next_command;
   bool printed_numbers; // the last command did, and nothing else
   bool is_dash;         // or may be: `sh` is dash on Debian and Ubuntu
   bool can_return;      // outside a function too, or in the subshell of one
@@ -168,6 +171,10 @@ void hidden_add_unquoted(Fields *fields, Piece piece);
 // The words from `words` up to `end`.
 Outcome shell_test(Shell *shell, const Node *words, const Node *end, bool double_brackets);
 Outcome shell_match(Interp *interp, const Value *subject, const Node *pattern);
+// What `(( $? != 0 ))` or `(( status ))` says.
+Outcome shell_test_arithmetic(Shell *shell, const Node *parts);
+// Makes the tested values part of what the running function's status says, as its arguments are.
+void shell_note_tested(Shell *shell, Outcome outcome);
 // What `declare -F "command_$name"` says. `words` come after the builtin's name.
 Outcome shell_names_function(Shell *shell, const Node *words);
 // `words` are those of the command, or of a wrapper around it.

@@ -110,6 +110,7 @@ Outcome shell_run_subshell(Shell *shell, const Node *statements, const Node *end
     slot_write(heap, output, printed);
   if (above)
     capture->outer = above;
+  shell->next_command = NULL;
   interp->exits = outer.exits;
   interp->activation = outer.activation;
   interp->breakable = outer.breakable;
@@ -235,9 +236,21 @@ static const Value *loop_words(Shell *shell, const Node *node) {
   return list;
 }
 
+// Only the command that is certain to come next is told what `$?` says.
+static void pass_status_on(Shell *shell, const Node *next, Outcome outcome) {
+  shell->status = (Outcome){0};
+  shell->next_status = node_is(next, NODE_OPERAND) ? outcome_certain(next->op == OP_AND) : outcome;
+  while (next && (next->kind == NODE_BLOCK || next->kind == NODE_IF || next->kind == NODE_SWITCH ||
+                  next->kind == NODE_CHAIN || next->kind == NODE_OPERAND || next->kind == NODE_NOT))
+    next = next->children;
+  shell->next_command = next;
+}
+
 const Value *shell_evaluate(Interp *interp, const Node *node) {
   Shell *shell = interp->state;
   Outcome outcome = {0};
+  shell->status = node == shell->next_command ? shell->next_status : outcome;
+  shell->next_command = NULL;
   switch (node->kind) {
   case NODE_COMMAND:
     outcome = shell_run_command(shell, node, false);
@@ -265,6 +278,7 @@ const Value *shell_evaluate(Interp *interp, const Node *node) {
     shell_run_option_loop(shell, node->children);
     break;
   case NODE_ARITHMETIC:
+    outcome = shell_test_arithmetic(shell, node->children);
     shell_arithmetic(shell, node->children);
     break;
   case NODE_WORDS:
@@ -281,5 +295,7 @@ const Value *shell_evaluate(Interp *interp, const Node *node) {
     outcome.success.impossible = outcome.failure.impossible = false;
   if (shell_stops_on_error(shell) && node->kind != NODE_REDIRECTED)
     checks_assume(shell->heap, outcome.success);
+  shell_note_tested(shell, outcome);
+  pass_status_on(shell, node->next, outcome);
   return heap_truth(shell->heap, outcome);
 }

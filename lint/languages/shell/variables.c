@@ -81,6 +81,8 @@ const Value *shell_variable(Shell *shell, Str name, Span use) {
     slot_settle(shell_slot(shell, name, use), value);
     return value;
   }
+  if (str_is(name, "?") && !shell->policy)
+    return heap_truth(shell->heap, shell->status);
   if (!is_shells_own)
     return checks_apply(shell->heap, variable_ambient(shell->interp, name, use));
   Str label = str_concat(shell->arena, STR("$"), name);
@@ -142,6 +144,9 @@ void shell_set(Shell *shell, Str name, const Value *value, Span span) {
     value = hidden_number();
     text = value->text;
   }
+  // A loop that has tested a saved status must go round again.
+  if (slot->value && slot->value->outcome && slot->read_at > shell->heap->carried)
+    shell->heap->carried = slot->read_at;
   slot->attributes |= shell->exports_all ? VARIABLE_EXPORTED : 0;
   // What a program inherits is the environment rule's business.
   if ((slot->attributes & VARIABLE_EXPORTED || str_is(name, "PATH")) && value->kind == VALUE_TEXT)

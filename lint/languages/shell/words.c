@@ -14,7 +14,9 @@ static const Value *finish_field(Fields *fields) {
   Value word = {.kind = VALUE_TEXT,
                 .text = word_finish(&fields->current, fields->span),
                 .is_number = fields->shell->policy && !fields->has_text,
-                .check = is_whole ? fields->whole->check : NULL};
+                .check = is_whole ? fields->whole->check : NULL,
+                .outcome =
+                    is_whole && count == fields->whole_pieces ? fields->whole->outcome : NULL};
   word.text.repeats = fields->repeats;
   fields->whole = NULL;
   return heap_add(fields->shell->heap, word);
