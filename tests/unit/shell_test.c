@@ -739,6 +739,87 @@ TEST(a_removed_prefix_shows_how_a_value_begins) {
   assert_cases(SCRIPT, cases);
 }
 
+TEST(splitting_uncovers_a_dash) {
+  static const Case cases[] = {
+      {"[[ $V != -* ]] || exit; git log \"$(printf %s $V)\"", OPTION("\"$(pr")},
+      {"[[ $V != -* ]] || exit; git log \"$(echo -n ${V} | tr A-Z a-z)\"", OPTION("\"$(ec")},
+      {"[[ $V != -* ]] || exit; git log \"$(echo \"$V\")\"", ""},
+      {"git log \"$(echo v$V)\"", ""},
+      {"[[ $V =~ ^[a-z][a-z-]*$ ]] || exit; git log \"$(echo $V)\"", ""},
+      {"[[ $V =~ ^[a-z][a-z,-]*$ ]] || exit; [ -z \"$A\" ] && IFS=,; git log $V", OPTION("$V")},
+      {"[[ $V =~ ^[a-z][a-z,-]*$ ]] || exit; IFS=,; git log \"$V\"", ""},
+      {"[[ $V =~ ^[a-z,]*$ ]] || exit; IFS=,; git log $V", ""},
+      {"[[ $V =~ ^[a-z][a-z,-]*$ ]] || exit; IFS=$'\\n\\t'; git log $V", ""},
+      {"[[ $V =~ ^[a-z][a-z,-]*$ ]] || exit; IFS=,; a=($V); unset IFS; git log \"${a[@]}\"",
+       OPTION("\"${a[")},
+      {"[[ $V =~ ^[a-z][a-z,-]*$ ]] || exit; f(){ local IFS=,; set -- $1; git log \"$2\"; }; f "
+       "\"$V\"",
+       OPTION("\"$2\"")},
+      {"[[ $V =~ ^[a-z][a-z,-]*$ ]] || exit; IFS=, read a <<<b; git log $V", ""},
+      {"[[ $V != -* ]] || exit; for r in $V; do git log \"$r\"; done", OPTION("\"$r\"")},
+      {"[[ $V != -* ]] || exit; a=($V); git log \"${a[@]}\"", OPTION("\"${a[")},
+      {"[[ $V != -* ]] || exit; f(){ git log \"$2\"; }; f $V", OPTION("\"$2\"")},
+      {"[[ $V != -* ]] || exit; for r in $V; do [[ $r != -* ]] || exit; git log \"$r\"; done", ""},
+      {"for r in $V; do [[ $r =~ ^[a-z]+$ ]] || exit; done; git log $V", ""},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(builtins_that_read_text_again) {
+  static const Case cases[] = {
+      {"PS4='+ $V '; set -x; :", ""},
+      {"set -x; PS4=\"+ $V \"; :", CODE("\"+")},
+      {"[[ $V =~ ^[a-z]+$ ]] || exit; PS4=$V; set -x; :", ""},
+      {"declare -a a=(\"$V\")", ""},
+      {"declare -a a=\"($V)\"", CODE("\"($V)")},
+      {"declare a=\"($V)\"", ""},
+      {"declare -a a=\"v$V\"", ""},
+      {"declare -a a=\"(${V@Q})\"", ""},
+      {"declare -a a=\"(${V@Q})\"; git log \"${a[@]}\"", OPTION("\"${a[")},
+      {"declare -a a='(\"$V\")'; git log \"${a[@]}\"", OPTION("\"${a[")},
+      {"declare -a \"a=($V)\"", CODE("\"a=($")},
+      {"a=(); declare a=\"($V)\"", CODE("\"($V)")},
+      {"a=(); a=\"($V)\"", ""},
+      {"a=(); f(){ local a=\"($V)\"; }; f", ""},
+      {"declare -A a=\"([k]=$V)\"", CODE("\"([k]")},
+      {"f(){ local -a a=\"(${V@Q})\"; }; a=(b); f; git log \"${a[@]}\"", ""},
+      {"readonly -a a=\"($V)\"", CODE("\"($V)")},
+      {"export a=\"($V)\"", ""},
+      {"mapfile -C \"echo $V\" -c 1 a <<<b", CODE("\"echo")},
+      {"mapfile -t -C 'git log' -c 1 a <<<\"$V\"", OPTION("'git")},
+      {"mapfile -t -C echo -c 1 a <<<\"$V\"", ""},
+      {"compgen -W \"$V\" -- a", CODE("\"$V\"")},
+      {"compgen -W 'a b' -- \"$V\"", ""},
+      {"compgen -W '$V' -- a", ""},
+      {"compgen -C \"echo $V\" a", CODE("\"echo")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(a_printed_function_reaches_another_shell) {
+  static const Case cases[] = {
+      {"go(){ git log -- \"$1\"; }; bash -c \"$(declare -f go); go \\\"\\$1\\\"\" _ \"$V\"", ""},
+      {"go(){ git log \"$1\"; }; bash -c \"$(declare -f); go \\\"\\$1\\\"\" _ \"$V\"",
+       OPTION("\"$1\"")},
+      {"go(){ git log \"$1\"; }; f=$(typeset -f go); env bash -c \"$f\"'; go \"$1\"' _ \"$V\"",
+       OPTION("\"$1\"")},
+      {"go(){ git log \"$1\"; }; bash -s -- \"$V\" <<E\n$(declare -f go)\ngo \"\\$1\"\nE",
+       OPTION("\"$1\"")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(text_replaces_only_the_first_item_of_an_array) {
+  static const Case cases[] = {
+      {"a=(b \"$V\"); a=; git log \"${a[@]}\"", OPTION("\"${a[")},
+      {"a=(\"$V\"); a=b; git log \"${a[@]}\"", ""},
+      {"a=(b \"$V\"); a+=c; git log \"${a[@]}\"", OPTION("\"${a[")},
+      {"a=(b \"$V\"); f(){ local a=c; git log \"${a[@]}\"; }; f", ""},
+      {"a=(b \"$V\"); unset a; a=c; git log \"${a[@]}\"", ""},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(quoting_and_splitting),
@@ -778,6 +859,10 @@ int main(void) {
       cmocka_unit_test(return_passes_the_last_status_on),
       cmocka_unit_test(a_status_is_tested_after_its_command),
       cmocka_unit_test(a_removed_prefix_shows_how_a_value_begins),
+      cmocka_unit_test(splitting_uncovers_a_dash),
+      cmocka_unit_test(builtins_that_read_text_again),
+      cmocka_unit_test(a_printed_function_reaches_another_shell),
+      cmocka_unit_test(text_replaces_only_the_first_item_of_an_array),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -16,12 +16,9 @@ static const Value *array_items(Shell *shell, const Node *array) {
       }
       Values words = shell_expand(shell, item, item->next);
       for (size_t i = 0; i < words.count; i++) {
-        Value word = *words.items[i];
-        word.text = value_fields(shell->arena, word.text);
+        const Value *word = shell_split_word(shell, words.items[i]);
         VEC_PUSH(shell->arena, items,
-                 word.text.repeats && !word.text.prefix.len && !words.items[i]->text.prefix.len
-                     ? heap_add(shell->heap, word)
-                     : words.items[i]);
+                 word->text.repeats && !words.items[i]->text.prefix.len ? word : words.items[i]);
       }
     }
     result = heap_join(shell->heap, result, heap_list(shell->heap, items));
@@ -123,6 +120,31 @@ static Slot *declared(Shell *shell, Str name, unsigned attributes, bool local, S
   return slot;
 }
 
+static bool holds_array(const Slot *slot) {
+  return slot->value && (heap_is_list(slot->value) || slot->value->kind == VALUE_OBJECT);
+}
+
+// Text that is assigned to an array takes the place of its first item. In a declaration, text in
+// parentheses is parsed as the whole list.
+static void store(Shell *shell, Str name, const Value *value, bool declares, Span span) {
+  Slot *slot = shell_slot(shell, name, span);
+  Word text = value->text;
+  bool is_array = value->kind == VALUE_TEXT &&
+                  (holds_array(slot) || slot->attributes & (VARIABLE_ARRAY | VARIABLE_ASSOCIATIVE));
+  if (is_array && slot->value && heap_is_list(slot->value))
+    value = heap_concat(shell->heap, heap_pair(shell->heap, value, NULL),
+                        heap_skip(shell->heap, slot_read(shell->heap, slot), 1));
+  shell_set(shell, name, value, span);
+  const char *help = "write the parentheses outside quotes, or split the text with `read -ra`";
+  if (is_array && declares && str_starts_with(text.prefix, "(") &&
+      str_ends_with(text.pieces[text.count - 1].text, ")"))
+    shell_run_text(shell, str_concat(shell->arena, name, STR("=")), text, "`declare -a`", help);
+  else if (is_array && declares &&
+           hole_threat(value_summary(shell->arena, text),
+                       str_starts_with(text.prefix, "(") ? MAY_SYNTAX : MAY_LEAD_SIGIL))
+    shell_judge_text(shell, text, "`declare -a`", help);
+}
+
 void shell_assign(Shell *shell, const Node *assignment, unsigned attributes, bool local) {
   Str name = assignment->target->text;
   Span span = shell_span(shell, assignment);
@@ -130,7 +152,7 @@ void shell_assign(Shell *shell, const Node *assignment, unsigned attributes, boo
                   VARIABLE_ASSOCIATIVE;
   const Value *value = evaluate(shell, assignment, is_table);
   declared(shell, name, attributes, local, span);
-  shell_set(shell, name, value, span);
+  store(shell, name, value, local || attributes & (VARIABLE_ARRAY | VARIABLE_ASSOCIATIVE), span);
 }
 
 static void declare_name(Shell *shell, Str name, unsigned attributes, bool local, Span span) {
@@ -157,7 +179,11 @@ static void declare_computed(Shell *shell, Word word, unsigned attributes, bool 
     hidden_judge_name(shell, assignment.name, word.span);
   if (word_is_known(assignment.name) && has_value) {
     declared(shell, assignment.name.prefix, attributes, local, word.span);
-    shell_set_named(shell, assignment.name, heap_text(shell->heap, assignment.value), word.span);
+    if (str_is_name(assignment.name.prefix))
+      store(shell, assignment.name.prefix, heap_text(shell->heap, assignment.value), true,
+            word.span);
+    else
+      shell_set_named(shell, assignment.name, heap_text(shell->heap, assignment.value), word.span);
   } else if (word_is_known(assignment.name)) {
     declare_name(shell, word.prefix, attributes, local, word.span);
   } else if (attributes & VARIABLE_EXPORTED) {
@@ -208,6 +234,13 @@ void shell_declare(Shell *shell, Str builtin, const Node *words) {
   bool local = str_in(builtin, "local declare typeset");
   bool assigns = true;
   bool names_functions = false;
+  // What `declare -f` prints is most often for another shell, which then has those functions.
+  bool prints = local && words && str_is(words->text, "-f") && shell->capture && !shell->policy;
+  for (size_t i = 0; prints && !words->next && i < shell->functions->members.entries.count; i++)
+    export_function(shell, (Word){.prefix = shell->functions->members.entries.items[i].key});
+  if (prints)
+    shell_print(shell, heap_text(shell->heap,
+                                 word_literal(shell->arena, STR(":\n"), shell_span(shell, words))));
   NODE_EACH (word, words) {
     if (word->kind == NODE_ASSIGN) {
       if (shell->policy)
@@ -217,7 +250,7 @@ void shell_declare(Shell *shell, Str builtin, const Node *words) {
     }
     Word text = shell_expand_one(shell, word)->text;
     if (!char_in(str_at(text.prefix, 0), "-+")) {
-      if (names_functions && attributes & VARIABLE_EXPORTED)
+      if (names_functions && (attributes & VARIABLE_EXPORTED || prints))
         export_function(shell, text);
       if (assigns && shell->policy)
         judge_declaration(shell, word, text, attributes);

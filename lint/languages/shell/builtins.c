@@ -121,8 +121,22 @@ static void run_read(Builtin *builtin) {
                     builtin->span);
 }
 
+// The command of `-C` is text, to which bash adds a word of its own and `last` in quotes.
+static void run_callback(const Builtin *builtin, Word last) {
+  Arena *arena = builtin->shell->arena;
+  Word command = *builtin->options['C'];
+  Word words[] = {command, word_literal(arena, STR("0"), command.span),
+                  value_quoted(arena, word_at(arena, last, command.span), false)};
+  shell_run_text(builtin->shell, STR(""),
+                 list_text(arena, (Words){words, COUNT_OF(words), 0}, STR(" "), command.span),
+                 arena_format(arena, "`%.*s -C`", STR_ARG(builtin->name)),
+                 "name a function there, and nothing else");
+}
+
 static void run_mapfile(Builtin *builtin) {
   Shell *shell = builtin->shell;
+  if (builtin->options['C'])
+    run_callback(builtin, next_record(builtin)->text);
   const Word *delimiter = builtin->options['d'];
   Values records = input_of(builtin) && delimiter && !delimiter->count && !builtin->options['s'] &&
                            !builtin->options['O']
@@ -133,6 +147,15 @@ static void run_mapfile(Builtin *builtin) {
                   records.count > 1 ? heap_list(shell->heap, records)
                                     : heap_many(shell->heap, next_record(builtin)),
                   builtin->span);
+}
+
+static void run_compgen(Builtin *builtin) {
+  const Word *words = builtin->options['W'];
+  if (words && word_trust(*words) > TRUST_UNKNOWN)
+    shell_judge_text(builtin->shell, *words, "`compgen -W`",
+                     "put the variable's name in single quotes: `compgen -W '$words'`");
+  if (builtin->options['C'])
+    run_callback(builtin, operand(builtin, 0));
 }
 
 static void run_getopts(Builtin *builtin) {
@@ -206,12 +229,10 @@ static void run_set(Builtin *builtin) {
   if (at >= builtin->operands.count && !(has_marker && word_is(operand(builtin, at - 1), "--")))
     return;
   Values arguments = {0};
-  for (; at < builtin->operands.count; at++) {
-    Value argument = *heap_store(shell->heap, builtin->operands.items[at], builtin->span,
-                                 "made an argument by", STR("set"));
-    argument.text = value_fields(shell->arena, argument.text);
-    VEC_PUSH(shell->arena, arguments, heap_add(shell->heap, argument));
-  }
+  for (; at < builtin->operands.count; at++)
+    VEC_PUSH(shell->arena, arguments,
+             shell_split_word(shell, heap_store(shell->heap, builtin->operands.items[at],
+                                                builtin->span, "made an argument by", STR("set"))));
   variable_store(shell->interp, shell_arguments(shell), STR("@"), heap_list(shell->heap, arguments),
                  builtin->span);
 }
@@ -333,6 +354,7 @@ static const struct {
 } builtins[] = {
     {"read", "adinNptu", run_read},
     {"mapfile readarray", "dnOsuCc", run_mapfile},
+    {"compgen", "oAGWFCXPS", run_compgen},
     {"getopts", "", run_getopts},
     {"shift", "", run_shift},
     {"set", NULL, run_set},
@@ -368,7 +390,7 @@ bool shell_run_builtin(Shell *shell, Values words, const Command *command, Outco
     read_options(&builtin, words, builtins[i].valued);
     builtins[i].run(&builtin);
     *outcome = builtin.outcome;
-    return true;
+    return !str_is(name, "compgen"); // which prints, as a program does
   }
   return false;
 }

@@ -288,6 +288,19 @@ static bool cannot_fail(const Node *node, const Command *command) {
                         str_is(shell_fixed_text(redirect->target), "2")));
 }
 
+// Splitting drops the blanks before a value, so what `echo $x` prints may begin with any later
+// part.
+static Word as_printed(Arena *arena, Word word) {
+  const Hole *first = word.count && word.pieces->splits ? word.pieces->hole : NULL;
+  const Hole *fields = first ? value_summary(arena, value_fields(arena, word)) : NULL;
+  if (!first || !(fields->may & ~first->may & MAY_LEAD))
+    return word;
+  Piece *pieces = arena_copy(arena, word.pieces, word.count * sizeof *pieces);
+  pieces->hole = hole_widen(arena, first, fields->may & MAY_LEAD);
+  word.pieces = pieces;
+  return word;
+}
+
 static Outcome run_words(Shell *shell, const Node *node, Values words, const Streams *streams,
                          bool is_piped) {
   Interp *interp = shell->interp;
@@ -302,8 +315,11 @@ static Outcome run_words(Shell *shell, const Node *node, Values words, const Str
                      .in_shell = true,
                      .in_dash = shell->is_dash,
                      .redirections = streams->files};
+  Str name = words.items[0]->text.prefix;
+  bool prints = shell->capture && str_in(name, "echo printf");
   for (size_t i = 0; i < words.count; i++)
-    VEC_PUSH(shell->arena, command.words, words.items[i]->text);
+    VEC_PUSH(shell->arena, command.words,
+             prints ? as_printed(shell->arena, words.items[i]->text) : words.items[i]->text);
   NODE_EACH (assignment, node->assignments)
     VEC_PUSH(shell->arena, command.environment,
              (Assignment){word_literal(shell->arena, assignment->target->text,
@@ -313,7 +329,6 @@ static Outcome run_words(Shell *shell, const Node *node, Values words, const Str
                                                       : assignment->value)
                               ->text});
   command.folder = files_folder(interp);
-  Str name = words.items[0]->text.prefix;
   bool is_own =
       object_slot(shell->heap, shell->functions, name, false) || str_in(name, "eval source .");
   Frame *outer = is_own && command.environment.count ? enter_environment(shell, &command) : NULL;

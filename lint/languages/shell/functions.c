@@ -80,10 +80,9 @@ bool shell_call(Shell *shell, Values words, Outcome *outcome) {
     return false;
   Call call = {.span = name.span, .context = context_of(shell)};
   for (size_t i = 1; i < words.count; i++) {
-    // An unquoted argument arrives as any number of words.
-    Value argument = *heap_store(shell->heap, words.items[i], call.span, "passed to", name.prefix);
-    argument.text = value_fields(shell->arena, argument.text);
-    call_add(shell->interp, &call, heap_add(shell->heap, argument), argument.text.span);
+    const Value *argument = shell_split_word(
+        shell, heap_store(shell->heap, words.items[i], call.span, "passed to", name.prefix));
+    call_add(shell->interp, &call, argument, argument->text.span);
   }
   // Where it is defined on some paths only, a program that the catalog knows is judged as well.
   may_be_a_program = may_be_a_program && (name.open || catalog_program(name.prefix) ||

@@ -180,10 +180,7 @@ static const Value *transformed(const Parameter *parameter, const Value *value) 
   if (shell->policy && str_is(sign, "@") && str_is(operand, "P"))
     hidden_judge_prompt(shell, value, span);
   if (str_is(sign, "@") && str_is(operand, "P"))
-    lint_code_text(shell->interp->lint, &(Code){.setting = shell->interp->code->setting,
-                                                .text = word_at(arena, text, span),
-                                                .language = &language_shell,
-                                                .parser = "bash's prompt expansion"});
+    shell_judge_text(shell, word_at(arena, text, span), "bash's prompt expansion", NULL);
   if (str_is(sign, "@") && str_is(operand, "E") &&
       hole_threat(value_summary(arena, text), MAY_SYNTAX))
     return heap_hole(shell->heap, hole_widen(arena, value_summary(arena, text), MAY_ANYTHING),

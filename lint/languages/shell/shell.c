@@ -85,6 +85,28 @@ static const Unit *load(Shell *shell, Word text) {
   return unit;
 }
 
+void shell_judge_text(Shell *shell, Word text, const char *parser, const char *help) {
+  lint_code_text(shell->interp->lint, &(Code){.setting = shell->interp->code->setting,
+                                              .text = text,
+                                              .language = &language_shell,
+                                              .parser = parser,
+                                              .help = help});
+}
+
+void shell_run_text(Shell *shell, Str start, Word text, const char *parser, const char *help) {
+  Lint *lint = shell->interp->lint;
+  shell_judge_text(shell, text, parser, help);
+  if (shell->policy || !interp_has_time(shell->interp) || !lint_enter(lint, text.span))
+    return;
+  WordBuilder whole = {.arena = shell->arena};
+  word_add_literal(&whole, start, text.span);
+  word_add_word(&whole, text);
+  const Unit *unit = load(shell, word_finish(&whole, text.span));
+  if (unit)
+    interp_run(shell->interp, unit);
+  lint_leave(lint);
+}
+
 // It may run at any time from here on, so it is read now and again at the end.
 static void run_trap(Shell *shell, const Unit *unit) {
   Join *exits = shell->interp->exits;

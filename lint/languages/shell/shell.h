@@ -61,6 +61,10 @@ static inline Span shell_span(const Shell *shell, const Node *node) {
 }
 
 // shell.c
+// Shows the rules text that bash expands again, as `parser`.
+void shell_judge_text(Shell *shell, Word text, const char *parser, const char *help);
+// Runs `start` and `text` as `eval` would. Under a policy, the builtins that do so are refused.
+void shell_run_text(Shell *shell, Str start, Word text, const char *parser, const char *help);
 // Runs the traps that this shell or subshell has set, and forgets them.
 void shell_run_traps(Shell *shell);
 
@@ -111,6 +115,8 @@ void fields_add_parts(Fields *fields, const Node *parts, Quoting quoting);
 void fields_add_value(Fields *fields, const Value *value, Span span, Quoting quoting);
 // Each item as a word of its own, as "$@" gives.
 void fields_add_list(Fields *fields, const Value *list, Span span, Quoting quoting);
+// What a word has become once it is split, as value_fields gives it.
+const Value *shell_split_word(Shell *shell, const Value *word);
 Values shell_expand(Shell *shell, const Node *words, const Node *end);
 // Without splitting, as an assignment does. `word` may be null.
 const Value *shell_expand_one(Shell *shell, const Node *word);

@@ -227,8 +227,8 @@ static const Value *loop_words(Shell *shell, const Node *node) {
   for (Picks picks = {0}; interp_next_picks(shell->interp, &picks);) {
     Values words = expand_loop_words(shell, node);
     for (size_t i = 0; i < words.count; i++) {
-      Value word = *words.items[i];
-      word.text = matched_files(shell, value_fields(shell->arena, word.text));
+      Value word = *shell_split_word(shell, words.items[i]);
+      word.text = matched_files(shell, word.text);
       words.items[i] = heap_add(shell->heap, word);
     }
     list = heap_join(shell->heap, list, heap_list(shell->heap, words));

@@ -151,6 +151,9 @@ void shell_set(Shell *shell, Str name, const Value *value, Span span) {
   // What a program inherits is the environment rule's business.
   if ((slot->attributes & VARIABLE_EXPORTED || str_is(name, "PATH")) && value->kind == VALUE_TEXT)
     variable_export(interp, word_literal(shell->arena, name, span), text, span);
+  else if (str_is(name, "PS4") && !shell->policy && word_trust(text) > TRUST_UNKNOWN)
+    shell_judge_text(shell, text, "`set -x`",
+                     "put the variable's name in single quotes: `PS4='+ $name '`");
   interp->exports.version += word_trust(text) != TRUST_TRUSTED;
   variable_store(interp, slot, name,
                  heap_is_list(value) && word_trust(text) != TRUST_TRUSTED

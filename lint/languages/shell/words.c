@@ -54,11 +54,15 @@ static void add_split_text(Fields *fields, Piece piece) {
 static const Hole *split_by_ifs(Shell *shell, const Hole *hole) {
   Slot *slot = hole->trust > TRUST_UNKNOWN ? variable_find(shell->interp, STR("IFS")) : NULL;
   const Value *ifs = slot ? slot_read(shell->heap, slot) : NULL;
-  Str separators = ifs ? str_trim(ifs->text.prefix) : STR("");
-  unsigned dangers = dangers_of_text(separators) & (MAY_EQUALS | MAY_SLASH | MAY_DASH);
-  return separators.len && hole_threat(hole, dangers | MAY_SYNTAX)
-             ? hole_widen(shell->arena, hole, MAY_SPACE)
-             : hole;
+  Words choices = ifs && ifs->kind == VALUE_TEXT ? heap_alternatives(ifs) : (Words){0};
+  unsigned dangers = 0;
+  VEC_EACH (const Word, choice, choices)
+    for (size_t i = 0; i < choice->prefix.len; i++) {
+      unsigned own = dangers_of_text(str_slice(choice->prefix, i, i + 1)) & ~(unsigned)MAY_LEAD;
+      // No check is seen to rule out a comma or a dot, and a dash may follow one.
+      dangers |= own & (MAY_SPACE | MAY_NEWLINE) ? 0 : MAY_SYNTAX | (own ? own : MAY_DASH);
+    }
+  return hole_threat(hole, dangers) ? hole_widen(shell->arena, hole, MAY_SPACE) : hole;
 }
 
 void fields_add_value(Fields *fields, const Value *value, Span span, Quoting quoting) {
@@ -111,18 +115,14 @@ void fields_add_list(Fields *fields, const Value *list, Span span, Quoting quoti
 // script puts quotes of its own around it: then the two cancel.
 static void add_splice(Fields *fields, Piece piece, Quoting quoting) {
   Shell *shell = fields->shell;
-  const Code *code = shell->interp->code;
   bool was_quoted = piece.hole->marks & MARK_SHELL_QUOTED;
   bool cancels = was_quoted && quoting != QUOTING_NONE && !(piece.hole->marks & MARK_KEPT_WHOLE);
   unsigned round = piece.hole->marks & MARK_QUOTED_TWICE && !cancels ? 0 : MARK_SHELL_QUOTED;
   piece.hole = hole_mark(shell->arena, piece.hole, 0, round | MARK_QUOTED_TWICE | MARK_KEPT_WHOLE);
   if (cancels) {
-    lint_code_text(shell->interp->lint,
-                   &(Code){.setting = code->setting,
-                           .text = word_from_hole(shell->arena, piece.hole, piece.span),
-                           .language = &language_shell,
-                           .parser = code->parser,
-                           .help = "remove the quotes around it: they undo its own quoting"});
+    shell_judge_text(shell, word_from_hole(shell->arena, piece.hole, piece.span),
+                     shell->interp->code->parser,
+                     "remove the quotes around it: they undo its own quoting");
     piece.hole = hole_mark(shell->arena, piece.hole, MARK_REPORTED, 0);
   }
   piece.splits = fields->splits && quoting == QUOTING_NONE && !was_quoted;
@@ -315,6 +315,16 @@ static void add_word(Fields *fields, const Node *word) {
     word_add_hole(&fields->current, hole_opaque(), fields->span);
   fields_add_parts(fields, word->children, QUOTING_NONE);
   end_field(fields);
+}
+
+const Value *shell_split_word(Shell *shell, const Value *word) {
+  Value fields = *word;
+  fields.text = value_fields(shell->arena, word->text);
+  // That the whole does not begin with a dash says nothing of its later fields.
+  if (fields.text.pieces != word->text.pieces &&
+      MAY_LEAD & ~checks_allowed(shell->heap, word->check))
+    fields.check = NULL;
+  return heap_add(shell->heap, fields);
 }
 
 Values shell_expand(Shell *shell, const Node *words, const Node *end) {
