@@ -820,6 +820,15 @@ TEST(text_replaces_only_the_first_item_of_an_array) {
   assert_cases(SCRIPT, cases);
 }
 
+TEST(an_optional_value_is_looked_up_in_a_list) {
+  static const Case cases[] = {
+      {"has(){ local n=$1 e; shift; for e; do [[ $e == \"$n\" ]] && return 0; done; return 1; }; [ -z \"$A\" ] && r=$V; has \"$r\" a b || exit; git log \"$r\"", ""},
+      {"has(){ local n=$1 e; shift; for e; do [[ $e != \"$n\" ]] && return 0; done; return 1; }; [ -z \"$A\" ] && r=$V; has \"$r\" a b || exit; git log \"$r\"", OPTION("\"$r\"")},
+      {"has(){ [[ a == \"$1\" ]] || [ -n \"$1\" ]; }; r=a; [ -z \"$A\" ] && r=$V; has \"$r\" || exit; git log \"$r\"", OPTION("\"$r\"")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(quoting_and_splitting),
@@ -863,6 +872,7 @@ int main(void) {
       cmocka_unit_test(builtins_that_read_text_again),
       cmocka_unit_test(a_printed_function_reaches_another_shell),
       cmocka_unit_test(text_replaces_only_the_first_item_of_an_array),
+      cmocka_unit_test(an_optional_value_is_looked_up_in_a_list),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

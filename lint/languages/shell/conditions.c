@@ -33,7 +33,8 @@ static bool add_pattern_parts(Shell *shell, Buffer *pattern, const Node *parts, 
         buffer_add_char(pattern, '\\');
       buffer_add_char(pattern, text.data[i]);
     }
-    if (value->text.open && (!*holes || word_trust(value->text) > word_trust((*holes)->text)))
+    if ((value->text.open || value->check) &&
+        (!*holes || word_trust(value->text) > word_trust((*holes)->text)))
       *holes = value;
     is_known =
         is_known && (!value->text.open || (is_quoted && word_trust(value->text) <= TRUST_UNKNOWN));
@@ -236,7 +237,9 @@ static Outcome compare_values(Test *test, const Value *subject, Str sign, const 
   bool left_is_safe = word_trust(subject->text) <= TRUST_UNKNOWN;
   bool is_literal = !test->double_brackets || quotes_its_expansions(right);
   // `[[ " a b " == *" $x "* ]]` looks the value up in a list, if it is quoted.
-  if (left_is_safe && holes && word_trust(holes->text) > TRUST_UNKNOWN)
+  // A fixed text that has a check is this round's alternative of an untrusted value.
+  if (left_is_safe && holes &&
+      (word_trust(holes->text) > TRUST_UNKNOWN || (holes->check && !holes->text.open)))
     return is_literal ? outcome_new(shell->heap, holes, 0, MAY_ANYTHING) : (Outcome){0};
   bool is_copy = holes && holes->check && !str_is(sign, "=~") && is_literal &&
                  (!test->double_brackets || shell_sole_part(right));
