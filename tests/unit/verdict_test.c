@@ -308,6 +308,35 @@ TEST(only_a_bound_value_is_judged_for_injection_in_shell_text) {
   assert_int_equal(wrong, 0);
 }
 
+TEST(text_that_printf_quotes_is_judged_as_the_shell_reads_it) {
+  assert_allowed("script", "printf '%q\\n' 'a; id'", "eval \"ls $(printf %q 'a; id')\"",
+                 "eval \"ls $(printf %q '$(id)')\"", "bash -c \"ls $(printf '%q ' 'a b' '`id`')\"",
+                 "eval \"ls $(printf %q $'a\\nid')\"", "eval \"$(printf '%q ' git status)\"");
+  assert_refused("script", "eval \"ls $(printf %s 'a; id')\"", "eval \"$(printf '%q ' id -u)\"",
+                 "eval \"$(printf %q 'git status')\"", "eval \"eval ls $(printf %q 'a; id')\"",
+                 "eval \"ls $(printf %q '#'); id\"", "eval \"$(printf %q \"$(cat f)\")\"");
+  assert_allowed("ruled", "eval \"ls $(printf %q 'a; git reset --hard')\"",
+                 "eval \"ls $(printf %q \"$(cat f)\")\"");
+  assert_refused("ruled", "eval \"$(printf '%q ' git reset --hard)\"",
+                 "printf -v c '%q ' git reset --hard; bash -c \"$c\"",
+                 "eval \"eval ls $(printf %q 'a; git reset --hard')\"",
+                 "eval \"git $(printf %q \"$(cat f)\")\"");
+}
+
+TEST(printf_does_not_make_a_bound_value_trusted) {
+  static const char *const cases[][3] = {
+      {"printf '%q\\n' {v}", "a; id", NULL},
+      {"git log \"$(printf %q \"$v\")\"", "main", NULL},
+      {"git log \"$(printf %q \"$v\")\"", "--output=x", "arg-injection/001"},
+      {"eval \"echo $(printf %q \"$v\")\"", "main", "shell-injection/001"},
+      {"eval \"eval echo $(printf %q \"$v\")\"", "a; id", "shell-injection/001"},
+  };
+  size_t wrong = 0;
+  for (size_t i = 0; i < COUNT_OF(cases); i++)
+    wrong += count_wrong("agent", cases[i][2], cases[i][0], cases[i][1]);
+  assert_int_equal(wrong, 0);
+}
+
 TEST(a_bound_value_is_data_or_is_blocked) {
   static const char *const cases[][3] = {
       {"git log {v}", "main", NULL},
@@ -359,6 +388,8 @@ int main(void) {
       cmocka_unit_test(the_agent_profile_refuses_only_what_a_sandbox_does_not_excuse),
       cmocka_unit_test(a_rule_matches_in_any_spelling_and_order),
       cmocka_unit_test(only_a_bound_value_is_judged_for_injection_in_shell_text),
+      cmocka_unit_test(text_that_printf_quotes_is_judged_as_the_shell_reads_it),
+      cmocka_unit_test(printf_does_not_make_a_bound_value_trusted),
       cmocka_unit_test(a_bound_value_is_data_or_is_blocked),
   };
   return cmocka_run_group_tests(tests, write_the_profiles, NULL);
