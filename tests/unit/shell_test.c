@@ -315,7 +315,7 @@ TEST(a_check_holds_only_for_what_it_saw) {
       {PLAIN "git log $V", ""},
       {PLAIN "IFS=,; git log $V", OPTION("$V")},
       {PLAIN "IFS=$'\\n\\t'; git log $V", ""},
-      {"[[ $V =~ ^[a-z][a-z-]*$ ]] || exit; IFS=,; git log $V", ""},
+      {"[[ $V =~ ^[a-z][a-z-]*$ ]] || exit; IFS=/; git log $V", ""},
       {"[ ! \"$V\" -gt 0 ] && exit; git log \"$V\"", OPTION("\"$V\"")},
       {"[ ! \"$V\" -lt 0 ] || exit; git log \"$V\"", ""},
       {"! [ \"$V\" -gt 0 ] && exit; git log \"$V\"", ""},
@@ -649,6 +649,7 @@ TEST(return_passes_the_last_status_on) {
 
 TEST(a_status_is_tested_after_its_command) {
   static const Case cases[] = {
+      {"let V==1; git log \"$V\"", OPTION("\"$V")},
       {"v(){ [[ $1 != -* ]]; }; v \"$V\"; if [ $? -ne 0 ]; then exit 1; fi; git log \"$V\"", ""},
       {"v(){ [[ $1 != -* ]]; }; v \"$V\"\n[[ \"$?\" == 0 ]] || exit 1; git log \"$V\"", ""},
       {"v(){ [[ $1 != -* ]]; }; v \"$V\"; rc=$?; echo a; if [ \"$rc\" -gt 0 ]; then exit 1; fi; "
@@ -771,6 +772,7 @@ TEST(builtins_that_read_text_again) {
       {"set -x; PS4=\"+ $V \"; :", CODE("\"+")},
       {"[[ $V =~ ^[a-z]+$ ]] || exit; PS4=$V; set -x; :", ""},
       {"declare -a a=(\"$V\")", ""},
+      {"f() { local -a a=$1; }; f \"$V\"", CODE("$1")},
       {"declare -a a=\"($V)\"", CODE("\"($V)")},
       {"declare a=\"($V)\"", ""},
       {"declare -a a=\"v$V\"", ""},
@@ -822,9 +824,15 @@ TEST(text_replaces_only_the_first_item_of_an_array) {
 
 TEST(an_optional_value_is_looked_up_in_a_list) {
   static const Case cases[] = {
-      {"has(){ local n=$1 e; shift; for e; do [[ $e == \"$n\" ]] && return 0; done; return 1; }; [ -z \"$A\" ] && r=$V; has \"$r\" a b || exit; git log \"$r\"", ""},
-      {"has(){ local n=$1 e; shift; for e; do [[ $e != \"$n\" ]] && return 0; done; return 1; }; [ -z \"$A\" ] && r=$V; has \"$r\" a b || exit; git log \"$r\"", OPTION("\"$r\"")},
-      {"has(){ [[ a == \"$1\" ]] || [ -n \"$1\" ]; }; r=a; [ -z \"$A\" ] && r=$V; has \"$r\" || exit; git log \"$r\"", OPTION("\"$r\"")},
+      {"has(){ local n=$1 e; shift; for e; do [[ $e == \"$n\" ]] && return 0; done; return 1; }; [ "
+       "-z \"$A\" ] && r=$V; has \"$r\" a b || exit; git log \"$r\"",
+       ""},
+      {"has(){ local n=$1 e; shift; for e; do [[ $e != \"$n\" ]] && return 0; done; return 1; }; [ "
+       "-z \"$A\" ] && r=$V; has \"$r\" a b || exit; git log \"$r\"",
+       OPTION("\"$r\"")},
+      {"has(){ [[ a == \"$1\" ]] || [ -n \"$1\" ]; }; r=a; [ -z \"$A\" ] && r=$V; has \"$r\" || "
+       "exit; git log \"$r\"",
+       OPTION("\"$r\"")},
   };
   assert_cases(SCRIPT, cases);
 }

@@ -1,6 +1,8 @@
 // `name=value`, arrays, and the builtins that declare variables.
 #include "lint/languages/shell/shell.h"
 
+enum { MOST_EXPORTED = 64 };
+
 static const Value *array_items(Shell *shell, const Node *array) {
   const Value *result = NULL;
   Picks *outer = shell->interp->picks;
@@ -214,7 +216,6 @@ static void judge_declaration(Shell *shell, const Node *word, Word text, unsigne
 }
 
 static void export_function(Shell *shell, Word name) {
-  enum { MOST_EXPORTED = 64 };
   if (shell->policy)
     hidden_judge_function(shell, name.prefix, name.span);
   else if (shell->exported_functions.count < MOST_EXPORTED)
@@ -236,7 +237,9 @@ void shell_declare(Shell *shell, Str builtin, const Node *words) {
   bool names_functions = false;
   // What `declare -f` prints is most often for another shell, which then has those functions.
   bool prints = local && words && str_is(words->text, "-f") && shell->capture && !shell->policy;
-  for (size_t i = 0; prints && !words->next && i < shell->functions->members.entries.count; i++)
+  for (size_t i = 0;
+       prints && !words->next && i < MOST_EXPORTED && i < shell->functions->members.entries.count;
+       i++)
     export_function(shell, (Word){.prefix = shell->functions->members.entries.items[i].key});
   if (prints)
     shell_print(shell, heap_text(shell->heap,

@@ -304,7 +304,7 @@ static void run_let(Builtin *builtin) {
     shell_arithmetic_value(builtin->shell, text, text.span);
     if (builtin->shell->policy)
       hidden_judge_arithmetic(builtin->shell, builtin->operands.items[i], text.span);
-    else if (str_is_name(name) && name.len < text.prefix.len)
+    else if (str_is_name(name) && shell_variable(builtin->shell, name, text.span)->outcome)
       shell_set(builtin->shell, name, heap_opaque(), text.span);
   }
 }
