@@ -30,25 +30,34 @@ static const char *command_name(Arena *arena, Str program, const char *subcomman
                       subcommand);
 }
 
-// The first way to run code that the grammar or one of its subcommands has, or null.
+static const char *command_in_operands(Arena *arena, Str program, const Grammar *grammar) {
+  for (size_t i = 0; !grammar_has_tag(grammar, "checker") && i < grammar->operands_count; i++) {
+    const OperandSpec *operands = &grammar->operands[i];
+    if (operands->count && kind_takes_the_rest(operands->values[operands->count - 1].kind) &&
+        values_run_code(operands->values, operands->count))
+      return arena_format(arena, "`%s` runs what it is given",
+                          command_name(arena, program, grammar->path));
+  }
+  return NULL;
+}
+
+// A way to run code that the grammar or one of its subcommands has, or null. A reader knows
+// `npm exec` better than any option, so such a subcommand comes first.
 static const char *way_to_run_code(Arena *arena, Str program, const Grammar *grammar) {
   // A checker only runs a plugin that is on the disk already, which is a note.
   if (grammar_has_tag(grammar, "checker"))
     return NULL;
-  const char *name = command_name(arena, program, grammar->path);
-  for (size_t i = 0; i < grammar->danger_count; i++) {
+  const char *way = NULL;
+  for (size_t i = 0; !way && i < grammar->subcommand_count; i++)
+    way = command_in_operands(arena, program, grammar_subcommand_at(grammar, i));
+  for (size_t i = 0; !way && i < grammar->danger_count; i++) {
     const OptionSpec *option = grammar->dangers[i];
     if (values_run_code(option->values, option->value_count) &&
         !allowed_tools_needs_exact_grant(program, str_from(option->name)))
-      return arena_format(arena, "`%s %s` %s", name, option->name, option->why);
+      way = arena_format(arena, "`%s %s` %s", command_name(arena, program, grammar->path),
+                         option->name, option->why);
   }
-  for (size_t i = 0; i < grammar->operands_count; i++) {
-    const OperandSpec *operands = &grammar->operands[i];
-    if (operands->count && kind_takes_the_rest(operands->values[operands->count - 1].kind) &&
-        values_run_code(operands->values, operands->count))
-      return arena_format(arena, "`%s` runs what it is given", name);
-  }
-  const char *way = NULL;
+  way = way ? way : command_in_operands(arena, program, grammar);
   for (size_t i = 0; !way && i < grammar->subcommand_count; i++)
     way = way_to_run_code(arena, program, grammar_subcommand_at(grammar, i));
   return way;
