@@ -299,6 +299,8 @@ Word value_quoted(Arena *arena, Word value, bool by_backslashes) {
           quoted_text(arena, piece.text, by_backslashes && !str_contains(piece.text, "\n")),
           piece.span);
   }
+  if (!value.count)
+    word_add_literal(&quoted, STR("''"), value.span);
   Word whole = word_finish(&quoted, value.span);
   whole.repeats = value.repeats;
   return whole;

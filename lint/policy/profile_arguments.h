@@ -15,6 +15,8 @@ void profile_judge_scripts(const Policy *policy, const Walk *walk, Sink *sink);
 bool profile_sees_script(const Walk *walk);
 // Builtins, variables and patterns by which shell text can run what it does not spell out.
 void profile_judge_hidden(const Policy *policy, const Walk *walk, Sink *sink);
+// A variable that the user passes in, or a number of the shell's own.
+bool profile_holds_no_command(const Policy *policy, const Hole *hole);
 // The start of a word that neither a value nor a pattern can change.
 Str word_certain_start(Word word);
 bool word_may_be(Word word, Str text);

@@ -189,11 +189,36 @@ static void judge_expanding_words(const Policy *policy, const Walk *walk, Sink *
                             "put it in quotes, or write `./` before a pattern for files");
 }
 
+bool profile_holds_no_command(const Policy *policy, const Hole *hole) {
+  Str name = str_from(hole->origin.name);
+  return hole->origin.kind == ORIGIN_VARIABLE &&
+         (str_in(name, "HOME PWD TMPDIR $ ! ? #") || profile_grants_have(policy->variables, name));
+}
+
+// A list of programs refuses such a script outright.
+static void judge_gaps_in_scripts(const Policy *policy, const Walk *walk, Sink *sink) {
+  VEC_EACH (const Script, script, walk->scripts) {
+    const Word *text = script->place == SCRIPT_INLINE  ? &script->word
+                       : script->place == SCRIPT_INPUT ? walk->command->input
+                                                       : NULL;
+    for (size_t i = 0; text && script->language == &language_shell && i < text->count; i++) {
+      const Hole *hole = text->pieces[i].hole;
+      if (hole && !hole->has_value && !(hole->marks & MARK_SHELL_QUOTED) &&
+          !profile_holds_no_command(policy, hole))
+        profile_report_hidden(sink->lint, policy, walk->command->span,
+                              "a part of the text that this hands to a shell is not known",
+                              "pass the value as an argument, or quote it with `printf %q`");
+    }
+  }
+}
+
 void profile_judge_hidden(const Policy *policy, const Walk *walk, Sink *sink) {
   if (!walk->command->setting->running || !profile_needs_every_command(policy))
     return;
   judge_builtin(policy, walk, sink);
   judge_variables(policy, walk->command, sink);
+  if (policy->profile->trusts_sandbox && !walk_has_tag(walk, "elsewhere"))
+    judge_gaps_in_scripts(policy, walk, sink);
   if (!policy->any_program && walk->command->in_shell)
     judge_expanding_words(policy, walk, sink);
 }

@@ -133,16 +133,12 @@ static bool judge_listed_program(const Policy *policy, const Walk *walk, Sink *s
   return false;
 }
 
-// With `D='git reset --hard '`, the program of `$D/x` is git. The user's own variables hold no such
-// text.
+// With `D='git reset --hard '`, the program of `$D/x` is git.
 static bool may_split_off_a_program(const Policy *policy, Word program) {
   for (size_t i = 0; i < program.count; i++) {
     const Hole *hole = program.pieces[i].hole;
-    if (!hole || hole->has_value || !program.pieces[i].splits || !(hole->may & MAY_SPACE))
-      continue;
-    Str name = str_from(hole->origin.name);
-    if (hole->origin.kind != ORIGIN_VARIABLE ||
-        !(str_in(name, "HOME PWD TMPDIR") || profile_grants_have(policy->variables, name)))
+    if (hole && !hole->has_value && program.pieces[i].splits && hole->may & MAY_SPACE &&
+        !profile_holds_no_command(policy, hole))
       return true;
   }
   return false;

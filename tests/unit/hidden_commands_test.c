@@ -180,6 +180,35 @@ TEST(a_verdict_does_not_rest_on_what_a_script_prints) {
   assert_each(NULL, "deny", "echo 'git reset --hard' >a; ./a", "script -qc 'git reset --hard'");
 }
 
+// In bash each of these runs `git reset --hard`.
+TEST(text_that_is_not_known_to_the_letter_may_be_any) {
+  assert_each(NULL, "ask", "git $'\\u0072eset' --hard", "git $(echo -nn res)et --hard",
+              "git $'res\\0a'et --hard", "git $(echo -e 'reset\\ca') --hard",
+              "git $(printf %.5s resets) --hard", "printf -v a %.5s resets; git $a --hard",
+              "shopt -s xpg_echo; git $(echo '\\0162eset') --hard",
+              "git $(sh -c 'echo \"$1\"' _ '\\0162eset') --hard",
+              "read a <<<'re\\set'; git $a --hard", "read -n5 a <<<resets; git $a --hard",
+              "git $({ head -c1 >/dev/null; cat; } <<<preset) --hard",
+              "$(printf gi; for i in t ' reset'; do printf \"$i\"; done) --hard",
+              "a=(r s t); IFS=e; git \"${a[*]}\" --hard", "declare a={log,reset}; git $a --hard",
+              "a=(git); a[7]=a; a[5]=reset; a[6]=--hard; \"${a[@]}\"",
+              "a=(git reset --hard -h); \"${a[@]:0:3}\"");
+  assert_each(NULL, "deny", "set -- reset; shift 2; git $1 --hard", "a=; git ${a-log} reset --hard",
+              "a=reset; git ${a%/*} --hard", "a=git; [ -f f ] && a=ls; \"${a:=ls}\" reset --hard",
+              "eval \"git -C $(printf %q '') reset --hard\"", "git $(echo -e 'rese\\x74') --hard");
+  assert_ordinary("git $(echo status)", "git \"$(printf '%s\\n' status)\"", "IFS=$'\\n\\t'; ls",
+                  "git $(cat <<<status)", "a=(git status); \"${a[@]}\"", "echo $'\\u2713'");
+}
+
+TEST(a_gap_in_shell_text_may_hold_a_command) {
+  assert_hidden("eval \"ls $(cat f)\"", "bash -c \"ls $X\"", "echo \"ls $X\" | bash",
+                "eval \"ls $(printf %.2q 'a;') #; git reset --hard\"",
+                "sh -c \"ls $(printf %q \"$(cat f)\")\"",
+                "sh -c \"ls $(printf %q $'\\n\\'; git reset --hard; #')\"");
+  assert_each(NULL, "allow", "bash -c \"ls $HOME\"", "sleep 9 & trap \"kill $!\" EXIT",
+              "bash -c \"ls $(printf %q \"$(cat f)\")\"", "bash -c 'ls \"$1\"' _ \"$X\"");
+}
+
 TEST(a_command_that_had_to_be_summarised_is_refused) {
   Buffer text = {.arena = test_arena()};
   buffer_format(&text, "f() {\n");
@@ -209,6 +238,8 @@ int main(void) {
       cmocka_unit_test(a_rule_matches_an_option_that_stands_for_others),
       cmocka_unit_test(a_pattern_does_not_hide_a_wiped_root),
       cmocka_unit_test(a_verdict_does_not_rest_on_what_a_script_prints),
+      cmocka_unit_test(text_that_is_not_known_to_the_letter_may_be_any),
+      cmocka_unit_test(a_gap_in_shell_text_may_hold_a_command),
       cmocka_unit_test(a_command_that_had_to_be_summarised_is_refused),
   };
   return cmocka_run_group_tests(tests, write_the_profiles, NULL);

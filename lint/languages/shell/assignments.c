@@ -75,9 +75,13 @@ static const Value *with_element(Shell *shell, const Node *assignment, const Val
   const Value *value = shell_expand_value(shell, assignment->value);
   const Value *earlier =
       assignment->op == OP_ADD ? index_read(interp, array, key, span) : heap_none();
+  uint64_t position = 0;
+  bool leaves_gap = shell->policy && !is_table &&
+                    !str_to_number(index->text, heap_items(shell->heap, array).count, &position);
   index_write(interp, array, key,
               earlier->kind == VALUE_TEXT ? appended(shell, earlier, value, span) : value, span);
-  return heap_contents(shell->heap, array);
+  // A later item may fill the gap.
+  return leaves_gap ? heap_blur(shell->heap, array, 0) : heap_contents(shell->heap, array);
 }
 
 static const Value *evaluate(Shell *shell, const Node *assignment, bool is_table) {
@@ -249,6 +253,9 @@ void shell_declare(Shell *shell, Str builtin, const Node *words) {
       if (shell->policy)
         judge_declaration(shell, word, (Word){0}, attributes);
       shell_assign(shell, word, attributes, local);
+      if (shell->policy && node_is(word->value, NODE_WORD) && shell_has_brace(word->value))
+        hidden_report(shell, shell_span(shell, word), "braces make several assignments of this one",
+                      "put the value in quotes");
       continue;
     }
     Word text = shell_expand_one(shell, word)->text;

@@ -109,6 +109,7 @@ static void run_read(Builtin *builtin) {
       (char_in(str_at(record->text.prefix, 0), " \t") ||
        (!builtin->options['r'] && value_summary(shell->arena, record->text)->structure)))
     record = heap_part(shell->heap, record, builtin->span);
+  record = shell_doubted(shell, record, builtin->span);
   if (builtin->options['a'])
     shell_set_named(shell, *builtin->options['a'],
                     heap_many(shell->heap, heap_part(shell->heap, record, builtin->span)),
@@ -138,8 +139,8 @@ static void run_mapfile(Builtin *builtin) {
   if (builtin->options['C'])
     run_callback(builtin, next_record(builtin)->text);
   const Word *delimiter = builtin->options['d'];
-  Values records = input_of(builtin) && delimiter && !delimiter->count && !builtin->options['s'] &&
-                           !builtin->options['O']
+  Values records = !shell->policy && input_of(builtin) && delimiter && !delimiter->count &&
+                           !builtin->options['s'] && !builtin->options['O']
                        ? shell_records(shell, *input_of(builtin), '\0')
                        : (Values){0};
   shell_set_named(shell,
@@ -186,6 +187,8 @@ static void run_shift(Builtin *builtin) {
   // With too few arguments it fails, and leaves them.
   if (path_prunes(shell->heap) && arguments->kind == VALUE_LIST && count > arguments->items.count)
     return;
+  if (shell->policy && count > 1 && count > heap_items(shell->heap, arguments).count)
+    arguments = heap_blur(shell->heap, arguments, 0);
   slot_write(shell->heap, shell_arguments(shell), interp_shift(shell->interp, arguments, count));
 }
 
@@ -292,9 +295,11 @@ static void run_cd(Builtin *builtin) {
 static void run_printf_to_variable(Builtin *builtin) {
   Shell *shell = builtin->shell;
   Words words = heap_item_words(shell->heap, heap_list(shell->heap, builtin->operands));
-  shell_set_named(shell, *builtin->options['v'],
-                  heap_text(shell->heap, filter_printf(shell->arena, words, builtin->span)),
-                  builtin->span);
+  const Value *text = heap_text(shell->heap, filter_printf(shell->arena, words, builtin->span));
+  shell_set_named(
+      shell, *builtin->options['v'],
+      shell_printf_is_exact(shell->arena, words) ? text : shell_doubted(shell, text, builtin->span),
+      builtin->span);
 }
 
 static void run_let(Builtin *builtin) {

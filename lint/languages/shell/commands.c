@@ -246,8 +246,11 @@ static Outcome run_program(Shell *shell, Command *command, Values words) {
     command->words = list_skip(command->words, 1);
     lint_command(interp->lint, command, NULL);
   }
-  if (shell->capture)
-    shell_print(shell, heap_text(shell->heap, output));
+  if (shell->capture) {
+    const Value *text = heap_text(shell->heap, output);
+    bool is_exact = !shell->policy || !output.count || shell_output_is_exact(shell, command);
+    shell_print(shell, is_exact ? text : shell_doubted(shell, text, command->span));
+  }
   shell->printed =
       only_prints && words.count == 2U + (words.count > 2 && word_is_known(words.items[1]->text))
           ? VEC_LAST(words)
@@ -423,7 +426,7 @@ Outcome shell_run_command(Shell *shell, const Node *node, bool is_piped) {
         shell_assign(shell, assignment, 0, false);
       outcome.success = node->words ? outcome.success : shell->substituted;
       if (!run_unexpanded(shell, node, &outcome) && streams.input && !node->words)
-        shell_print(shell, streams.input); // $(< file)
+        shell_print(shell, shell_doubted(shell, streams.input, shell_span(shell, node))); // $(< f)
     }
     leave_streams(shell, &streams, shell_span(shell, node));
     all = outcome_either(shell->arena, all, outcome);

@@ -46,7 +46,7 @@ static const Value *element(const Parameter *parameter, const Value *array) {
   // The default is for a key that is missing.
   if (key.open && array->kind != VALUE_TEXT && str_in(parameter->sign, ":- - := ="))
     item = heap_join(shell->heap, item, heap_empty());
-  return item->kind == VALUE_TEXT ? item : heap_empty();
+  return shell_doubted(shell, item->kind == VALUE_TEXT ? item : heap_empty(), parameter->span);
 }
 
 // `${!name}` reads the variable that the value names, and evaluates a subscript in that name.
@@ -94,14 +94,23 @@ static const Value *with_default(const Parameter *parameter, const Value *value)
   const Value *fallback = shell_expand_one(shell, parameter->operand);
   if (value->text.count && hole_is_always_set(value->text.pieces[0].hole))
     return value;
+  const Value *before = value;
+  // Without the colon, an empty value stays.
   if (!value->text.count)
-    value = fallback;
+    value = str_starts_with(parameter->sign, ":") ? fallback
+                                                  : shell_doubted(shell, fallback, parameter->span);
   else if (!value->text.prefix.len && fallback->check)
     value = heap_join(shell->heap, value, fallback);
   else if (!value->text.prefix.len && fallback->text.count)
     value = keeping_check(shell, value_join(shell->arena, value->text, fallback->text), value);
-  if (str_ends_with(parameter->sign, "=") && str_is_name(parameter->node->text))
-    shell_set(shell, parameter->node->text, value, parameter->span);
+  Str name = parameter->node->text;
+  if (value != before && str_ends_with(parameter->sign, "=") && str_is_name(name)) {
+    // This round has picked one of its values, and the next picks another.
+    const Value *all = shell_variable(shell, name, parameter->span);
+    bool is_picked =
+        all->kind == VALUE_TEXT && all->alternatives.count && !before->alternatives.count;
+    shell_set(shell, name, is_picked ? heap_join(shell->heap, all, value) : value, parameter->span);
+  }
   return value;
 }
 
@@ -168,6 +177,10 @@ static const Value *transformed(const Parameter *parameter, const Value *value) 
                                                                parameter->replacement->text, span),
                                                 keeps_start ? ~(unsigned)MAY_LEAD : MAY_ANYTHING));
   }
+  if (str_is(sign, "%") && str_is(operand, "/*") && word_is_known(text))
+    return heap_text(
+        shell->heap,
+        word_literal(arena, str_slice(text.prefix, 0, str_find_last_char(text.prefix, '/')), span));
   if (str_is(sign, "%") && str_is(operand, "/*"))
     return heap_text(shell->heap, filter_folder_of(arena, text, span));
   if (str_is(sign, "##") && str_is(operand, "*/"))
@@ -175,8 +188,12 @@ static const Value *transformed(const Parameter *parameter, const Value *value) 
   if (str_in(sign, "# ##") || !sign.len ||
       (str_is(sign, ":") && operand.len && !str_is(operand, "0")))
     return heap_part(shell->heap, value, span);
-  if (str_is(sign, "@") && str_is(operand, "Q"))
-    return heap_text(shell->heap, value_quoted(arena, text, false));
+  if (str_is(sign, "@") && str_is(operand, "Q")) {
+    const Value *quoted = heap_text(shell->heap, value_quoted(arena, text, false));
+    return shell->policy && !shell_quoting_is_exact(arena, text)
+               ? shell_doubted(shell, quoted, span)
+               : quoted;
+  }
   if (shell->policy && str_is(sign, "@") && str_is(operand, "P"))
     hidden_judge_prompt(shell, value, span);
   if (str_is(sign, "@") && str_is(operand, "P"))
@@ -200,7 +217,9 @@ static const Value *transformed_items(const Parameter *parameter, const Value *l
   Shell *shell = parameter->shell;
   uint64_t offset = 0;
   if (parameter->operand && str_is(parameter->sign, ":"))
-    return str_to_number(str_trim(parameter->operand->text), UINT32_MAX, &offset)
+    return str_to_number(str_trim(parameter->operand->text), UINT32_MAX, &offset) &&
+                   !(shell->policy &&
+                     (parameter->node->operation->replacement || !is_all(parameter->node->text)))
                ? heap_skip(shell->heap, list, offset - (offset && is_all(parameter->node->text)))
                : heap_many(shell->heap, heap_element(shell->heap, list));
   Values items = heap_items(shell->heap, list);

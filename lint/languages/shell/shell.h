@@ -125,6 +125,8 @@ const Value *shell_expand_value(Shell *shell, const Node *word);
 // A subscript as a key. For anything but a table, bash evaluates it as arithmetic.
 Word shell_expand_subscript(Shell *shell, const Node *word, bool is_table);
 const Value *shell_expand_part(Shell *shell, const Node *part, Quoting quoting);
+// Whether bash may expand braces in it.
+bool shell_has_brace(const Node *word);
 // The only part of a word, within any double quotes; else null.
 const Node *shell_sole_part(const Node *word);
 // The text of a word that is one piece of fixed text, quoted or not; else as it is written.
@@ -172,6 +174,17 @@ void hidden_judge_test_word(Shell *shell, const Node *word);
 bool hidden_splits_otherwise(Shell *shell, Str text, Span span);
 // Adds text of one word, and marks the part of it that is a pattern for files.
 void hidden_add_unquoted(Fields *fields, Piece piece);
+
+// doubts.c
+// Under a policy, the value or else unknown text.
+const Value *shell_doubted(Shell *shell, const Value *value, Span span);
+// For the text of `$'...'`.
+bool shell_escapes_are_exact(Str text);
+// For what `%q` or `@Q` makes of it. Bash writes other characters in a form that dash misreads.
+bool shell_quoting_is_exact(Arena *arena, Word word);
+// `words` come after the builtin's name.
+bool shell_printf_is_exact(Arena *arena, Words words);
+bool shell_output_is_exact(Shell *shell, const Command *command);
 
 // conditions.c
 // The words from `words` up to `end`.

@@ -37,6 +37,9 @@ static const Value *followed_by(Shell *shell, const Value *before, const Value *
 
 void shell_print(Shell *shell, const Value *text) {
   Capture *capture = shell->capture;
+  // How often a loop prints it is not known.
+  if (capture && text->text.count && shell->interp->loops)
+    text = shell_doubted(shell, text, text->text.span);
   if (capture && capture->slot && text->text.count)
     slot_write(shell->heap, capture->slot, followed_by(shell, capture->slot->value, text));
   else if (capture)

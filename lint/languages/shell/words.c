@@ -93,7 +93,11 @@ void fields_add_list(Fields *fields, const Value *list, Span span, Quoting quoti
   Shell *shell = fields->shell;
   if (!fields->splits) {
     Word text = list_text(shell->arena, heap_item_words(shell->heap, list), STR(" "), span);
-    fields_add_value(fields, heap_text(shell->heap, text), span, quoting);
+    const Value *joined = heap_text(shell->heap, text);
+    // `$*` is joined by the first character of IFS.
+    if (shell->policy && shell_variable_if_set(shell, STR("IFS"), span))
+      joined = shell_doubted(shell, joined, span);
+    fields_add_value(fields, joined, span, quoting);
     return;
   }
   Values items = heap_items(shell->heap, list);
@@ -102,10 +106,11 @@ void fields_add_list(Fields *fields, const Value *list, Span span, Quoting quoti
   for (size_t i = 0; i < items.count; i++) {
     if (i)
       end_field(fields);
-    fields_add_value(
-        fields,
-        interp_pick(shell->interp, items.items[i], checks_apply(shell->heap, items.items[i])), span,
-        quoting);
+    const Value *item = checks_apply(shell->heap, items.items[i]);
+    // One choice stands for all of them, and they may differ.
+    if (item->text.repeats && item->alternatives.count)
+      item = shell_doubted(shell, item, span);
+    fields_add_value(fields, interp_pick(shell->interp, items.items[i], item), span, quoting);
     fields->started = fields->started || quoting != QUOTING_NONE;
     fields->repeats = fields->repeats || items.items[i]->text.repeats;
   }
@@ -125,10 +130,23 @@ static void add_splice(Fields *fields, Piece piece, Quoting quoting) {
                      "remove the quotes around it: they undo its own quoting");
     piece.hole = hole_mark(shell->arena, piece.hole, MARK_REPORTED, 0);
   }
+  if (was_quoted && shell->policy && shell->is_dash)
+    hidden_report(shell, piece.span, "`sh` may misread the way that bash has quoted this",
+                  "use `bash -c`, or pass the value as an argument");
   piece.splits = fields->splits && quoting == QUOTING_NONE && !was_quoted;
   fields->repeats = fields->repeats ||
                     (was_quoted && quoting == QUOTING_NONE && piece.hole->marks & MARK_MANY_WORDS);
   word_add_piece(&fields->current, piece);
+}
+
+static void add_decoded(Fields *fields, const Node *node, Piece piece) {
+  Shell *shell = fields->shell;
+  Word text = word_literal(shell->arena, escapes_decode(shell->arena, piece.text), piece.span);
+  if (shell->policy && !shell_escapes_are_exact(piece.text))
+    text = interp_pick(shell->interp, node,
+                       shell_doubted(shell, heap_text(shell->heap, text), piece.span))
+               ->text;
+  word_add_word(&fields->current, text);
 }
 
 static void add_text(Fields *fields, const Node *node) {
@@ -140,8 +158,7 @@ static void add_text(Fields *fields, const Node *node) {
     if (piece.hole)
       add_splice(fields, piece, node->quoting);
     else if (node->quoting == QUOTING_ESCAPES)
-      word_add_literal(&fields->current, escapes_decode(fields->shell->arena, piece.text),
-                       piece.span);
+      add_decoded(fields, node, piece);
     // Only in `${name:+a b}` does unquoted text hold blanks.
     else if (node->quoting == QUOTING_NONE && fields->splits && !str_contains(piece.text, "("))
       add_split_text(fields, piece);
@@ -297,13 +314,18 @@ static void add_braced(Fields *fields, const BracedWord *word, size_t *left) {
   }
 }
 
+bool shell_has_brace(const Node *word) {
+  NODE_EACH (part, word->children)
+    if (is_sign(part, "{"))
+      return true;
+  return false;
+}
+
 static void add_word(Fields *fields, const Node *word) {
   size_t count = 0;
-  bool has_brace = false;
-  NODE_EACH (part, word->children) {
-    has_brace = has_brace || is_sign(part, "{");
+  bool has_brace = shell_has_brace(word);
+  NODE_EACH (part, word->children)
     count++;
-  }
   if (has_brace && count <= LONGEST_BRACED_WORD) {
     BracedWord *braced = ARENA_NEW(fields->shell->heap->scratch, BracedWord);
     NODE_EACH (part, word->children)
