@@ -34,8 +34,6 @@ const Word *walk_option_value(const Walk *walk, const char *spelling) {
 }
 
 bool walk_has_tag(const Walk *walk, const char *tag) {
-  if (walk->is_presumed_wrapper && strcmp(tag, "elsewhere") == 0)
-    return true;
   return grammar_has_tag(walk->grammar, tag);
 }
 

@@ -426,8 +426,11 @@ const Command *walk_presumed_command(Arena *arena, const Walk *walk) {
       str_in(walk->program, "execvet traust traust.cli") ||
       catalog_shell_builtins_find(walk->program) || catalog_readers_find(walk->program))
     return NULL;
+  // What it starts may run in a sandbox or on another machine.
+  Grammar presumed = {
+      .name = str_terminated(arena, walk->program), .path = "", .tags = "elsewhere"};
   Scan scan = {.arena = arena, .walk = ARENA_CLONE(arena, *walk)};
-  scan.walk->is_presumed_wrapper = true;
+  scan.walk->grammar = ARENA_CLONE(arena, presumed);
   add_nested(&scan, surroundings(&scan), words_from(words, first));
   return &VEC_LAST(scan.walk->nested);
 }

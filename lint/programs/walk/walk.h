@@ -80,7 +80,6 @@ struct Walk {
   VEC(ValueUse) values;
   VEC(Command) nested; // what it starts: behind a wrapper, after find's -exec, `python -m pytest`
   VEC(Script) scripts;
-  bool is_presumed_wrapper; // what it starts may run in a sandbox or on another machine
 };
 
 // The walk borrows `command`.
