@@ -325,6 +325,18 @@ TEST(more_tools_and_actions) {
   assert_cases(WORKFLOW_PATH, IN_THE_ROOT "  - uses: ", actions);
 }
 
+TEST(the_value_of_an_unlisted_option_hides_no_verb) {
+  static const Case cases[] = {
+      RUNS("firebase --project site deploy"),
+      RUNS("pulumi --stack dev --color never up"),
+      RUNS("vercel --debug build"),
+      RUNS("helmfile -e dev diff"),
+      {"pulumi --stack dev config set up", ""},
+      {"pulumi --stack=dev whoami up", ""},
+  };
+  assert_cases(WORKFLOW_PATH, IN_THE_ROOT "  - run: ", cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(programs_in_the_checkout),
@@ -339,6 +351,7 @@ int main(void) {
       cmocka_unit_test(a_copied_configuration_counts_for_its_tool),
       cmocka_unit_test(a_tool_above_their_files_is_a_note),
       cmocka_unit_test(more_tools_and_actions),
+      cmocka_unit_test(the_value_of_an_unlisted_option_hides_no_verb),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

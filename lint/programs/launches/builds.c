@@ -143,22 +143,6 @@ static const BuildsRow *first_row(const Walk *walk) {
   return row ? row : catalog_builds_find(invocation_program(walk));
 }
 
-// Without a grammar, the value of an option passes for an operand, or hides the verb.
-static const Walk *without_values(Arena *arena, const BuildsRow *build, const Walk *walk) {
-  if (walk->grammar || !*build->folder)
-    return walk;
-  const Words words = walk->command->words;
-  bool *is_value = ARENA_ARRAY(arena, bool, words.count + 1);
-  VEC_EACH (const OptionUse, use, walk->options)
-    is_value[use->word + 1] = !use->values.count && str_in(use->written, build->folder);
-  Walk *copy = ARENA_CLONE(arena, *walk);
-  copy->operands = (Words){0};
-  for (size_t i = 0; i < words.count; i++)
-    if (walk->arguments[i].role == ROLE_OPERAND && !is_value[i])
-      VEC_PUSH(arena, copy->operands, words.items[i]);
-  return copy;
-}
-
 Build build_launched(Arena *arena, const Walk *walk) {
   const BuildsRow *first = first_row(walk);
   if (!first)
@@ -169,8 +153,7 @@ Build build_launched(Arena *arena, const Walk *walk) {
        row++) {
     Words rest = {0};
     if ((!only_prints || str_is(STR("none"), row->probes)) &&
-        (invocation_has_verb(arena, without_values(arena, row, walk), row->verbs, &rest) ||
-         !*row->verbs) &&
+        (invocation_has_verb(arena, walk, row->verbs, &rest) || !*row->verbs) &&
         !invocation_option(arena, walk, row->probes) && condition_holds(arena, row, walk, rest)) {
       keep_paths(arena, row, walk, &rest);
       return (Build){row, rest};

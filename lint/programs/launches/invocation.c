@@ -1,6 +1,7 @@
 #include "lint/programs/launches/invocation.h"
 
 #include "lint/model/disk.h"
+#include "lint/model/list.h"
 
 Str invocation_program(const Walk *walk) {
   return str_slice(walk->program, 0, str_find_char(walk->program, '@'));
@@ -24,13 +25,29 @@ static bool take_verb(Words *words, Str verb) {
   return true;
 }
 
+// Without a grammar, each operand that comes right after an option may be that option's value.
+static size_t count_leading_values(const Walk *walk) {
+  size_t count = 0;
+  for (size_t i = 1; !walk->grammar && i < walk->command->words.count; i++) {
+    if (walk->arguments[i].role != ROLE_OPERAND)
+      continue;
+    if (walk->arguments[i - 1].role != ROLE_OPTION ||
+        str_contains(walk->command->words.items[i - 1].prefix, "="))
+      break;
+    count++;
+  }
+  return count;
+}
+
 bool invocation_has_verb(Arena *arena, const Walk *walk, const char *verbs, Words *rest) {
   Words words = subcommands_and_operands(arena, walk);
-  Str choices = str_from(verbs);
+  for (size_t skip = 0, most = count_leading_values(walk); skip <= most; skip++)
+    for (Str choices = str_from(verbs), verb; str_next(&choices, ' ', &verb);) {
+      *rest = list_skip(words, skip);
+      if (take_verb(rest, verb))
+        return true;
+    }
   *rest = words;
-  for (Str verb; str_next(&choices, ' ', &verb); *rest = words)
-    if (take_verb(rest, verb))
-      return true;
   return false;
 }
 
