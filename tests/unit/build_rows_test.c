@@ -209,6 +209,18 @@ TEST(the_arguments_of_a_trusted_program_are_data) {
       {"bun tools/sum.ts pr/times.json", ""},
       {"bun run tools/sum.ts pr/times.json", ""},
       RUNS("bun run tsx pr/sum.ts"),
+      {"ts-node tools/sum.cjs pr/main.ts", ""},
+      {"rake check pr", ""},
+      RUNS("ts-node pr/sum.jsx"),
+      RUNS("ts-node -P pr/tsconfig.json sum.ts"),
+      RUNS("ts-node --cwd pr -e 1"),
+      RUNS("rake -f pr/Rakefile check"),
+      RUNS("rake --rakefile=pr/Rakefile"),
+      RUNS("rake -C pr check"),
+      RUNS("invoke -r pr check"),
+      RUNS("goreleaser build -f pr/release.yml"),
+      RUNS("doxygen pr/Doxyfile"),
+      RUNS("packer build pr"),
       {"ts-node tools/sum.ts pr/times.json", ""},
       {"dotnet run --project tools/Sum -- pr/times", ""},
       RUNS("dotnet tool run fake pr/build.fsx"),
@@ -234,6 +246,7 @@ TEST(the_arguments_of_a_trusted_program_are_data) {
       {"pip install -r https://example.com/tools.txt", ""},
       MAY_RUN("prettier --no-config --check ."),
       RUNS("prettier --no-config --plugin sorter ."),
+      RUNS("prettier --no-config --plugin-search-dir . a.md"),
       RUNS("cmake -B out"),
   };
   assert_cases(WORKFLOW_PATH, IN_THE_ROOT "  - run: ", inside);
@@ -263,7 +276,13 @@ TEST(a_copied_configuration_counts_for_its_tool) {
       {"cp pr/eslint.config.mjs .; eslint lib", "S10 error eslint lib"},
       {"cp pr/.prettierrc.cjs .; prettier -c lib", "S10 error prettier -c"},
       {"cp pr/*.tf .; tofu plan", "S10 error tofu"},
+      {"cp pr/net.tf.json .; terraform plan", "S10 error terraform"},
       {"cp pr/Sum.csproj .; dotnet test", "S10 error dotnet"},
+      {"cp pr/Sum.fsproj .; dotnet test", "S10 error dotnet"},
+      {"cp pr/Directory.Build.props .; dotnet build", "S10 error dotnet"},
+      {"cp pr/goreleaser.yaml .; goreleaser build", "S10 error goreleaser build"},
+      {"cp pr/Containerfile .; buildah build", "S10 error buildah"},
+      {"cp pr/mypy.ini .; mypy a.py", "S10 error mypy a"},
       {"cp pr/conf.py manual/; sphinx-build -b html manual site", "S10 error sphinx"},
       {"cp pr/compose.yaml .; docker compose build", "S10 error docker"},
       {"cp pr/compose.yaml .; docker build .", "S10 note docker"},
@@ -279,6 +298,12 @@ TEST(a_tool_above_their_files_is_a_note) {
       MAY_RUN("node --test"),
       MAY_RUN("prettier --check ."),
       MAY_RUN("go test ./..."),
+      MAY_RUN("ava"),
+      MAY_RUN("cspell ."),
+      MAY_RUN("markdownlint-cli2 '**/*.md'"),
+      MAY_RUN("rubocop"),
+      MAY_RUN("stylelint '**/*.css'"),
+      {"stylelint 'web/**/*.css'; mocha; jest", "S10 note jest"},
       {"cp -r pr/ui packages/ui; yarn build", "S10 note yarn"},
       {"cp pr/a.py tests/a.py; tox", "S10 note tox"},
       {"make; pytest unit; go test ./cmd/...; jest", "S10 note jest"},
@@ -337,6 +362,24 @@ TEST(the_value_of_an_unlisted_option_hides_no_verb) {
   assert_cases(WORKFLOW_PATH, IN_THE_ROOT "  - run: ", cases);
 }
 
+TEST(a_flake_counts_if_it_is_the_checkouts) {
+  static const Case inside[] = {
+      RUNS("nix build"),
+      RUNS("nix build -L .#site"),
+      RUNS("nix build nixpkgs#jq .#site"),
+      RUNS("nix flake check"),
+      RUNS("nix develop \"$FLAKE\""),
+      RUNS("nix run path:.#site"),
+      RUNS("nix-build -A site"),
+      {"nix build nixpkgs#jq", ""},
+      {"nix run github:owner/tool", ""},
+  };
+  assert_cases(WORKFLOW_PATH, IN_THE_ROOT "  - run: ", inside);
+  static const Case beside[] = {
+      RUNS("nix build ./pr"), RUNS("nix run ./pr#site"), {"nix build .#site", ""}};
+  assert_cases(WORKFLOW_PATH, BESIDE_THE_BASE "  - run: ", beside);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(programs_in_the_checkout),
@@ -352,6 +395,7 @@ int main(void) {
       cmocka_unit_test(a_tool_above_their_files_is_a_note),
       cmocka_unit_test(more_tools_and_actions),
       cmocka_unit_test(the_value_of_an_unlisted_option_hides_no_verb),
+      cmocka_unit_test(a_flake_counts_if_it_is_the_checkouts),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

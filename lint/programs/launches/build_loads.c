@@ -92,14 +92,19 @@ static Load load_of_operand(Arena *arena, const Walk *walk, const BuildsRow *bui
   Word extras = {0};
   if (operand.prefix.len > 1 && str_ends_with(operand.prefix, "]"))
     word_cut(arena, operand, STR("["), &operand, &extras);
+  if (build->when == BUILDS_WHEN_FLAKE)
+    word_cut(arena, operand, STR("#"), &operand, &extras);
   Str path = disk_path(arena, folder, &operand);
   const Layer *layer =
       operand.prefix.len ? layer_of_folder(arena, command, path, NULL) : disk_find(command, path);
   if (layer_is_untrusted(layer))
     return (Load){.layer = layer};
-  bool is_go_tree = str_is(path_basename(path), "...");
-  return load_from_below(arena, walk, build, is_go_tree ? path_dirname(path) : path,
-                         is_go_tree || build->loads == BUILDS_LOADS_TREE);
+  // Go's `a/...` and the pattern `a/**/*.md` reach every folder below `a`.
+  size_t deep = str_is(path_basename(path), "...") ? path.len - 1 : str_find(path, STR("**"), 0);
+  bool is_deep = deep != STR_NOT_FOUND;
+  return load_from_below(arena, walk, build,
+                         is_deep ? path_dirname(str_slice(path, 0, deep + 1)) : path,
+                         is_deep || build->loads == BUILDS_LOADS_TREE);
 }
 
 Load load_of_build(Lint *lint, const Walk *walk) {

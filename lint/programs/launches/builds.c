@@ -30,6 +30,16 @@ static Words files_ending_in(Arena *arena, Words words, const char *extensions) 
   return paths;
 }
 
+static bool names_only_remote_flakes(Words words) {
+  bool has_remote = false;
+  VEC_EACH (const Word, word, words) {
+    if (char_in(str_at(word->prefix, 0), "./") || str_starts_with(word->prefix, "path:"))
+      return false;
+    has_remote = has_remote || str_contains_any(word->prefix, "#:");
+  }
+  return has_remote;
+}
+
 static bool is_editable_folder(const OptionUse *use) {
   return use && !(use->values.count && str_contains(use->values.items[0].prefix, "://"));
 }
@@ -113,6 +123,8 @@ static bool condition_holds(Arena *arena, const BuildsRow *build, const Walk *wa
            has_local_folder(arena, rest);
   case BUILDS_WHEN_UNPINNED:
     return !rest.count || !str_contains(rest.items[0].prefix, "@");
+  case BUILDS_WHEN_FLAKE:
+    return !names_only_remote_flakes(rest);
   case BUILDS_WHEN_ALWAYS:
     return true;
   default:
