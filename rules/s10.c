@@ -40,6 +40,9 @@ static const char *routed_form(Arena *arena, const BuildsRow *build, Words words
 static const char *what_runs(Arena *arena, const Walk *walk, Load load) {
   const WorkflowStep *step = walk->command->setting->step;
   const char *action = step ? step->action : NULL;
+  if (load.named_in)
+    return arena_format(arena, "`%s` mentions `%s`, so `%s` may run the code there", load.named_in,
+                        str_excerpt(arena, load.layer->path), load.build->program);
   if (load.build && action)
     return arena_format(arena, "`%s` runs %s", action, load.build->runs);
   if (load.build)
@@ -109,19 +112,28 @@ static void check_command(const Walk *walk, Sink *sink) {
     return;
   SearchedFolder searched = search_path_load(sink->arena, walk);
   Load own = searched.layer && command->words.count ? load_of(sink->lint, walk) : (Load){0};
-  if (!searched.layer || (own.layer && !own.is_doubtful))
+  if (!searched.layer || (own.layer && !own.is_doubtful) ||
+      (searched.module.len && load_is_certain_nearby(sink->lint, walk)))
     return;
   const char *program = command->words.count ? walk_name(sink->arena, walk) : "later commands";
   const char *path = str_excerpt(sink->arena, searched.path);
   Finding finding = untrusted_files_finding(
       sink->arena, walk, searched.layer,
-      searched.variable
+      searched.module.len
+          ? arena_format(sink->arena, "%s looks for the module `%s` first in the working folder",
+                         program, str_excerpt(sink->arena, searched.module))
+      : searched.variable
           ? arena_format(sink->arena, "`%s` makes %s load code from `%s`", searched.variable,
                          program, path)
           : arena_format(sink->arena, "%s loads code or settings from `%s`", program, path));
   if (searched.is_last_resort || (!str_equals(searched.path, searched.layer->path) &&
                                   disk_find_mixed(command, searched.layer, searched.path)))
     finding.severity = SEVERITY_NOTE;
+  if (searched.module.len)
+    finding.help = arena_format(sink->arena,
+                                "if the module is an installed one, start Python with `-I`, or set "
+                                "`PYTHONSAFEPATH`; otherwise %s",
+                                finding.help);
   finding.label = WORKFLOW_LABEL;
   sink_report(sink, finding);
 }

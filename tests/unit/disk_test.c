@@ -804,6 +804,38 @@ TEST(every_loop_is_read_after_a_checkout) {
   assert_cases(WORKFLOW_PATH, FORKED, cases);
 }
 
+TEST(python_looks_for_modules_in_the_working_folder) {
+  assert_steps(FORKED, "S10 error",
+               "python3 -m pip install black\npython -m venv /tmp/v\npython3 -m tools.check\n"
+               "python3 -c 'import json'\npython3 -c 'import sys, os.path, json as j'\n"
+               "python3 -c 'import os; from json import load'\npython3 - <<< 'import json'\n"
+               "python3 -E -s -m pip list\nuv run python -m pip list");
+  assert_steps(FORKED, NULL,
+               "python3 -I -m pip install black\npython3 -P -c 'import json'\n"
+               "PYTHONSAFEPATH=1 python3 -m pip list\npython3 -I -m tools.check\n"
+               "python3 -c 'import os, sys # a, b'\npython3 -c 'from os import path, getcwd'\n"
+               "python3 /opt/a.py\ncd /tmp; python3 -m pip list");
+  static const Case cases[] = {
+      {"python3 -m pip install black; python3 -c 'import json'", ""},
+      {"cd theirs; python3 -m pytest", "S10 error pytest"},
+      {"cd theirs; PYTHONSAFEPATH= python3 -m pip list", "S10 error python3"},
+      {"cd theirs; PYTHONSAFEPATH=1 python3 -E -m pip list", "S10 error python3"},
+      {"cp theirs/*.py .; python3 -m pip list", "S10 error python3"},
+      {"cp theirs/*.xml .; python3 -m pip list", ""},
+      {"cp -r theirs/tools .; python3 -m tools.check", "S10 error python3"},
+      {"cd theirs; python3 -m pip list\n    env: {PYTHONSAFEPATH: '1'}", ""},
+  };
+  assert_cases(WORKFLOW_PATH, BESIDE "  - run: ", cases);
+}
+
+TEST(a_makefile_that_mentions_their_folder_is_a_note) {
+  Example files[] = {{WORKFLOW_PATH, BESIDE "  - run: make a\n"},
+                     {"Makefile", "a:\n\tcd ./theirs && npm ci\n"}};
+  assert_files(files, COUNT_OF(files), "S10 note make a");
+  files[1].text = "theirs:\n\tcat theirs.txt not-theirs\n";
+  assert_int_equal(check_files(files, COUNT_OF(files)).count, 0);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_pull_requests_files_are_run),
@@ -849,6 +881,8 @@ int main(void) {
       cmocka_unit_test(tools_are_known_by_their_surroundings),
       cmocka_unit_test(a_pull_request_is_named_without_its_fields),
       cmocka_unit_test(every_loop_is_read_after_a_checkout),
+      cmocka_unit_test(python_looks_for_modules_in_the_working_folder),
+      cmocka_unit_test(a_makefile_that_mentions_their_folder_is_a_note),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -75,6 +75,37 @@ static Load load_from_below(Arena *arena, const Walk *walk, const BuildsRow *bui
   return load;
 }
 
+static bool mentions_path(Str text, Str path) {
+  for (size_t at = 0; (at = str_find(text, path, at)) != STR_NOT_FOUND; at += path.len)
+    if (!char_is_name(str_at(text, at - 1)) && !char_is_name(str_at(text, at + path.len)) &&
+        !char_in(str_at(text, at - 1), ".-") && !char_in(str_at(text, at + path.len), ".-:"))
+      return true;
+  return false;
+}
+
+// The repository's own makefile, or the like, may enter the latest checkout below its folder.
+static Load load_through_own_file(Lint *lint, const Walk *walk, const BuildsRow *build,
+                                  Str folder) {
+  enum { MOST_SEARCHED = 64 * 1024 };
+  const Command *command = walk->command;
+  const char *root = command->setting->script_folder;
+  const Layer *layer = command->setting->step && root ? disk_find_in(command, folder) : NULL;
+  if (!layer || layer->is_copy || str_equals(layer->path, folder))
+    return (Load){0};
+  for (size_t i = 0; i < CATALOG_PROJECT_FILES_COUNT; i++) {
+    const ProjectFilesRow *row = &catalog_project_files[i];
+    if (strchr(row->name, '*') || !str_in(str_from(build->program), row->programs))
+      continue;
+    Str path = path_join(lint->arena, folder, str_from(row->name));
+    const Source *own =
+        lint_open(lint, path_join(lint->arena, str_from(root), path), command->span);
+    if (own && mentions_path(str_slice(own->text, 0, MOST_SEARCHED),
+                             str_skip(layer->path, str_is(folder, ".") ? 0 : folder.len + 1)))
+      return (Load){.layer = layer, .named_in = row->name, .is_doubtful = true};
+  }
+  return (Load){0};
+}
+
 static bool is_address(Word word) {
   return (str_contains(word.prefix, "://") && !str_contains(word.prefix, "file://")) ||
          str_starts_with(word.prefix, "git@");
@@ -130,6 +161,7 @@ Load load_of_build(Lint *lint, const Walk *walk) {
   }
   for (size_t i = 0; i < build.paths.count && (!load.layer || load.is_doubtful); i++)
     load = load_worse(load, load_of_operand(arena, walk, build.row, folder, build.paths.items[i]));
+  load = load.layer ? load : load_through_own_file(lint, walk, build.row, folder);
   if (!load.layer)
     return (Load){0};
   load.build = build.row;

@@ -193,17 +193,6 @@ static Load load_of_named_files(Lint *lint, const Walk *walk) {
   return load;
 }
 
-// `python -m tools.check` runs a file of the working folder, unless a package has that name.
-static Load load_of_module(Lint *lint, const Walk *walk) {
-  const Command *command = walk->command;
-  if (!command->wrapper || !str_is(command->wrapper->program, "python") || !command->setting->step)
-    return (Load){0};
-  Load load = load_of_file(lint, command, command->words.items);
-  load.is_doubtful =
-      walk->grammar || str_in(walk->program, "http.server zipfile tarfile ensurepip");
-  return load;
-}
-
 static bool is_repository_address(Arena *arena, const Walk *walk, const Word *word) {
   Str address = word_outline(arena, *word);
   if (str_starts_with(address, "git+") || str_contains(address, "@ git+") ||
@@ -279,7 +268,7 @@ static Load load_of_unknown_program(Arena *arena, const Walk *walk) {
 
 static Load load_of_own_words(Lint *lint, const Walk *walk) {
   return load_worse(load_worse(load_of_build(lint, walk), load_of_named_files(lint, walk)),
-                    load_worse(load_of_module(lint, walk), load_of_address(lint->arena, walk)));
+                    load_of_address(lint->arena, walk));
 }
 
 // `npx eslint` is one finding, which stands at the inner command.
@@ -293,6 +282,15 @@ static bool inner_command_loads(Lint *lint, const Walk *walk) {
       return true;
   }
   return false;
+}
+
+bool load_is_certain_nearby(Lint *lint, const Walk *walk) {
+  for (const Walk *outer = walk->command->wrapper; outer; outer = outer->command->wrapper) {
+    Load load = load_of_build(lint, outer);
+    if (load.layer && !load.is_doubtful)
+      return true;
+  }
+  return inner_command_loads(lint, walk);
 }
 
 Load load_of(Lint *lint, const Walk *walk) {

@@ -8,6 +8,7 @@ typedef struct {
   const Layer *layer;     // null if it loads nothing that is known to be someone else's
   const BuildsRow *build; // the tool that loads it; or else
   const Word *file;       // the file that is run; with neither, the program is not known
+  const char *named_in;   // the tool's own file that mentions those files, if only that does
   bool is_doubtful;
   bool is_shipped; // the files come with the skill or the plugin
 } Load;
@@ -23,5 +24,7 @@ Load load_of_file(Lint *lint, const Command *command, const Word *file);
 // Whether the build is of files that come with the skill or the plugin.
 bool load_is_shipped(Arena *arena, const Walk *walk, Build build);
 Load load_of(Lint *lint, const Walk *walk);
-// The same, only as a build.
+// Whether a command that starts this one, or that it starts, surely loads someone else's code.
+bool load_is_certain_nearby(Lint *lint, const Walk *walk);
+// `load_of`, only as a build.
 Load load_of_build(Lint *lint, const Walk *walk);

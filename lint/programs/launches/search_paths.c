@@ -62,7 +62,7 @@ static SearchedFolder find_folder(Arena *arena, const Command *command, const Se
     Str path = disk_path_for(arena, command, &folder);
     const Layer *layer = disk_find(command, path);
     if (layer_is_untrusted(layer) && !disk_is_guess(layer, path))
-      return (SearchedFolder){layer, row->variable, path, follows_system};
+      return (SearchedFolder){layer, row->variable, path, .is_last_resort = follows_system};
     follows_system = follows_system || str_in(path, "{PATH} {$PATH} {env.PATH} /usr/bin");
   }
   return (SearchedFolder){0};
@@ -75,6 +75,56 @@ static SearchedFolder find_in_place(Arena *arena, const Command *command, const 
   const Layer *layer =
       *place == '~' ? disk_find_around(command, path) : disk_find_in(command, path);
   return (SearchedFolder){layer, .path = str_from(place)};
+}
+
+static SearchedFolder find_module(Arena *arena, const Command *command, const SearchPathsRow *row,
+                                  Str module) {
+  Str top = str_slice(module, 0, str_find_char(module, '.'));
+  Str files[] = {str_concat(arena, top, STR(".py")), top};
+  for (size_t i = 0; i < COUNT_OF(files) && top.len && !str_in(top, row->options); i++) {
+    Word file = word_literal(arena, files[i], command->span);
+    Str path = disk_path_for(arena, command, &file);
+    const Layer *layer = disk_find(command, path);
+    if (layer_is_untrusted(layer) && !disk_is_guess(layer, path))
+      return (SearchedFolder){layer, .path = layer->path, .module = module};
+  }
+  return (SearchedFolder){0};
+}
+
+// In `import a, b` and `from a import b`, where these begin a statement.
+static SearchedFolder find_imported(Arena *arena, const Command *command, const SearchPathsRow *row,
+                                    Word script) {
+  SearchedFolder found = {0};
+  Str rest = str_from(str_translated(arena, word_outline(arena, script), ';', '\n'));
+  for (Str line; !found.layer && str_next(&rest, '\n', &line);) {
+    line = str_trim(str_slice(line, 0, str_find_char(line, '#')));
+    if (str_consume(&line, "from ") && str_contains(line, " import"))
+      line = str_slice(line, 0, str_find_char(line, ' '));
+    else if (!str_consume(&line, "import "))
+      continue;
+    for (Str name; !found.layer && str_next(&line, ',', &name);) {
+      name = str_trim(name);
+      found = find_module(arena, command, row, str_slice(name, 0, str_find_char(name, ' ')));
+    }
+  }
+  return found;
+}
+
+static SearchedFolder find_in_working_folder(Arena *arena, const Walk *walk,
+                                             const SearchPathsRow *row) {
+  const Command *command = walk->command;
+  const Script *script = walk->scripts.items;
+  const OptionUse *module = walk_tagged_option(walk, "module");
+  Word value = {0};
+  if (command_variable(command, str_from(row->variable), command->span, &value) &&
+      !word_is(value, "") && !walk_option(walk, "-E"))
+    return (SearchedFolder){0};
+  if (module && module->values.count)
+    return find_module(arena, command, row, word_outline(arena, module->values.items[0]));
+  const Word *text = !script || script->place == SCRIPT_FILE ? NULL
+                     : script->place == SCRIPT_INLINE        ? &script->word
+                                                             : command->input;
+  return text ? find_imported(arena, command, row, *text) : (SearchedFolder){0};
 }
 
 static const SearchPathsRow *row_for_all_programs(Word name) {
@@ -92,6 +142,8 @@ static SearchedFolder find_for_program(Arena *arena, const Walk *walk, const Sea
     return found;
   if (row->form == SEARCH_PATHS_FORM_PLACE)
     return find_in_place(arena, command, row->variable);
+  if (row->form == SEARCH_PATHS_FORM_IMPORTS)
+    return find_in_working_folder(arena, walk, row);
   if (command_variable(command, str_from(row->variable), command->span, &list))
     return find_folder(arena, command, row, list);
   VEC_EACH (const OptionUse, use, walk->options)

@@ -8,6 +8,7 @@ typedef struct {
   const Layer *layer;   // null if there is no such folder
   const char *variable; // null for a place that the program reads by itself
   Str path;
+  Str module;          // one that is looked for in the working folder; or nothing
   bool is_last_resort; // it comes after the system's folders
 } SearchedFolder;
 
