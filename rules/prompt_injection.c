@@ -1,5 +1,6 @@
 // A model cannot be relied on to tell its instructions from the text that it is given to read. So
 // whoever writes a part of the prompt has all that the agent may do without asking.
+#include "catalog/tables/gh_commands.h"
 #include "lint/model/disk.h"
 #include "lint/policy/agent_grants.h"
 #include "lint/policy/profile.h"
@@ -17,8 +18,9 @@ typedef struct {
   bool is_among_strangers; // it starts in an outsider's folder, which is S9's to report
   Reach reach;
   size_t reported;
-  bool is_in_file;      // one of the repository, whose own files are not opened in turn
-  const Piece *pointer; // the number or the address of the event's issue or pull request
+  bool is_in_file; // one of the repository, whose own files are not opened in turn
+  Span pointer; // the number or the address of an issue or a pull request, or a command that shows
+                // it
 } Prompt;
 
 static const char *ability(Reach reach) {
@@ -109,6 +111,17 @@ static bool is_variable_name(Str text) {
   return str_is_name(text);
 }
 
+// `words` follow `gh`.
+static bool prints_outsiders_text(Str words) {
+  size_t end = 0;
+  for (size_t spaces = 0;
+       char_is_letter(str_at(words, end)) || (str_at(words, end) == ' ' && !spaces++);)
+    end++;
+  const GhCommandsRow *row = catalog_gh_commands_find(str_slice(words, 0, end));
+  return row && row->prints != GH_COMMANDS_PRINTS_TRUSTED &&
+         !str_in(str_from(row->object), "release workflow_run");
+}
+
 // A prompt may send the agent to a variable or a file. `before` is the hole that the text follows,
 // and `first_sigil` the character in front of both.
 static void check_mentions(Prompt *prompt, const Piece *before, char first_sigil,
@@ -128,7 +141,10 @@ static void check_mentions(Prompt *prompt, const Piece *before, char first_sigil
       if (word_has_origin(value, ORIGIN_VARIABLE, "GITHUB_EVENT_PATH") && !prompt->reported)
         check_file(prompt, word_at(arena, value, span), false);
     }
-    if (!name.len || (sigil != '@' && !str_contains_any(name, "./")))
+    if (str_is(name, "gh") && prints_outsiders_text(str_skip(text, end + 1)))
+      prompt->pointer = span;
+    bool is_marked = char_in(sigil, "@`'\"") || str_ends_with(str_slice(text, 0, start), "file ");
+    if (!name.len || (!is_marked && !str_contains_any(name, "./")))
       continue;
     WordBuilder path = {.arena = arena};
     Str variable = str_slice(name, 0, str_find_char(name, '/'));
@@ -172,24 +188,22 @@ static void check_text(Prompt *prompt, Word text) {
     else if (origin_is(piece->hole->origin, ORIGIN_VARIABLE, "GITHUB_EVENT_PATH"))
       check_file(prompt, word_from_hole(prompt->sink->arena, piece->hole, piece->span), false);
     else if (piece->hole->marks & MARK_NAMES_ISSUE)
-      prompt->pointer = piece;
+      prompt->pointer = piece->span.source ? piece->span : prompt->walk->command->span;
   }
 }
 
 // The agent may well go and read it, but nothing shows that it does.
 static void note_pointer(const Prompt *prompt) {
-  sink_report(
-      prompt->sink,
-      (Finding){.severity = SEVERITY_NOTE,
-                .span = prompt->pointer->span.source ? prompt->pointer->span
-                                                     : prompt->walk->command->span,
-                .message = arena_format(prompt->sink->arena,
-                                        "the prompt names an issue or a pull request, whose "
-                                        "text an outsider writes, and `%.*s` %s: %s",
-                                        STR_ARG(invocation_program(prompt->walk)),
-                                        ability(prompt->reach), prompt->reach.how),
-                .label = "the agent may read it",
-                .help = "grant only the exact commands that the task needs"});
+  sink_report(prompt->sink, (Finding){.severity = SEVERITY_NOTE,
+                                      .span = prompt->pointer,
+                                      .message = arena_format(
+                                          prompt->sink->arena,
+                                          "the prompt names an issue or a pull request, whose "
+                                          "text an outsider writes, and `%.*s` %s: %s",
+                                          STR_ARG(invocation_program(prompt->walk)),
+                                          ability(prompt->reach), prompt->reach.how),
+                                      .label = "the agent may read it",
+                                      .help = "grant only the exact commands that the task needs"});
 }
 
 static void check_instructions(Prompt *prompt) {
@@ -235,7 +249,7 @@ static void check_command(const Walk *walk, Sink *sink) {
     if (use->values.count && str_in(use->name, agent->more_folders))
       check_file(&prompt, use->values.items[0], false);
   check_instructions(&prompt);
-  if (!prompt.reported && prompt.pointer && prompt.reach.kind > REACH_OPTION)
+  if (!prompt.reported && prompt.pointer.source && prompt.reach.kind > REACH_OPTION)
     note_pointer(&prompt);
 }
 
@@ -259,7 +273,8 @@ const Rule rule_prompt_injection = {
         "standard input, in a file or a variable that the prompt names, in a file of instructions "
         "such as `CLAUDE.md`, or because the agent's action reads the event. The agent skips "
         "approval, or has a grant that `over-grant/001` counts as running code or raw network "
-        "access. It is an error, or a warning where only someone with write access can start the "
+        "access, or may fetch any address, as with a bare `WebFetch`. It is an error, or a warning "
+        "where only someone with write access can start the "
         "run.",
     .why =
         "A model follows instructions wherever they stand in its prompt. Whoever writes the text "

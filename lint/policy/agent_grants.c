@@ -17,6 +17,7 @@ typedef struct {
   Policy only;
   bool has_only;
   const char *approves_all; // how; null if nothing does
+  const char *fetch_grants;
   bool is_sandboxed;
   bool edits;
 } Launch;
@@ -199,6 +200,9 @@ static void add_row(Launch *launch, const AgentGrantsRow *row) {
     if (loads_source(launch, "project"))
       add_project_settings(launch, file);
     break;
+  case AGENT_GRANTS_GIVES_FETCHES:
+    launch->fetch_grants = row->value;
+    break;
   case AGENT_GRANTS_GIVES_LIMITS:
     add_limits(launch, file);
     break;
@@ -220,12 +224,17 @@ static Reach widest(Lint *lint, const Policy *policy) {
   return worst;
 }
 
+static bool has_tool(const Policy *policy, const char *grants) {
+  VEC_EACH (const Grant, tool, policy->tools)
+    if (str_in(tool->text, grants))
+      return true;
+  return false;
+}
+
 // A narrow grant of a build runs whatever the agent has written for it.
 static Reach edited_build(const Launch *launch) {
   Arena *arena = launch->lint->arena;
-  bool edits = launch->edits;
-  VEC_EACH (const Grant, tool, launch->approved.tools)
-    edits = edits || str_in(tool->text, "Edit Write MultiEdit");
+  bool edits = launch->edits || has_tool(&launch->approved, "Edit Write MultiEdit");
   for (size_t i = 0; edits && i < launch->approved.programs.count && i < LIMIT_BASH_GRANTS; i++) {
     const Grant *grant = &launch->approved.programs.items[i];
     GrantCommands commands = grant->text.len <= LIMIT_BASH_GRANT_BYTES
@@ -240,6 +249,28 @@ static Reach edited_build(const Launch *launch) {
   return (Reach){REACH_NARROW, NULL};
 }
 
+static Reach shell_reach(const Launch *launch) {
+  Lint *lint = launch->lint;
+  if (launch->denied.any_program || (launch->has_only && !launch->only.programs.count))
+    return (Reach){REACH_NARROW, NULL};
+  if (launch->approves_all)
+    return launch->has_only && !launch->only.any_program
+               ? widest(lint, &launch->only)
+               : (Reach){REACH_CODE, launch->approves_all};
+  if (launch->is_sandboxed)
+    return (Reach){REACH_OPTION, "it runs commands in its own sandbox"};
+  Reach reach = widest(lint, &launch->approved);
+  if (reach.kind > REACH_OPTION)
+    return reach;
+  Reach trusting = widest(lint, &launch->approved_if_trusted);
+  if (trusting.kind > REACH_OPTION)
+    return (Reach){
+        REACH_OPTION,
+        arena_format(lint->arena, "if it trusts the project's settings, %s", trusting.how)};
+  Reach edited = edited_build(launch);
+  return edited.kind == REACH_NARROW ? reach : edited;
+}
+
 Reach launch_reach(Lint *lint, const Walk *walk) {
   Launch launch = {.lint = lint, .walk = walk};
   Str program = invocation_program(walk);
@@ -249,21 +280,13 @@ Reach launch_reach(Lint *lint, const Walk *walk) {
   for (const AgentGrantsRow *row = catalog_agent_grants_find(program);
        row && row < end && str_is(program, row->program); row++)
     add_row(&launch, row);
-  if (launch.denied.any_program || (launch.has_only && !launch.only.programs.count))
-    return (Reach){REACH_NARROW, NULL};
-  if (launch.approves_all)
-    return launch.has_only && !launch.only.any_program ? widest(lint, &launch.only)
-                                                       : (Reach){REACH_CODE, launch.approves_all};
-  if (launch.is_sandboxed)
-    return (Reach){REACH_OPTION, "it runs commands in its own sandbox"};
-  Reach reach = widest(lint, &launch.approved);
-  if (reach.kind > REACH_OPTION)
+  Reach reach = shell_reach(&launch);
+  const char *grants = launch.fetch_grants;
+  // An address can carry whatever the agent has read.
+  if (reach.kind > REACH_OPTION || !grants || has_tool(&launch.denied, grants) ||
+      (launch.has_only && !has_tool(&launch.only, grants)) ||
+      !(launch.approves_all || has_tool(&launch.approved, grants)))
     return reach;
-  Reach trusting = widest(lint, &launch.approved_if_trusted);
-  if (trusting.kind > REACH_OPTION)
-    return (Reach){
-        REACH_OPTION,
-        arena_format(lint->arena, "if it trusts the project's settings, %s", trusting.how)};
-  Reach edited = edited_build(&launch);
-  return edited.kind == REACH_NARROW ? reach : edited;
+  return (Reach){REACH_NETWORK, arena_format(lint->arena, "it may use `%.*s` on any address",
+                                             (int)strcspn(grants, " "), grants)};
 }

@@ -221,7 +221,7 @@ static bool gh_output(Arena *arena, const Walk *walk, Word *output) {
   if (!row)
     return false;
   if (row->prints == GH_COMMANDS_PRINTS_TRUSTED) {
-    *output = value_opaque(arena, span);
+    *output = value_mark(arena, value_opaque(arena, span), *row->object ? MARK_NAMES_ISSUE : 0, 0);
   } else if (row->prints == GH_COMMANDS_PRINTS_TEXT) {
     *output = word_from_hole(arena, gh_text(arena, walk, "text from GitHub"), span);
   } else {
