@@ -1,6 +1,7 @@
 #include "rules/support/untrusted_files.h"
 
 #include "lint/model/lint.h"
+#include "lint/programs/launches/checkouts.h"
 #include "lint/programs/launches/invocation.h"
 
 static void explain_for_workflow(Arena *arena, const Setting *setting, const Layer *layer,
@@ -20,8 +21,13 @@ static void explain_for_workflow(Arena *arena, const Setting *setting, const Lay
   if (is_guarded)
     finding->message = arena_format(
         arena, "%s, unless the earlier test for forks holds on every path", finding->message);
+  bool is_sent = layer->kind == LAYER_PULL_REQUEST && !setting->step->has_pull_request &&
+                 step_may_check_out_fork(setting->step);
+  if (is_sent)
+    finding->message =
+        arena_format(arena, "%s; the dispatch's sender chooses the pull request", finding->message);
   finding->severity = layer->is_doubtful || is_guarded ? SEVERITY_NOTE
-                      : refuses                        ? SEVERITY_WARNING
+                      : refuses || is_sent             ? SEVERITY_WARNING
                                                        : SEVERITY_ERROR;
   finding->help =
       layer->kind == LAYER_ARTIFACT

@@ -234,6 +234,31 @@ TEST(a_branch_of_a_named_repository_is_a_note) {
   assert_cases(WORKFLOW_PATH, STEPS_ON("pull_request_target"), cases);
 }
 
+TEST(a_dispatched_pull_request_is_a_warning) {
+#define SENT(field) "${{ github.event.client_payload." field " }}"
+#define TAKES(inputs) "  - uses: actions/checkout@v6\n    with: {" inputs "}\n  - run: make"
+  static const Case cases[] = {
+      {TAKES("ref: \"" SENT("pull_request.head.sha") "\""), "S10 warning make"},
+      {TAKES("ref: \"refs/pull/" SENT("number") "/merge\""), "S10 warning make"},
+      {TAKES("repository: \"" SENT("pull_request.head.repo.full_name") "\""), "S10 warning make"},
+      {"  - run: gh pr checkout 1; make", "S10 warning make"},
+      {"  - env: {A: \"" SENT(
+           "pull_request.head.sha") "\"}\n    run: git switch -d -- \"$A\"; make",
+       "S10 warning make"},
+      {TAKES("ref: \"" SENT("pull_request.base.sha") "\""), ""},
+      {TAKES("ref: \"" SENT("pull_request.head.ref") "\""), ""},
+      {TAKES("ref: \"" SENT("sha") "\""), ""},
+      {TAKES("ref: \"${{ github.event.pull_request.head.sha }}\""), ""},
+      {"  - run: gh run download 1; make", ""},
+      {TAKES(
+           "ref: \"" SENT("pull_request.head.sha") "\"") "\n    if: "
+                                                         "github.event.client_payload.pull_request."
+                                                         "head.repo.full_name == github.repository",
+       ""},
+  };
+  assert_cases(WORKFLOW_PATH, STEPS_ON("repository_dispatch"), cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(building_a_pull_request_is_a_finding),
@@ -246,6 +271,7 @@ int main(void) {
       cmocka_unit_test(each_command_of_a_matrix_is_read),
       cmocka_unit_test(a_field_of_another_event_is_empty),
       cmocka_unit_test(a_branch_of_a_named_repository_is_a_note),
+      cmocka_unit_test(a_dispatched_pull_request_is_a_warning),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

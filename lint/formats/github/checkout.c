@@ -151,7 +151,7 @@ void github_note_checkout(const Scope *scope, const YamlNode *step) {
   bool is_unseen = !certain && !repository && !layer_is_untrusted(present) &&
                    word_may_name_any_commit(reader->arena, github_text(scope, ref));
   WorkflowStep forks = github_workflow_step(scope, is_unseen ? ~0U : certain);
-  if (!forks.has_pull_request)
+  if (is_unseen ? !forks.has_pull_request : !step_may_check_out_fork(&forks))
     return;
   setting.step = &forks;
   Layer layer =

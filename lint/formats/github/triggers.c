@@ -1,6 +1,7 @@
 // The events that start a workflow, as sets, and what each gives an outsider.
 #include "catalog/tables/github_triggers.h"
 #include "lint/formats/github/reader.h"
+#include "lint/programs/launches/checkouts.h"
 
 unsigned github_trigger(Str event) {
   const GithubTriggersRow *row = catalog_github_triggers_find(event);
@@ -26,11 +27,13 @@ static void add_trigger(Scope *scope, const YamlNode *name, const YamlNode *filt
   scope->reader->written_triggers |= trigger;
   scope->triggers.forks |= trigger;
   scope->triggers.unguarded |= trigger;
-  scope->triggers.open |= needs_maintainer(filter) ? 0 : trigger;
+  bool is_sent = trigger & triggers_that_give(GITHUB_TRIGGERS_GIVES_DISPATCH);
+  scope->triggers.open |= needs_maintainer(filter) || is_sent ? 0 : trigger;
   Arena *arena = scope->reader->arena;
   FlowStep step = {.span = name->span,
-                   .message = arena_format(arena, "`%s` gives secrets to a run for an outsider",
-                                           name->value.data),
+                   .message =
+                       arena_format(arena, "`%s` gives secrets to a run for %s", name->value.data,
+                                    is_sent ? "its sender" : "an outsider"),
                    .length = 1};
   map_put(arena, &scope->reader->triggers, name->value, ARENA_CLONE(arena, step));
 }
@@ -54,11 +57,7 @@ bool github_is_reusable(const YamlNode *root) {
 }
 
 unsigned github_triggers_with_pull_request(void) {
-  unsigned triggers = 0;
-  for (size_t i = 0; i < CATALOG_GITHUB_TRIGGERS_COUNT; i++)
-    triggers |=
-        catalog_github_triggers[i].gives == GITHUB_TRIGGERS_GIVES_PULL_REQUEST ? 1U << i : 0;
-  return triggers;
+  return triggers_that_give(GITHUB_TRIGGERS_GIVES_PULL_REQUEST);
 }
 
 WorkflowStep github_workflow_step(const Scope *scope, unsigned among) {

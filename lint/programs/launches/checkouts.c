@@ -6,6 +6,18 @@
 #include "lint/programs/launches/invocation.h"
 #include "lint/programs/launches/statements.h"
 
+unsigned triggers_that_give(GithubTriggersGives gives) {
+  unsigned triggers = 0;
+  for (size_t i = 0; i < CATALOG_GITHUB_TRIGGERS_COUNT; i++)
+    triggers |= catalog_github_triggers[i].gives == gives ? 1U << i : 0;
+  return triggers;
+}
+
+bool step_may_check_out_fork(const WorkflowStep *step) {
+  return step->has_pull_request ||
+         step->triggers & triggers_that_give(GITHUB_TRIGGERS_GIVES_DISPATCH);
+}
+
 // An output that cannot be seen is taken at its name: `steps.pr.outputs.head_sha`.
 static bool is_named_as_a_head(Arena *arena, const Hole *hole) {
   if (hole->trust != TRUST_UNKNOWN)
@@ -16,9 +28,21 @@ static bool is_named_as_a_head(Arena *arena, const Hole *hole) {
          str_contains(rest, "ref") || str_contains(rest, "branch");
 }
 
+// A payload may hold a pull request as GitHub describes it. The origin ends at the payload's first
+// member, so the rest is read from where it is written. A branch name alone is the base's.
+static bool is_dispatched_head(const Hole *hole) {
+  if (!origin_is(hole->origin, ORIGIN_EVENT, "github.event.client_payload.pull_request"))
+    return false;
+  const FlowStep *source = flow_source(hole->flow);
+  Str written = source ? span_text(source->span) : STR("");
+  return str_contains(written, ".head.sha") || str_contains(written, ".head.repo.") ||
+         str_contains(written, ".merge_commit_sha");
+}
+
 bool word_names_pull_request(Arena *arena, Word word) {
   for (size_t i = 0; i < word.count; i++)
-    if (word.pieces[i].hole && is_named_as_a_head(arena, word.pieces[i].hole))
+    if (word.pieces[i].hole &&
+        (is_named_as_a_head(arena, word.pieces[i].hole) || is_dispatched_head(word.pieces[i].hole)))
       return true;
   Str start = word.prefix;
   str_consume(&start, "+");
@@ -30,7 +54,7 @@ bool word_names_pull_request(Arena *arena, Word word) {
 }
 
 static bool setting_has_pull_request(const Setting *setting) {
-  return !setting->step || setting->step->has_pull_request;
+  return !setting->step || step_may_check_out_fork(setting->step);
 }
 
 // A field, an output or a variable is taken at its name, unless an outsider chooses it.
