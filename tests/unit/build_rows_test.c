@@ -316,6 +316,7 @@ TEST(more_tools_and_actions) {
       RUNS("npm audit fix"),
       RUNS("npm dedupe"),
       RUNS("cargo semver-checks"),
+      RUNS("cargo fmt --check"),
       RUNS("rush update"),
       RUNS("textlint README.md"),
       RUNS("rye build"),
