@@ -40,7 +40,7 @@ static const char *routed_form(Arena *arena, const BuildsRow *build, Words words
 static const char *what_runs(Arena *arena, const Walk *walk, Load load) {
   const WorkflowStep *step = walk->command->setting->step;
   const char *action = step ? step->action : NULL;
-  if (load.named_in)
+  if (load.layer && load.named_in)
     return arena_format(arena, "`%s` mentions `%s`, so `%s` may run the code there", load.named_in,
                         str_excerpt(arena, load.layer->path), load.build->program);
   if (load.build && action)
