@@ -38,9 +38,12 @@ enum {
   TRAIT_EXIT_IS_THROWN = 1 << 14,     // so what nothing catches may be a success
   TRAIT_SHARES_INPUT = 1 << 15,       // a process has the script's standard input by default
   TRAIT_CHECKED_PARAMETERS =
-      1 << 16,                      // a call fails unless each argument is of its parameter's type
-  TRAIT_MEMBERS_OF_ITEMS = 1 << 17, // a member that a list lacks is read from each of its items
-  TRAIT_ESCAPES_ANY = 1 << 18,      // a backslash before any sign is dropped
+      1 << 16,                       // a call fails unless each argument is of its parameter's type
+  TRAIT_MEMBERS_OF_ITEMS = 1 << 17,  // a member that a list lacks is read from each of its items
+  TRAIT_ESCAPES_ANY = 1 << 18,       // a backslash before any sign is dropped
+  TRAIT_UNICODE_FLAG = 1 << 19,      // a pattern has `\p{L}` only with the flag `u`
+  TRAIT_KEYS_ARE_MEMBERS = 1 << 20,  // a plain object's keys name its members and methods
+  TRAIT_INDEXED_CALLBACKS = 1 << 21, // `map` and its kin also pass the index and the list
 };
 
 typedef struct {

@@ -217,7 +217,7 @@ static void add_index_and_list(Interp *interp, const Value *function, Call *call
                                const Value *list) {
   size_t wanted = 0;
   NODE_EACH (parameter,
-             function->kind == VALUE_FUNCTION && interp_has_trait(interp, TRAIT_OPTION_RECORDS)
+             function->kind == VALUE_FUNCTION && interp_has_trait(interp, TRAIT_INDEXED_CALLBACKS)
                  ? function->function->definition->parameters
                  : NULL)
     wanted++;

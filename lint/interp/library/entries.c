@@ -1,6 +1,5 @@
 // Functions that a framework calls with what a command line or a model gives it.
 #include "lint/interp/library/library.h"
-#include "lint/programs/launches/agents.h"
 
 // What the function hands all its arguments on to, or null.
 static const Value *wrapped_by(const Function *function) {
@@ -164,7 +163,7 @@ static const Value *build_command(Interp *interp, const Call *call) {
 }
 
 // The tools are a list of functions, or a table of objects that hold a schema and a function.
-static const Value *equip_agent(Interp *interp, const LibraryRow *row, const Call *call) {
+static void equip_agent(Interp *interp, const Call *call) {
   const Value *tools = call_option(interp, call, "tools");
   for (size_t i = 0; !tools && i < call->arguments.count; i++)
     tools = heap_is_list(call->arguments.items[i]) ? call->arguments.items[i] : NULL;
@@ -181,13 +180,13 @@ static const Value *equip_agent(Interp *interp, const LibraryRow *row, const Cal
     if (method || (*tool && (*tool)->kind == VALUE_FUNCTION))
       mark_entries(interp, method ? method : *tool, &marks, 0);
   }
-  return has_detail(row, "answers")
-             ? heap_text(&interp->heap,
-                         agent_answer(interp->arena, span_text(call->span), call->span))
-             : call_derived(interp, call);
 }
 
 const Value *entry_effects(Interp *interp, const LibraryRow *row, const Call *call) {
+  if (has_detail(row, "tools")) {
+    equip_agent(interp, call);
+    return row->effect == LIBRARY_EFFECT_ENTRY ? call_derived(interp, call) : NULL;
+  }
   if (row->effect != LIBRARY_EFFECT_ENTRY ||
       (has_detail(row, "last") && VEC_LAST(call->arguments)->kind != VALUE_FUNCTION))
     return NULL;
@@ -196,8 +195,6 @@ const Value *entry_effects(Interp *interp, const LibraryRow *row, const Call *ca
                              : has_detail(row, "<yargs>")                    ? ENTRY_OPTIONS
                                                                              : ENTRY_COMMAND_LINE};
   const char *name = strchr(row->name, ':') + 1;
-  if (has_detail(row, "tools"))
-    return equip_agent(interp, row, call);
   // What `@group.command()` is a method of is no command itself.
   size_t first = name[0] == '.';
   for (size_t i = first; i < call->arguments.count; i++)

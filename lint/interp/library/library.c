@@ -492,7 +492,7 @@ const Value *library_attribute(Interp *interp, const Value *value, Str name, Spa
   // A method that is taken without being called: `@server.tool`, `add = words.append`.
   bool is_decorator = row->effect == LIBRARY_EFFECT_ENTRY &&
                       word_trust(value->text) <= TRUST_UNKNOWN &&
-                      !interp_has_trait(interp, TRAIT_OPTION_RECORDS);
+                      !interp_has_trait(interp, TRAIT_KEYS_ARE_MEMBERS);
   return is_decorator || value->kind > VALUE_OBJECT || heap_is_list(value)
              ? library_value(interp, dotted(interp, STR(""), name), value, span)
              : NULL;

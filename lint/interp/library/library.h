@@ -64,6 +64,8 @@ const Value *library_unseen_argument(Interp *interp, const Function *function,
 const Value *library_as_type(Interp *interp, const Value *value, const Node *parameter);
 
 // schemas.c
+// Whether the value is a type that only the author's values, or numbers, have.
+bool library_is_closed(Interp *interp, const Value *type);
 // One of the author's values, which `choices` may list. It may be null.
 const Value *library_one_of(Interp *interp, const Value *choices);
 // `value` once a schema has found it to be of the type.

@@ -68,7 +68,7 @@ static void declare_option(Interp *interp, const Call *call, bool is_subcommand)
 }
 
 static bool is_true(Interp *interp, const Call *call, const char *keyword) {
-  const Value *value = call_argument(interp, call, SIZE_MAX, keyword);
+  const Value *value = setting_of(interp, call, keyword);
   return value && heap_outcome(value).failure.impossible;
 }
 
@@ -90,10 +90,8 @@ static void declare_decorated(Interp *interp, const Call *call) {
     if (!str_starts_with(name, "--") || !str_starts_with(text, "-"))
       name = str_slice(text, 0, str_find_char(text, '/'));
   }
-  option.is_closed =
-      type ? library_is_handle(type, "<closed>") ||
-                 (type->kind == VALUE_LIBRARY && library_is_closed_type(interp, type->name))
-           : is_switch || (option.fallback && option.fallback->is_number);
+  option.is_closed = type ? library_is_closed(interp, type)
+                          : is_switch || (option.fallback && option.fallback->is_number);
   while (str_consume(&name, "-"))
     continue;
   add_option(interp,

@@ -30,7 +30,7 @@ static const Value *under_flags(Interp *interp, const Value *pattern, const Valu
                      word_literal(interp->arena, pattern_without_layout(interp->arena, regex),
                                   pattern->text.span));
   // Without JavaScript's `u`, `\p{L}` is those very characters.
-  bool lacks_properties = interp_has_trait(interp, TRAIT_OPTION_RECORDS) &&
+  bool lacks_properties = interp_has_trait(interp, TRAIT_UNICODE_FLAG) &&
                           !(flags && str_contains(flags->text.prefix, "u"));
   return lacks_properties && (str_contains(regex, "\\p{") || str_contains(regex, "\\P{"))
              ? heap_opaque()

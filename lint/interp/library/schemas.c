@@ -6,6 +6,11 @@ static bool confines(const Value *type) {
          library_is_handle(type, "<array>");
 }
 
+bool library_is_closed(Interp *interp, const Value *type) {
+  return library_is_handle(type, "<closed>") ||
+         (type->kind == VALUE_LIBRARY && library_is_closed_type(interp, type->name));
+}
+
 const Value *library_one_of(Interp *interp, const Value *choices) {
   enum { MOST_JUDGED = 6 };
   Heap *heap = &interp->heap;
@@ -242,8 +247,7 @@ static const Value *any_of_types(Interp *interp, const LibraryRow *row, const Va
   Values items = heap_is_list(types) ? heap_items(&interp->heap, types) : (Values){&types, 1, 0};
   items.count = has_detail(row, "first") && items.count ? 1 : items.count;
   VEC_EACH (const Value *, type, items)
-    if (!library_is_handle(*type, "<closed>") &&
-        !((*type)->kind == VALUE_LIBRARY && library_is_closed_type(interp, (*type)->name)))
+    if (!library_is_closed(interp, *type))
       return NULL;
   bool is_one = items.count == 1 && library_is_handle(items.items[0], "<closed>");
   return is_one ? items.items[0] : items.count ? library_handle(interp, "<closed>", NULL) : NULL;

@@ -46,8 +46,9 @@ static const Dialect dialect = {
     .filler = "_hole_",
     .parse = javascript_parse,
     .scoping = SCOPING_BLOCK,
-    .traits =
-        TRAIT_OPTION_RECORDS | TRAIT_ESCAPES_ANY | TRAIT_CHAINED_CALLS | TRAIT_ITERATES_ENTRIES,
+    .traits = TRAIT_OPTION_RECORDS | TRAIT_ESCAPES_ANY | TRAIT_CHAINED_CALLS |
+              TRAIT_ITERATES_ENTRIES | TRAIT_UNICODE_FLAG | TRAIT_KEYS_ARE_MEMBERS |
+              TRAIT_INDEXED_CALLBACKS,
     .constructor = "constructor",
     .receiver = "this",
     .exports = "exports",
