@@ -137,6 +137,35 @@ TEST(classes_hold_what_the_engine_takes_them_for) {
   assert_cases(JAVASCRIPT, cases);
 }
 
+TEST(a_match_keeps_the_text_that_was_searched) {
+  static const Case cases[] = {
+      {"v = re.fullmatch(r'(\\d+)\\.(\\d+)', v).string; " GIT_LOG, ""},
+      {"v = re.search(r'(\\d+)', v).string; " GIT_LOG, OPTION},
+      {"v = (re.search(r'-\\w+(\\d)', v) or re.search(r'-\\w(\\d)', v)).group(0); " GIT_LOG,
+       OPTION},
+      {"v = re.match(r'(?P<a>\\w+)-(?P<b>.+)', v).groupdict()['a']; " GIT_LOG, ""},
+      {"v = re.match(r'(?P<a>\\w+)-(?P<b>.+)', v).groupdict()['b']; " GIT_LOG, OPTION},
+  };
+  assert_cases(PYTHON, cases);
+  static const Case sliced[] = {
+      {"[v] = v.match(/(\\w+)-(.+)/).slice(1); cp.spawn('git', ['log', v])", ""},
+      {"[, v] = v.match(/(\\w+)-(.+)/).slice(1); cp.spawn('git', ['log', v])", OPTION},
+      {"v = v.match(/-\\w+(\\d)/g)[1]; cp.spawn('git', ['log', v])", OPTION},
+  };
+  assert_cases(JAVASCRIPT, sliced);
+}
+
+TEST(a_plain_pattern_is_replaced_as_text_is) {
+  static const Case cases[] = {
+      {"cp.exec('ls a'.replace(/b/g, v))", ""},
+      {"cp.exec('ls a'.replace(/A/gi, v))", CODE "'ls a'"},
+      {"cp.spawn('git', ['log', 'a/REF'.replace(/REF/, v)])", ""},
+      {"cp.spawn('git', 'log a/R R'.replaceAll('R', v).split(' '))",
+       "arg-injection/001 warning 'log"},
+  };
+  assert_cases(JAVASCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(patterns_mean_what_they_do_in_gitignore),
@@ -146,6 +175,8 @@ int main(void) {
       cmocka_unit_test(a_verbose_pattern_is_read_without_its_layout),
       cmocka_unit_test(an_anchored_replacement_cleans_only_its_end),
       cmocka_unit_test(classes_hold_what_the_engine_takes_them_for),
+      cmocka_unit_test(a_match_keeps_the_text_that_was_searched),
+      cmocka_unit_test(a_plain_pattern_is_replaced_as_text_is),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

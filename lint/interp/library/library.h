@@ -37,6 +37,9 @@ const Value *library_decoded(Interp *interp, const Value *text, Span span);
 // patterns.c
 // A match, with only what its group `number` can hold. Any other value is returned as it is.
 const Value *library_group(Interp *interp, const Value *found, Word number);
+// A match's groups, one by one. `fallback` may be null.
+const Value *library_groups(Interp *interp, const Value *found, const Value *fallback, Span span);
+bool library_is_match(const Value *value);
 // The dangers left in a text that matches the pattern, which may be compiled.
 unsigned library_matched(Interp *interp, const Value *pattern);
 // Whether it is `\r?\n`, as a pattern or as its characters.

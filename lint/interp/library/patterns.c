@@ -68,49 +68,55 @@ static bool has_one_line_dot(const Value *flags) {
 }
 
 static Word text_for_groups(const Value *compiled) {
-  return compiled->items.items[compiled->items.count > 2 ? 2 : 0]->text;
+  return compiled->kind == VALUE_LIST
+             ? compiled->items.items[compiled->items.count > 2 ? 2 : 0]->text
+             : heap_opaque()->text;
 }
 
-// `group` is a number or a name. Zero stands for all groups, and nothing for the whole match.
-static unsigned read_group(const Value *compiled, Str group) {
+// `group` is a number or a name, with zero for the whole match and `*` for all groups. As with
+// read_regex, a pattern in a loop or a helper is read once.
+static unsigned read_group(Interp *interp, const Value *compiled, Str group) {
   enum { MOST_GROUPS = 99 };
-  if (compiled->kind != VALUE_LIST)
-    return MAY_ANYTHING;
   Word pattern = text_for_groups(compiled);
   if (!word_is_known(pattern))
     return MAY_ANYTHING;
   RegexStyle style = {.perl_syntax = true,
                       .one_line_dot =
                           compiled->items.count > 1 && has_one_line_dot(compiled->items.items[1])};
-  uint64_t number = PATTERN_WHOLE_MATCH;
-  if (group.len && !str_to_number(group, MOST_GROUPS, &number) &&
-      !(number = pattern_group_number(pattern.prefix, style, group)))
-    return MAY_ANYTHING;
-  return pattern_read_group(pattern.prefix, style, (unsigned)number);
-}
-
-typedef struct {
-  PatternFacts facts;
-  unsigned groups; // what any of them may hold
-} RegexReading;
-
-// A pattern in a loop or a helper is used many times, and is read once.
-static RegexReading read_regex(Interp *interp, const Value *compiled, RegexStyle style) {
-  Word pattern =
-      compiled->kind == VALUE_LIST ? compiled->items.items[0]->text : heap_opaque()->text;
-  Str regex = word_is_known(pattern) ? pattern.prefix : STR("(?");
-  style.perl_syntax = true;
-  bool is_plain =
-      compiled->kind == VALUE_LIST && compiled->items.count == 2 && word_is_known(pattern);
-  char kind[] = {'/', style.anchored_start ? '^' : '-', style.anchored_end ? '$' : '-',
-                 is_plain && has_one_line_dot(compiled->items.items[1]) ? '-' : 's', '\0'};
-  const RegexReading *known = is_plain ? library_recall(interp, kind, regex) : NULL;
+  const char *kind =
+      arena_format(interp->heap.scratch, "(%d %.*s ", style.one_line_dot, STR_ARG(group));
+  const unsigned *known = library_recall(interp, kind, pattern.prefix);
   if (known)
     return *known;
-  RegexReading reading = {pattern_read_regex(regex, style), read_group(compiled, STR("0"))};
-  if (is_plain)
-    library_remember(interp, kind, regex, ARENA_CLONE(interp->arena, reading));
-  return reading;
+  uint64_t number = 0;
+  if (str_to_number(group, MOST_GROUPS, &number))
+    number = number ? number : PATTERN_WHOLE_MATCH;
+  else if (group.len)
+    number = pattern_group_number(pattern.prefix, style, group);
+  unsigned allowed = number || str_is(group, "*")
+                         ? pattern_read_group(pattern.prefix, style, (unsigned)number)
+                         : MAY_ANYTHING;
+  library_remember(interp, kind, pattern.prefix, ARENA_CLONE(interp->arena, allowed));
+  return allowed;
+}
+
+static PatternFacts read_regex(Interp *interp, const Value *compiled, RegexStyle style) {
+  if (compiled->kind != VALUE_LIST || !word_is_known(compiled->items.items[0]->text))
+    return (PatternFacts){MAY_ANYTHING, MAY_ANYTHING, MAY_ANYTHING};
+  Str regex = compiled->items.items[0]->text.prefix;
+  style.perl_syntax = true;
+  char kind[] = {'/', style.anchored_start ? '^' : '-', style.anchored_end ? '$' : '-', '\0'};
+  const PatternFacts *known = library_recall(interp, kind, regex);
+  if (known)
+    return *known;
+  PatternFacts facts = pattern_read_regex(regex, style);
+  library_remember(interp, kind, regex, ARENA_CLONE(interp->arena, facts));
+  return facts;
+}
+
+static bool has_flag(const Value *compiled, const char *letters) {
+  return compiled->kind == VALUE_LIST && compiled->items.count > 1 &&
+         str_contains_any(compiled->items.items[1]->text.prefix, letters);
 }
 
 static const Value *replaced(Interp *interp, Word text, unsigned left, const Value *replacement,
@@ -153,74 +159,66 @@ static const Value *match(Interp *interp, const LibraryRow *row, const Call *cal
           ? heap_pair(heap, under_flags(interp, second, NULL),
                       call->arguments.count > 2 && !replaces ? heap_opaque() : heap_empty())
           : compile(interp, call, replaces ? 4 : 2);
-  RegexReading reading = read_regex(interp, compiled,
-                                    (RegexStyle){.anchored_start = has_detail(row, "start"),
-                                                 .anchored_end = has_detail(row, "end")});
-  PatternFacts facts = reading.facts;
-  unsigned groups = reading.groups;
+  PatternFacts facts = read_regex(interp, compiled,
+                                  (RegexStyle){.anchored_start = has_detail(row, "start"),
+                                               .anchored_end = has_detail(row, "end")});
   Word text = heap_text_of(heap, subject);
   if (replaces)
     return replaced(interp, text,
                     call_argument(interp, call, 3, "count") ? MAY_ANYTHING : facts.deleted,
                     call_at(interp, call, 1U + text_first), call->span);
+  unsigned left = read_group(interp, compiled, STR("*"));
+  if (has_detail(row, "split"))
+    left = call->arguments.count != 2 || call->keywords.count
+               ? MAY_ANYTHING
+               : library_left_by_split(compiled) &
+                     (library_is_line_end(compiled) ? MAY_ONE_LINE : MAY_ANYTHING);
+  else if (!has_detail(row, "all"))
+    left |= read_group(interp, compiled, STR("0"));
   Word part =
       value_part(interp->arena, value_confine(interp->arena, text, facts.matched), call->span);
-  if (has_detail(row, "split"))
-    groups = library_is_line_end(compiled) && call->arguments.count == 2 && !call->keywords.count
-                 ? MAY_ONE_LINE
-                 : MAY_ANYTHING;
-  if (has_detail(row, "split") && call->arguments.count == 2 && !call->keywords.count)
-    groups &= library_left_by_split(compiled);
-  // With JavaScript's `g`, `match` gives whole matches and no groups.
-  if (text_first && !has_detail(row, "each") && !has_detail(row, "split") &&
-      compiled->kind == VALUE_LIST && str_contains(compiled->items.items[1]->text.prefix, "g"))
-    groups = read_group(compiled, STR(""));
-  const Value *found = heap_text(heap, value_confine(interp->arena, part, groups));
+  Value found = *heap_text(heap, value_confine(interp->arena, part, left));
   if (has_detail(row, "all") || has_detail(row, "split"))
-    return heap_cell(heap, heap_many(heap, found));
+    return heap_cell(heap, heap_many(heap, heap_add(heap, found)));
   if (has_detail(row, "asserts"))
     checks_confine(heap, subject->check, facts.matched | MAY_NAME_NOTHING);
-  Value result = *found;
-  result.receiver = compiled;
+  // With JavaScript's `g`, `match` gives whole matches and no groups.
+  if (!text_first || has_detail(row, "each") || !has_flag(compiled, "g"))
+    found.receiver = heap_pair(heap, compiled, heap_confine(heap, subject, facts.matched));
   if (has_detail(row, "each"))
-    return heap_cell(heap, heap_many(heap, heap_add(heap, result)));
-  return heap_with_outcome(heap, heap_add(heap, result),
+    return heap_cell(heap, heap_many(heap, heap_add(heap, found)));
+  return heap_with_outcome(heap, heap_add(heap, found),
                            outcome_new(heap, subject, facts.matched, facts.unmatched));
 }
 
+// A match is its text, made from a pair of the compiled pattern and the text that was searched.
+bool library_is_match(const Value *value) {
+  return value->kind == VALUE_TEXT && value->receiver && value->receiver->kind == VALUE_LIST;
+}
+
 const Value *library_group(Interp *interp, const Value *found, Word number) {
-  const Value *compiled = found->receiver;
-  if (!compiled || compiled->kind != VALUE_LIST || number.open)
+  if (!library_is_match(found) || number.open)
     return found;
+  const Value *const *made_from = found->receiver->items.items;
   if (word_is(number, "value") && interp_has_trait(interp, TRAIT_IGNORES_CASE))
     number.prefix = STR("0");
-  unsigned allowed = number.prefix.len ? read_group(compiled, number.prefix) : MAY_ANYTHING;
+  unsigned allowed = read_group(interp, made_from[0], number.prefix);
+  if (allowed == MAY_ANYTHING && str_in(number.prefix, "input string"))
+    return checks_apply(&interp->heap, made_from[1]);
   Word group = value_confine(interp->arena, found->text, allowed);
-  // A match also keeps all the text that was searched, and what lies between its groups.
-  unsigned more = str_is(number.prefix, "0") ? read_group(compiled, STR("")) & ~allowed
-                  : allowed == MAY_ANYTHING && str_in(number.prefix, "input string") ? allowed
-                                                                                     : 0;
-  if (more)
-    group = word_from_hole(interp->arena,
-                           hole_widen(interp->arena, value_summary(interp->arena, group), more),
-                           group.span);
   return checks_share(&interp->heap, heap_text(&interp->heap, group), found, number.prefix);
 }
 
-// A match's groups, one by one.
-static const Value *groups_of(Interp *interp, const Call *call) {
+const Value *library_groups(Interp *interp, const Value *found, const Value *fallback, Span span) {
   enum { MOST_GROUPS = 16 };
   Heap *heap = &interp->heap;
-  const Value *found = call_at(interp, call, 0);
-  const Value *compiled = found->kind == VALUE_TEXT ? found->receiver : NULL;
-  Word pattern =
-      compiled && compiled->kind == VALUE_LIST ? text_for_groups(compiled) : heap_opaque()->text;
+  Word pattern = library_is_match(found) ? text_for_groups(found->receiver->items.items[0])
+                                         : heap_opaque()->text;
   unsigned count = word_is_known(pattern)
                        ? pattern_group_count(pattern.prefix, (RegexStyle){.perl_syntax = true})
                        : 0;
-  const Value *fallback = call_argument(interp, call, 1, "default");
   if (!count || count > MOST_GROUPS)
-    return heap_many(heap, heap_join(heap, heap_part(heap, found, call->span), fallback));
+    return heap_many(heap, heap_join(heap, heap_part(heap, found, span), fallback));
   Values groups = {0};
   for (unsigned i = 1; i <= count; i++) {
     Word number = {.prefix = str_from(arena_format(interp->arena, "%u", i))};
@@ -231,9 +229,18 @@ static const Value *groups_of(Interp *interp, const Call *call) {
   return heap_list(heap, groups);
 }
 
+// The same as a table, which is the match without what lies between its groups.
+static const Value *named_groups(Interp *interp, const Call *call) {
+  const Value *found = call_at(interp, call, 0);
+  return library_is_match(found) && call->arguments.count + call->keywords.count == 1
+             ? heap_confine(&interp->heap, found,
+                            read_group(interp, found->receiver->items.items[0], STR("*")))
+             : NULL;
+}
+
 unsigned library_matched(Interp *interp, const Value *pattern) {
   const Value *compiled = compile(interp, &(Call){.arguments = {&pattern, 1, 0}}, 1);
-  return read_regex(interp, compiled, (RegexStyle){0}).facts.matched;
+  return read_regex(interp, compiled, (RegexStyle){0}).matched;
 }
 
 // Null unless the replacement puts a backslash before all that a shell acts on, where the text
@@ -251,48 +258,66 @@ static const Value *with_backslashes(Interp *interp, Word text, Word regex, Word
              : NULL;
 }
 
+// The one text that a pattern finds, whether it is compiled or not. Empty if there is none.
+static Str plain_text(const Value *pattern, const Value *compiled) {
+  Word text = compiled ? compiled->items.items[0]->text : pattern->text;
+  return word_is_known(text) && !(compiled && (str_contains_any(text.prefix, "\\^$.|?*+()[]{}") ||
+                                               has_flag(compiled, "i")))
+             ? text.prefix
+             : STR("");
+}
+
+// Fixed text, with `with` in the place of `gap`.
+static Word filled(Interp *interp, Word text, Str gap, Word with, bool everywhere, Span span) {
+  enum { MOST_GAPS = 32 };
+  WordBuilder whole = {.arena = interp->arena};
+  Word before = {0};
+  for (size_t i = 0;
+       i < (everywhere ? MOST_GAPS : 1) && word_cut(interp->arena, text, gap, &before, &text);
+       i++) {
+    word_add_word(&whole, before);
+    word_add_splice(&whole, with, span);
+  }
+  word_add_word(&whole, text);
+  return word_finish(&whole, span);
+}
+
 static const Value *replace(Interp *interp, const LibraryRow *row, Word text, const Call *call) {
   const Value *pattern = call_at(interp, call, 1);
+  const Value *compiled =
+      library_is_handle(pattern, "<regex>") && pattern->receiver->kind == VALUE_LIST
+          ? pattern->receiver
+          : NULL;
+  Word written = compiled ? compiled->items.items[0]->text : pattern->text;
+  Str plain = plain_text(pattern, compiled);
+  bool everywhere =
+      compiled ? has_flag(compiled, "g") : has_detail(row, "all") && call->arguments.count == 3;
+  bool matches_once = str_at(written.prefix, 0) == '^' && !str_contains(written.prefix, "|");
   unsigned left = MAY_ANYTHING;
-  bool takes_quotes = false;
-  const Value *escaped = NULL;
-  if (library_is_handle(pattern, "<regex>") && pattern->receiver->kind == VALUE_LIST) {
-    Word written = pattern->receiver->items.items[0]->text;
-    Str regex = written.prefix;
-    // As where an action's input becomes a variable's name: `name.replace(/ /g, "_")`.
-    if (word_is(written, " ") && word_is_known(text) && !str_contains(text.prefix, " "))
-      return heap_text(&interp->heap, text);
-    if (str_contains(pattern->receiver->items.items[1]->text.prefix, "g")) {
-      left = read_regex(interp, pattern->receiver, (RegexStyle){0}).facts.deleted;
-      takes_quotes = word_is(written, "'");
-      escaped = with_backslashes(interp, text, written, call_at(interp, call, 2)->text, call->span);
-    } else if (str_at(regex, 0) == '^' && !str_contains(regex, "|")) {
-      // It can match only once.
-      left = read_regex(interp, pattern->receiver, (RegexStyle){0}).facts.deleted;
-    }
-  } else if (has_detail(row, "all") && call->arguments.count == 3 && word_is_known(pattern->text)) {
-    left = pattern_read_literal(interp->arena, pattern->text.prefix, false).deleted;
-    takes_quotes = word_is(pattern->text, "'");
-  }
-  Word before = {0};
-  Word after = {0};
+  if (compiled && (everywhere || matches_once))
+    left = read_regex(interp, compiled, (RegexStyle){0}).deleted;
+  else if (everywhere && word_is_known(written))
+    left = pattern_read_literal(interp->arena, plain, false).deleted;
   const Value *replacement = call_at(interp, call, 2);
   // A template that cannot be seen is taken to begin with text of its own.
   if (word_trust(text) == TRUST_UNKNOWN && str_at(pattern->text.prefix, 0) == '{' &&
       str_ends_with(pattern->text.prefix, "}"))
     replacement = heap_confine(&interp->heap, replacement, ~(unsigned)MAY_LEAD);
-  if (takes_quotes && word_has_holes(text) && filter_is_escaped_quote(replacement->text))
+  if (everywhere && str_is(plain, "'") && word_has_holes(text) &&
+      filter_is_escaped_quote(replacement->text))
     return heap_text(&interp->heap, filter_escaped(interp->arena, text, STR("'"), call->span));
+  const Value *escaped = compiled && everywhere ? with_backslashes(interp, text, written,
+                                                                   replacement->text, call->span)
+                                                : NULL;
   if (escaped)
     return escaped;
-  if (replacement->kind == VALUE_FUNCTION || word_has_holes(text) || !pattern->text.prefix.len ||
-      pattern->text.open || !word_cut(interp->arena, text, pattern->text.prefix, &before, &after))
+  // `$&` and its like put back other parts of the text.
+  if (replacement->kind == VALUE_FUNCTION || word_has_holes(text) || !plain.len ||
+      (compiled && str_contains(replacement->text.prefix, "$")))
     return replaced(interp, text, left, replacement, call->span);
-  WordBuilder filled = {.arena = interp->arena};
-  word_add_word(&filled, before);
-  word_add_splice(&filled, heap_text_of(&interp->heap, replacement), call->span);
-  word_add_word(&filled, after);
-  return heap_text(&interp->heap, word_finish(&filled, call->span));
+  return heap_text(&interp->heap,
+                   filled(interp, text, plain, heap_text_of(&interp->heap, replacement), everywhere,
+                          call->span));
 }
 
 // With one character removed from a text, a test of what is left is one of the text, but for that
@@ -317,7 +342,10 @@ const Value *pattern_effects(Interp *interp, const LibraryRow *row, const Call *
   case LIBRARY_EFFECT_COMPILE:
     return library_handle(interp, "<regex>", compile(interp, call, 1));
   case LIBRARY_EFFECT_MATCH:
-    return has_detail(row, "groups") ? groups_of(interp, call) : match(interp, row, call);
+    if (has_detail(row, "groups"))
+      return library_groups(interp, call_at(interp, call, 0),
+                            call_argument(interp, call, 1, "default"), call->span);
+    return has_detail(row, "named") ? named_groups(interp, call) : match(interp, row, call);
   case LIBRARY_EFFECT_REPLACE:
     return noting_removal(
         interp, replace(interp, row, heap_text_of(&interp->heap, call_at(interp, call, 0)), call),
