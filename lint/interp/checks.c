@@ -39,6 +39,12 @@ Outcome outcome_new(Heap *heap, const Value *value, unsigned on_success, unsigne
                    one_fact(heap->scratch, value, on_failure | MAY_NAME_NOTHING)};
 }
 
+Outcome outcome_of_search(Heap *heap, const Value *value, unsigned matched, unsigned unmatched) {
+  if (word_is(value->text, "--") && !(unmatched & MAY_LEAD_DASH))
+    return outcome_certain(true);
+  return outcome_new(heap, value, matched, unmatched);
+}
+
 Outcome outcome_among(Heap *heap, const Value *value, Words texts) {
   Outcome outcome = outcome_new(heap, value, 0, MAY_ANYTHING);
   bool are_known = outcome.success.count && texts.count && texts.count <= MOST_TEXTS;

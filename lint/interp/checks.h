@@ -28,6 +28,9 @@ typedef struct {
 
 // `on_success` and `on_failure` are the dangers that remain in `value`, which may be null.
 Outcome outcome_new(Heap *heap, const Value *value, unsigned on_success, unsigned on_failure);
+// The same for a search in the value. One that finds every dash finds a `--`, which a filter may
+// drop.
+Outcome outcome_of_search(Heap *heap, const Value *value, unsigned matched, unsigned unmatched);
 // Of a test that the value is one of the author's own texts.
 Outcome outcome_among(Heap *heap, const Value *value, Words texts);
 // Of a test that two untrusted values are the same: each then holds only what the other can.

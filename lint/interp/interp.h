@@ -44,6 +44,7 @@ enum {
   TRAIT_UNICODE_FLAG = 1 << 19,      // a pattern has `\p{L}` only with the flag `u`
   TRAIT_KEYS_ARE_MEMBERS = 1 << 20,  // a plain object's keys name its members and methods
   TRAIT_INDEXED_CALLBACKS = 1 << 21, // `map` and its kin also pass the index and the list
+  TRAIT_FILTERS_LISTS = 1 << 22,     // a comparison of a list gives those of its items that pass
 };
 
 typedef struct {
@@ -71,6 +72,8 @@ typedef struct {
   // Brackets `run`, which runs a function's body, and returns the call's result.
   const Value *(*run_call)(Interp *interp, FunctionBody *run, const Value *callee,
                            const struct Call *call);
+  // Whether the script goes on with its next statement after one that has failed.
+  bool (*survives_errors)(Interp *interp);
   // Takes what a script returns outside any function.
   void (*take_result)(Interp *interp, const Value *value);
   // The paths, from the importing file's folder, where a module of the repository's own may be.

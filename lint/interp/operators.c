@@ -6,13 +6,35 @@ static bool is_safe(Interp *interp, const Value *value) {
   return heap_threat(&interp->heap, value).trust <= TRUST_UNKNOWN;
 }
 
+// PowerShell turns what it compares with `$true` into a truth value.
+static bool takes_any_text(Interp *interp, const Value *value) {
+  return value->outcome && word_is(value->text, "true") &&
+         interp_has_trait(interp, TRAIT_FILTERS_LISTS);
+}
+
 Outcome interp_is_among(Interp *interp, const Value *value, const Value *allowed) {
-  if (!value->check || !is_safe(interp, allowed))
+  // The name of a subcommand: see note_subcommands.
+  const Value *said = value->kind == VALUE_TEXT && value->receiver && allowed->kind == VALUE_TEXT &&
+                              word_is_known(allowed->text)
+                          ? member_find(interp, value->receiver, allowed->text.prefix)
+                          : NULL;
+  if (said)
+    return heap_outcome(said);
+  bool is_marker = word_is(value->text, "--");
+  if (!(value->check || is_marker) || !is_safe(interp, allowed))
     return (Outcome){0};
-  return outcome_among(&interp->heap, value,
-                       allowed->kind == VALUE_TEXT ? heap_alternatives(allowed)
-                       : heap_is_list(allowed)     ? heap_item_words(&interp->heap, allowed)
-                                                   : (Words){0});
+  Words texts = allowed->kind == VALUE_TEXT ? heap_alternatives(allowed)
+                : heap_is_list(allowed)     ? heap_item_words(&interp->heap, allowed)
+                                            : (Words){0};
+  Values items = heap_is_list(allowed) ? heap_items(&interp->heap, allowed) : (Values){0};
+  VEC_EACH (const Value *, item, items)
+    if (takes_any_text(interp, *item))
+      return (Outcome){0};
+  // So a filter is seen to drop it.
+  for (size_t i = 0; is_marker && !allowed->alternatives.count && i < texts.count; i++)
+    if (word_is(texts.items[i], "--"))
+      return outcome_certain(true);
+  return outcome_among(&interp->heap, value, texts);
 }
 
 static Outcome holds_text(Interp *interp, const Value *value, Word text, bool at_start) {
@@ -25,7 +47,7 @@ static Outcome holds_text(Interp *interp, const Value *value, Word text, bool at
 Outcome interp_contains(Interp *interp, const Value *whole, const Value *part) {
   if (whole->kind == VALUE_TEXT && !is_safe(interp, whole))
     return holds_text(interp, whole, heap_text_of(&interp->heap, part), false);
-  if (!part->check)
+  if (!part->check && !word_is(part->text, "--"))
     return (Outcome){0};
   // Characters that are each among those of a text can be put together in any order.
   if (whole->kind == VALUE_TEXT && word_is_known(whole->text))
@@ -63,6 +85,38 @@ static Outcome search_failed(const Value *index) {
                                              : (Outcome){0};
 }
 
+static bool is_worked_out(Word text) {
+  return text.pieces == heap_opaque()->text.pieces;
+}
+
+// Whether it is `false` where it is not true, and so is never null.
+static bool is_truth_value(const Interp *interp, const Value *value) {
+  // `-match` gives a truth value, and what it has found only for a list.
+  if (library_is_match(value))
+    return interp_has_trait(interp, TRAIT_FILTERS_LISTS);
+  if (value->kind != VALUE_TEXT || value->check || value->is_number)
+    return false;
+  // What is looked up in a table is null where the key is missing.
+  Facts success = heap_outcome(value).success;
+  bool is_item = success.count && success.items->among;
+  Words texts = heap_alternatives(value);
+  VEC_EACH (const Word, text, texts)
+    if (is_worked_out(*text) || (!is_item && (word_is(*text, "false") || word_is(*text, "False"))))
+      return true;
+  return false;
+}
+
+// Whether `value` is that null wherever it is not true. To JavaScript's `===`, a failed match is
+// not `undefined` and a missing item is not `null`. `node` is the first of the comparison.
+static bool fails_as_null(const Interp *interp, const Value *value, const Node *node) {
+  const Node *operand = node ? node->next : NULL;
+  Str null = operand && str_in(operand->text, "=== !==") ? operand->children->text : STR("");
+  if (node_is(node, NODE_INDEX))
+    return !str_is(null, "null");
+  return !is_truth_value(interp, value) &&
+         !(str_is(null, "undefined") && (library_is_match(value) || is_worked_out(value->text)));
+}
+
 static Outcome equals(Interp *interp, const Value *left, const Node *left_node,
                       const Value *right) {
   if (right->is_number && word_is(right->text, "-1") && left->receiver)
@@ -73,11 +127,11 @@ static Outcome equals(Interp *interp, const Value *left, const Node *left_node,
     return outcome_not(heap_outcome(left));
   if (right->kind == VALUE_NONE && left->check && !left->outcome && is_variable(left_node))
     return outcome_new(&interp->heap, left, MAY_BE_EMPTY, MAY_ANYTHING);
+  Outcome truth = heap_outcome(left);
+  Outcome if_false = {.success = {truth.failure.items, truth.failure.count, false}};
   if (right->kind == VALUE_NONE)
-    return left->outcome && left->outcome->success.count
-               ? outcome_not(heap_outcome(left))
-               : (Outcome){.success = {heap_outcome(left).failure.items,
-                                       heap_outcome(left).failure.count, false}};
+    return truth.success.count && fails_as_null(interp, left, left_node) ? outcome_not(truth)
+                                                                         : if_false;
   if (node_is(left_node, NODE_OPAQUE) && str_is(left_node->text, "typeof") &&
       is_variable(left_node->children) && word_is_known(right->text) &&
       str_in(right->text.prefix, "number boolean"))
@@ -86,13 +140,18 @@ static Outcome equals(Interp *interp, const Value *left, const Node *left_node,
   const Value *whole = first_character_of(interp, left_node);
   if (whole && right->text.prefix.len == 1)
     return holds_text(interp, whole, right->text, true);
-  if (right->outcome && right->kind == VALUE_TEXT && word_is_known(right->text) && !left->check)
-    return right->outcome->failure.impossible ? heap_outcome(left)
-                                              : outcome_not(heap_outcome(left));
+  if (right->outcome && right->kind == VALUE_TEXT && word_is_known(right->text) &&
+      (!left->check || is_truth_value(interp, left)))
+    return right->outcome->failure.impossible ? truth
+           : is_truth_value(interp, left)     ? outcome_not(truth)
+                                              : if_false;
+  if (takes_any_text(interp, left))
+    return (Outcome){0};
   if (!is_safe(interp, left) && !is_safe(interp, right))
     return outcome_equal(&interp->heap, left, right);
-  return is_safe(interp, left) ? interp_is_among(interp, right, left)
-                               : interp_is_among(interp, left, right);
+  return is_safe(interp, left) && !left->receiver && !word_is(left->text, "--")
+             ? interp_is_among(interp, right, left)
+             : interp_is_among(interp, left, right);
 }
 
 // A field of GitHub's is a truth value, which equals no string. A variable holds a string.
@@ -138,8 +197,9 @@ static const Value *run_either(Interp *interp, const Value *left, bool is_or, co
   // `a and b` is `a` only where that is empty or false, and a filter may then drop it.
   bool may_be_gone = word_is(right->text, "--") && word_trust(left->text) <= TRUST_UNKNOWN;
   const Value *value = !is_or ? heap_join(heap, right, may_be_gone ? heap_none() : NULL)
-                       : heap_is_always_set(left) ? left
-                                                  : heap_join(heap, left, right);
+                       : heap_is_always_set(left)
+                           ? left
+                           : library_either_match(heap, heap_join(heap, left, right), left, right);
   if (is_or && value->check && left->check && !right->check && right->kind != VALUE_NONE) {
     Value defaulted = *value;
     defaulted.check = checks_is_start(left) ? NULL : left->check;
@@ -193,6 +253,8 @@ static const Value *apply(Interp *interp, const Value *left, const Node *left_no
   if (op == OP_AND || op == OP_OR)
     return run_either(interp, left, op == OP_OR, node);
   const Value *right = interp_evaluate(interp, node);
+  if (op == OP_NOT_EQUAL && heap_is_list(left) && interp_has_trait(interp, TRAIT_FILTERS_LISTS))
+    return library_without(interp, left, right);
   const Value *output =
       op == OP_EQUAL || op == OP_NOT_EQUAL ? NULL : library_run_operands(interp, left, right, span);
   if (output)

@@ -126,7 +126,7 @@ TEST(github_script_has_the_toolkit) {
        ""},
       {"require(context.payload.issue.title)", "arg-injection/003 error require"},
       {"require('./labels/' + context.payload.issue.title)", ""},
-      {"eval(/(\\d+)/.exec(context.payload.issue.title).input)", OUTSIDERS_CODE("/(")},
+      {"eval(/(\\d+)/.exec(context.payload.issue.title).input)", OUTSIDERS_CODE("context")},
       {"eval(/(?<input>\\d+)/.exec(context.payload.issue.title).groups.input)", ""},
       {"const a = ${{ toJSON(github.event.issue.title) }}", ""},
       {"const a = '${{ toJSON(github.event.issue.title) }}'", SPLICE_ERROR},
@@ -606,6 +606,112 @@ TEST(what_only_looks_like_such_a_check_is_none) {
   assert_cases(SCRIPT, cases);
 }
 
+#define JAVASCRIPT_X                                                                               \
+  "s/x.js", "const cp = require('child_process'), {z} = require('zod');\n"                         \
+            "let x = process.argv[2];\n"
+
+TEST(a_separator_protects_while_it_is_there) {
+  static const Case cases[] = {
+      {"const a=['fetch', '--']; a.length=1; a.push(x); cp.spawn('git', a)",
+       "arg-injection/001 warning a"},
+      {"const a=['fetch', '--']; a.length--; a.push(x); cp.spawn('git', a)",
+       "arg-injection/001 warning a"},
+      {"const a=['fetch', '--', x]; cp.spawn('git', a.filter(Boolean))", ""},
+      {"const a=['fetch', '--', x]; cp.spawn('git', a.filter(v=>v!==''))", ""},
+      {"cp.spawn('git', ['fetch', '--', x].filter(v=>v!=='--'))", "arg-injection/001 warning x"},
+      {"const a=['fetch', '--']; a.splice(1); a.push(x); cp.spawn('git', a)",
+       "arg-injection/001 warning a"},
+      {"const a=['fetch', '--']; a.splice(1, 1); a.push(x); cp.spawn('git', a)",
+       "arg-injection/001 warning a"},
+      {"const a=['fetch', '--', 'b']; a.length=2; a.push(x); cp.spawn('git', a)", ""},
+      {"cp.spawn('git', ['fetch', '--', x].filter(v=>v&&v!=='--'))", "arg-injection/001 warning x"},
+      {"cp.spawn('git', ['fetch', '--', x].filter(v=>!['--', '-q'].includes(v)))",
+       "arg-injection/001 warning x"},
+  };
+  assert_cases(JAVASCRIPT_X, cases);
+}
+
+TEST(null_undefined_and_false_differ) {
+  static const Case cases[] = {
+      {"if(x.match(/^\\w+$/)===undefined) process.exit(1); cp.spawn('git', ['fetch', x])",
+       "arg-injection/001 warning x"},
+      {"if(/^\\w+$/.test(x)===null) process.exit(1); cp.spawn('git', ['fetch', x])",
+       "arg-injection/001 warning x"},
+      {"if(['a'].includes(x)!==undefined) cp.spawn('git', ['fetch', x])",
+       "arg-injection/001 warning x"},
+      {"if(({a:1})[x]!==null) cp.spawn('git', ['fetch', x])", "arg-injection/001 warning x"},
+      {"if(({a:1})[x]!==undefined) cp.spawn('git', ['fetch', x])", ""},
+      {"if(x.match(/^\\w+$/)!==null) cp.spawn('git', ['fetch', x])", ""},
+      {"if(x.match(/^\\w+$/)!=undefined) cp.spawn('git', ['fetch', x])", ""},
+      {"if(/^\\w+$/.test(x)===false) process.exit(1); cp.spawn('git', ['fetch', x])", ""},
+      {"if(x.match(/^-/)===true) process.exit(1); cp.spawn('git', ['fetch', x])",
+       "arg-injection/001 warning x"},
+      {"const r=/^-/g; for(const a of process.argv.slice(2)) if(!r.test(a)) cp.spawn('git', "
+       "['fetch', a])",
+       "arg-injection/001 warning a"},
+      {"if(!/-/g.test(x)) cp.spawn('git', ['fetch', x])", ""},
+  };
+  assert_cases(JAVASCRIPT_X, cases);
+}
+
+TEST(a_parser_hands_its_options_over_in_many_ways) {
+  static const Case cases[] = {
+      {"const {program:p}=require('commander'); p.option('--r <r>').hook('preAction', "
+       "c=>cp.spawn('git', ['fetch', c.opts().r])).action(()=>{}).parse()",
+       "arg-injection/001 warning c.opts"},
+      {"const {program:p}=require('commander'); p.option('--r "
+       "<r>').action(function(){cp.spawn('git', ['fetch', this.opts().r])}).parse()",
+       "arg-injection/001 warning this.opts"},
+      {"const {program:p}=require('commander'); "
+       "p.argument('<r>').action(function(){cp.spawn('git', ['fetch', this.args[0]])}).parse()",
+       "arg-injection/001 warning this.args"},
+      {"const {program:p}=require('commander'); p.option('--r <r>', 'd', "
+       "parseInt).action(function(){cp.spawn('git', ['fetch', this.opts().r])}).parse()",
+       ""},
+      {"const {program:p}=require('commander'); p.option('--r <r>').parse(); cp.spawn('git', "
+       "['fetch', p.getOptionValue('r')])",
+       "arg-injection/001 warning p.getOptionValue"},
+      {"const {program:p}=require('commander'); p.option('--r <r>').on('option:r', "
+       "r=>cp.spawn('git', ['fetch', r])).parse()",
+       "arg-injection/001 warning r"},
+      {"const {program:p}=require('commander'); p.hook('preAction', c=>cp.spawn('git', ['fetch', "
+       "c.opts().r])).option('--r <r>', 'd', parseInt).action(()=>{}).parse()",
+       ""},
+      {"const o=require('minimist')(process.argv.slice(2)); for(const k in o) cp.exec('echo '+k)",
+       "shell-injection/001 warning k"},
+      {"const o=require('util').parseArgs({strict:false, options:{r:{type:'boolean'}}}).values; "
+       "cp.spawn('git', ['fetch', o.r])",
+       "arg-injection/001 warning o.r"},
+      {"require('yargs')(process.argv.slice(2)).middleware(o=>{cp.spawn('git', ['fetch', "
+       "o.r])}).parse()",
+       "arg-injection/001 warning o.r"},
+  };
+  assert_cases(JAVASCRIPT_X, cases);
+}
+
+TEST(borrowed_methods_and_merged_members) {
+  static const Case cases[] = {
+      {"const a=['fetch']; Array.prototype.push.apply(a, [x]); cp.spawn('git', a)",
+       "arg-injection/001 warning a"},
+      {"function A(r){this.r=r} A.prototype={go(){cp.spawn('git', ['fetch', this.r])}}; new "
+       "A(x).go()",
+       "arg-injection/001 warning this.r"},
+      {"const o={}; o.length=x; cp.spawn('git', ['fetch', o.length])",
+       "arg-injection/001 warning o.length"},
+      {"const o={c:{r:x}}; require('lodash').merge(o, {c:{s:1}}); cp.spawn('git', ['fetch', "
+       "o.c.r])",
+       "arg-injection/001 warning o.c.r"},
+      {"const o={}; require('lodash').defaults(o, {r:x}); cp.spawn('git', ['fetch', o.r])",
+       "arg-injection/001 warning o.r"},
+      {"const m=x.match(/id; (\\d+)/)||x.match(/#(\\d+)/); if(m) cp.exec('echo '+m[1])", ""},
+      {"cp.exec('echo '+x.match(/id; (\\d+)/).pop())", ""},
+      {"cp.exec('echo '+Object.values(x.match(/id; (?<a>\\d+)/).groups).join(' '))", ""},
+      {"const c=Object.create(null); c.a=x; cp.spawn('git', ['fetch', c.a])",
+       "arg-injection/001 warning c.a"},
+  };
+  assert_cases(JAVASCRIPT_X, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_way_to_start_a_process),
@@ -641,6 +747,10 @@ int main(void) {
       cmocka_unit_test(a_map_keeps_the_members_of_its_values_apart),
       cmocka_unit_test(refinements_groups_and_quoting_are_checks),
       cmocka_unit_test(what_only_looks_like_such_a_check_is_none),
+      cmocka_unit_test(a_separator_protects_while_it_is_there),
+      cmocka_unit_test(null_undefined_and_false_differ),
+      cmocka_unit_test(a_parser_hands_its_options_over_in_many_ways),
+      cmocka_unit_test(borrowed_methods_and_merged_members),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -58,12 +58,181 @@ TEST(a_server_that_reads_its_requests_itself) {
       2, CODE("m['params"));
 }
 
+#define PYTHON_X                                                                                   \
+  "s/x.py", "import argparse, functools, os, re, sys\n"                                            \
+            "from subprocess import run\n"                                                         \
+            "x = sys.argv[1]\n"
+
+TEST(a_named_type_confines_its_field) {
+  static const Case cases[] = {
+      {"from pydantic import BaseModel, HttpUrl\n"
+       "class M(BaseModel):\n"
+       "  u: HttpUrl\n"
+       "run(['git', 'fetch', str(M(u=x).u)])",
+       ""},
+      {"from pydantic import BaseModel, HttpUrl\n"
+       "class M(BaseModel):\n"
+       "  u: HttpUrl\n"
+       "os.system('echo '+str(M(u=x).u))",
+       "shell-injection/001 warning str"},
+      {"from pydantic import BaseModel, HttpUrl\n"
+       "class M(BaseModel):\n"
+       "  u: HttpUrl | str\n"
+       "run(['git', 'fetch', str(M(u=x).u)])",
+       "arg-injection/001 warning str"},
+      {"from pydantic import BaseModel, HttpUrl\n"
+       "class M(BaseModel):\n"
+       "  u: HttpUrl\n"
+       "run(['git', 'fetch', M(u=x).u.query])",
+       "arg-injection/001 warning M"},
+      {"from pydantic import BaseModel, Field\n"
+       "from typing import Annotated\n"
+       "R=Annotated[str, Field(pattern=r'^\\w+$')]\n"
+       "class M(BaseModel):\n"
+       "  u: R\n"
+       "run(['git', 'fetch', M(u=x).u])",
+       ""},
+      {"from pydantic import BaseModel, Field\n"
+       "from typing import Annotated\n"
+       "R=Annotated[int, Field(gt=0)]\n"
+       "class M(BaseModel):\n"
+       "  u: R | None=None\n"
+       "run(['git', 'fetch', str(M(u=x).u)])",
+       ""},
+      {"from pydantic import BaseModel, Field\n"
+       "from typing import Annotated\n"
+       "R=Annotated[str, Field(pattern=r'\\w+$')]\n"
+       "class M(BaseModel):\n"
+       "  u: R\n"
+       "run(['git', 'fetch', M(u=x).u])",
+       "arg-injection/001 warning M"},
+      {"from pydantic import BaseModel, Field\n"
+       "from typing import Annotated\n"
+       "R=Annotated[str, Field(pattern=r'^\\w+$')]\n"
+       "class M(BaseModel):\n"
+       "  u: R | str\n"
+       "run(['git', 'fetch', M(u=x).u])",
+       "arg-injection/001 warning M"},
+      {"from pydantic import Field\n"
+       "from dataclasses import dataclass\n"
+       "from typing import Annotated\n"
+       "R=Annotated[str, Field(pattern=r'^\\w+$')]\n"
+       "@dataclass\n"
+       "class M:\n"
+       "  u: R\n"
+       "run(['git', 'fetch', M(u=x).u])",
+       "arg-injection/001 warning M"},
+      {"from pydantic import HttpUrl\n"
+       "@mcp.tool()\n"
+       "def t(u: HttpUrl): run(['git', 'fetch', str(u)])",
+       ""},
+      {"from pydantic import HttpUrl\n"
+       "@mcp.tool()\n"
+       "def t(u: HttpUrl): os.system(f'echo {u}')",
+       "shell-injection/001 error {u"},
+  };
+  assert_cases(PYTHON_X, cases);
+}
+
+TEST(models_and_tools_of_python_frameworks) {
+  static const Case cases[] = {
+      {"from claude_agent_sdk import tool\n"
+       "@tool('a', 'b', {'n':int, 's':str})\n"
+       "async def f(args): os.system(f'echo {args['n']}')",
+       ""},
+      {"from claude_agent_sdk import tool\n"
+       "@tool('a', 'b', {'n':int, 's':str})\n"
+       "async def f(args): os.system(f'echo {args['s']}')",
+       "shell-injection/001 error {args"},
+      {"from claude_agent_sdk import tool\n"
+       "from typing import Literal\n"
+       "@tool('a', 'b', {'n':int, 's':Literal['a']})\n"
+       "async def f(args): os.system(f'echo {args['s']}')",
+       "shell-injection/001 error {args"},
+      {"from langchain_openai import ChatOpenAI\n"
+       "os.system(ChatOpenAI().bind_tools([]).invoke('a').content)",
+       "shell-injection/001 error ChatOpenAI"},
+      {"from langchain.chat_models import init_chat_model\n"
+       "for c in init_chat_model('a').stream('b'): os.system(c.content)",
+       "shell-injection/001 error c.content"},
+  };
+  assert_cases(PYTHON_X, cases);
+}
+
+#define JAVASCRIPT_X                                                                               \
+  "s/x.js", "const cp = require('child_process'), {z} = require('zod');\n"                         \
+            "let x = process.argv[2];\n"
+
+TEST(a_schema_transforms_or_passes_on) {
+  static const Case cases[] = {
+      {"const v=z.string().regex(/^\\w+$/).transform(s=>s.toLowerCase()).parse(x); cp.spawn('git', "
+       "['fetch', v])",
+       ""},
+      {"const v=z.string().transform(s=>parseInt(s)).parse(x); cp.exec('echo '+v)", ""},
+      {"const v=z.string().regex(/^\\w+$/).transform(s=>s.replace(/_/g, '-')).parse(x); "
+       "cp.spawn('git', ['fetch', v])",
+       "arg-injection/001 warning v"},
+      {"const v=z.enum(['a']).transform(s=>x).parse('a'); cp.spawn('git', ['fetch', v])",
+       "arg-injection/001 warning v"},
+      {"const v=z.string().regex(/^\\w[\\w-]*$/).transform(s=>s.slice(1)).parse(x); "
+       "cp.spawn('git', ['fetch', v])",
+       "arg-injection/001 warning v"},
+      {"const v=z.object({a:z.enum(['a'])}).passthrough().parse({a:x}); cp.spawn('git', ['fetch', "
+       "v.a])",
+       ""},
+      {"const v=z.object({a:z.enum(['a'])}).passthrough().parse({a:'a', b:x}); cp.spawn('git', "
+       "['fetch', v.b])",
+       "arg-injection/001 warning v.b"},
+      {"const v=z.object({a:z.string().transform(s=>Number(s)).optional()}).parse({a:x}); "
+       "cp.exec('echo '+v.a)",
+       ""},
+      {"const v=z.string().transform(s=>s.split(',')).transform(a=>a[0]).parse(x); "
+       "cp.spawn('git',['fetch',v])",
+       "arg-injection/001 warning v"},
+  };
+  assert_cases(JAVASCRIPT_X, cases);
+}
+
+TEST(models_and_tools_of_javascript_frameworks) {
+  static const Case cases[] = {
+      {"const {createTool}=require('@mastra/core/tools'); createTool({id:'a', "
+       "inputSchema:z.object({n:z.number()}), execute:async({context})=>cp.exec('echo "
+       "'+context.n)})",
+       ""},
+      {"const {createTool}=require('@mastra/core/tools'); createTool({id:'a', "
+       "inputSchema:z.object({n:z.number()}), execute:async({n})=>cp.exec('echo '+n)})",
+       ""},
+      {"const {createTool}=require('@mastra/core/tools'); createTool({id:'a', "
+       "inputSchema:z.object({n:z.number(), s:z.string()}), "
+       "execute:async({context})=>cp.exec('echo '+context.s)})",
+       "shell-injection/001 error context.s"},
+      {"const {createTool}=require('@mastra/core/tools'); createTool({id:'a', "
+       "inputSchema:z.object({n:z.number(), context:z.string()}), "
+       "execute:async({context})=>cp.exec('echo '+context)})",
+       "shell-injection/001 error context"},
+      {"const {createTool}=require('@mastra/core/tools'); createTool({id:'a', "
+       "inputSchema:z.object({n:z.string()}), resumeSchema:z.object({n:z.number()}), "
+       "execute:async({n})=>cp.exec('echo '+n)})",
+       "shell-injection/001 error n"},
+      {"const {generateObject}=require('ai'); generateObject({}).then(r=>cp.exec(r.object.a))",
+       "shell-injection/001 error r.object.a"},
+      {"const {ToolLoopAgent}=require('ai'); new "
+       "ToolLoopAgent({tools:{a:{execute:({s})=>cp.exec(s)}}})",
+       "shell-injection/001 error s"},
+  };
+  assert_cases(JAVASCRIPT_X, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_plain_function_in_a_list_of_tools),
       cmocka_unit_test(a_field_keeps_its_type),
       cmocka_unit_test(tools_and_schemas_in_javascript),
       cmocka_unit_test(a_server_that_reads_its_requests_itself),
+      cmocka_unit_test(a_named_type_confines_its_field),
+      cmocka_unit_test(models_and_tools_of_python_frameworks),
+      cmocka_unit_test(a_schema_transforms_or_passes_on),
+      cmocka_unit_test(models_and_tools_of_javascript_frameworks),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

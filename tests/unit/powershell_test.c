@@ -271,6 +271,116 @@ TEST(a_called_script_in_utf16_is_an_error) {
   assert_files(files, COUNT_OF(files), "syntax/001 error \xFF");
 }
 
+#define POWERSHELL_X "s/x.ps1", "param($x)\n"
+
+TEST(a_script_may_survive_an_error) {
+  static const Case cases[] = {
+      {"trap { continue }; if ($x -like '-*') { throw 'bad' }; git fetch $x",
+       "arg-injection/001 warning $x"},
+      {"trap { Write-Host $_; exit 1 }; if ($x -like '-*') { throw 'bad' }; git fetch $x", ""},
+      {"$ErrorActionPreference='SilentlyContinue'; if ($x -like '-*') { throw 'bad' }; git fetch "
+       "$x",
+       "arg-injection/001 warning $x"},
+      {"$o=$ErrorActionPreference; $ErrorActionPreference='SilentlyContinue'; "
+       "$ErrorActionPreference=$o; if ($x -like '-*') { throw 'bad' }; git fetch $x",
+       ""},
+      {"$ErrorActionPreference='SilentlyContinue'; try { if ($x -like '-*') { throw 'bad' }; git "
+       "fetch $x } catch { }",
+       ""},
+      {"$ErrorActionPreference='Stop'; if (!$env:A) { $ErrorActionPreference='SilentlyContinue' }; "
+       "if ($x -like '-*') { throw 'bad' }; git fetch $x",
+       "arg-injection/001 warning $x"},
+      {"if (!$env:A) { $ErrorActionPreference='SilentlyContinue' }; if ($x -like '-*') { throw "
+       "'bad' }; git fetch $x",
+       "arg-injection/001 warning $x"},
+      {"function Q { $ErrorActionPreference='SilentlyContinue' }; Q; if ($x -like '-*') { throw "
+       "'bad' }; git fetch $x",
+       ""},
+      {"$n=[int]$x; git fetch $x", "arg-injection/001 warning $x"},
+      {"$n=[int]$x; git fetch $n", ""},
+      {"$ErrorActionPreference='Stop'; $n=[int]$x; git fetch $x", ""},
+      {"$ErrorActionPreference=[System.Management.Automation.ActionPreference]::Stop; $n=[int]$x; "
+       "git fetch $x",
+       ""},
+      {"try { $n=[int]$x } catch { exit 1 }; git fetch $x", ""},
+      {"$x=[int]$x; git fetch $x", "arg-injection/001 warning $x"},
+      {"$ErrorActionPreference='Stop'; $x=[int]$x; git fetch $x", ""},
+  };
+  assert_cases(POWERSHELL_X, cases);
+}
+
+TEST(what_is_true_and_what_is_null) {
+  static const Case cases[] = {
+      {"if ([regex]::Match($x,'^\\w+$')) { git fetch $x }", "arg-injection/001 warning $x"},
+      {"if ([regex]::Match($x,'^\\w+$').Success) { git fetch $x }", ""},
+      {"if ([regex]::IsMatch($x,'^\\w+$') -eq $false) { exit 1 }; git fetch $x", ""},
+      {"if (($x -match '^\\w+$') -eq $false) { exit 1 }; git fetch $x", ""},
+      {"if ([regex]::IsMatch($x,'^\\w+$','Multiline')) { git fetch $x.Split(\"`n\")[1] }",
+       "arg-injection/001 warning $x.Split"},
+      {"if ($true -eq $x) { git fetch $x }", "arg-injection/001 warning $x"},
+      {"if (($x -match '^\\w+$') -eq $null) { exit 1 }; git fetch $x",
+       "arg-injection/001 warning $x"},
+      {"if ($x -notin 'true','false') { exit 1 }; git fetch $x", ""},
+  };
+  assert_cases(POWERSHELL_X, cases);
+}
+
+TEST(output_is_kept_and_selected) {
+  static const Case cases[] = {
+      {"Write-Output $x -OutVariable r | Out-Null; git fetch $r", "arg-injection/001 warning $r"},
+      {"$r=@(); $x | Write-Output -ov +r | Out-Null; git fetch $r", "arg-injection/001 warning $r"},
+      {"$x | ForEach-Object { $_ } -OutVariable r | Out-Null; git fetch $r",
+       "arg-injection/001 warning $r"},
+      {"$x | Tee-Object -Variable r | Out-Null; git fetch $r", "arg-injection/001 warning $r"},
+      {"$r = $x | Tee-Object log.txt; git fetch $r", "arg-injection/001 warning $r"},
+      {"$o=[pscustomobject]@{a=$x} | Select-Object @{n='r';e={$_.a}}; git fetch $o.r",
+       "arg-injection/001 warning $o.r"},
+      {"$o=[pscustomobject]@{a=$x} | Select-Object -Property a,@{n='r';e={$_.a}}; git fetch $o.r",
+       "arg-injection/001 warning $o.r"},
+      {"$o=[pscustomobject]@{a=$x;r='b'} | Select-Object a,r; git fetch $o.r", ""},
+      {"$a='--',$x; git fetch ($a | Select-Object -Skip 1)", "arg-injection/001 warning Select"},
+  };
+  assert_cases(POWERSHELL_X, cases);
+}
+
+TEST(lists_and_builders_are_changed) {
+  static const Case cases[] = {
+      {"$a='fetch','--',$x; git ($a -ne '--')", "arg-injection/001 warning $a"},
+      {"$a='fetch','--',$x; git ($a -ne '')", ""},
+      {"$a=[Collections.ArrayList]@('fetch','--',$x); $a.RemoveAt(1); git @a",
+       "arg-injection/001 warning @a"},
+      {"$a=[Collections.Generic.List[string]]::new(); $a.Add('--'); $a.Clear(); $a.Add($x); git "
+       "fetch @a",
+       "arg-injection/001 warning @a"},
+      {"$a=[Collections.Generic.List[string]]::new(5); $a.Add('fetch'); $a.Add('--'); "
+       "$a.InsertRange(1,[string[]]@($x)); git @a",
+       "arg-injection/001 warning @a"},
+      {"$a='--',$x; [array]::Reverse($a); git fetch @a", "arg-injection/001 warning @a"},
+      {"$s=[Text.StringBuilder]::new(); git fetch $s.AppendFormat('{0}', $x).ToString()",
+       "arg-injection/001 warning {0"},
+      {"$s=[Text.StringBuilder]::new('refs/'); git fetch $s.Append($x).ToString()", ""},
+      {"$s=[Text.StringBuilder]::new(16); git fetch $s.Append($x).ToString()",
+       "arg-injection/001 warning $s.Append"},
+      {"$s=[Text.StringBuilder]::new(); git fetch $s.Insert(0,$x).ToString()",
+       "arg-injection/001 warning $s.Insert"},
+      {"$s=[Text.StringBuilder]::new('a'); git fetch $s.Clear().Append($x).ToString()",
+       "arg-injection/001 warning $s.Clear"},
+      {"$s=[Text.StringBuilder]::new('a'); git fetch $s.Append($x).Remove(0,1).ToString()",
+       "arg-injection/001 warning $s.Append"},
+      {"$h=@{r='a'}; $h.set_Item('r',$x); git fetch $h.r", "arg-injection/001 warning $h.r"},
+  };
+  assert_cases(POWERSHELL_X, cases);
+}
+
+TEST(an_attribute_may_let_a_value_through) {
+  static const Case cases[] = {
+      {"param($y, [ValidateSet('a')]$x = $y) git log $x", OPTION("$x")},
+      {"param($y, [ValidateSet(1)][int]$x = $y) git log $x", ""},
+      {"param([ValidatePattern('^\\w+$', Options = 'Multiline')]$x) iex $x", CODE("$x")},
+  };
+  assert_cases("s/x.ps1", "", cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_way_to_run_something),
@@ -288,6 +398,11 @@ int main(void) {
       cmocka_unit_test(words_and_members_are_taken_as_powershell_takes_them),
       cmocka_unit_test(a_path_is_joined_from_all_its_parts),
       cmocka_unit_test(a_called_script_in_utf16_is_an_error),
+      cmocka_unit_test(a_script_may_survive_an_error),
+      cmocka_unit_test(what_is_true_and_what_is_null),
+      cmocka_unit_test(output_is_kept_and_selected),
+      cmocka_unit_test(lists_and_builders_are_changed),
+      cmocka_unit_test(an_attribute_may_let_a_value_through),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

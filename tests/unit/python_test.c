@@ -768,6 +768,214 @@ TEST(what_only_looks_like_such_a_check_is_none) {
   assert_cases(SCRIPT, cases);
 }
 
+#define PYTHON_X                                                                                   \
+  "s/x.py", "import argparse, functools, os, re, sys\n"                                            \
+            "from subprocess import run\n"                                                         \
+            "x = sys.argv[1]\n"
+
+TEST(each_item_of_a_generator_is_tested) {
+  static const Case cases[] = {
+      {"if any(x.startswith(p) for p in ('-', '@')): sys.exit(1)\n"
+       "run(['git', 'fetch', x])",
+       ""},
+      {"if not any(x.startswith(p) for p in ('refs/', 'v')): sys.exit(1)\n"
+       "run(['git', 'fetch', x])",
+       ""},
+      {"if all(not x.startswith(p) for p in ('-', '+')): run(['git', 'fetch', x])", ""},
+      {"if any(re.fullmatch(p, x) for p in (r'\\d+', r'[a-z]+')): run(['git', 'fetch', x])", ""},
+      {"if any(x.startswith(p) for p in ('--up', '@')): sys.exit(1)\n"
+       "run(['git', 'fetch', x])",
+       "arg-injection/001 warning x"},
+      {"if any(x.startswith(p) for p in ('refs/', '')): run(['git', 'fetch', x])",
+       "arg-injection/001 warning x"},
+      {"if all(x.startswith(p) for p in ('-', '@')): sys.exit(1)\n"
+       "run(['git', 'fetch', x])",
+       "arg-injection/001 warning x"},
+      {"if any(x.startswith(p) for p in ('-', '@') if p!='-'): sys.exit(1)\n"
+       "run(['git', 'fetch', x])",
+       "arg-injection/001 warning x"},
+      {"if any(x.startswith(p) for p in ()): sys.exit(1)\n"
+       "run(['git', 'fetch', x])",
+       "arg-injection/001 warning x"},
+      {"P=['@']\n"
+       "if os.getenv('A'): P.append('-')\n"
+       "if any(x.startswith(p) for p in P): sys.exit(1)\n"
+       "run(['git', 'fetch', x])",
+       "arg-injection/001 warning x"},
+      {"if all(x.isdigit() for p in os.getenv('A','').split()): run(['git','fetch',x])",
+       "arg-injection/001 warning x"},
+      {"if any(a.startswith('-') for a in [x] if len(a)<3): sys.exit(1)\n"
+       "run(['git', 'fetch', x])",
+       "arg-injection/001 warning x"},
+      {"if any((m:=re.match(p, x)) for p in ('(-.*)', '(b)')): run(['git', 'fetch', m[1]])",
+       "arg-injection/001 warning m"},
+      {"d={'a':x}\n"
+       "if all(v.isdigit() for k, v in d.items()): run(['git', 'fetch', x])",
+       ""},
+      {"P=['@']\n"
+       "if os.getenv('A'): P+=['-']\n"
+       "if any(x.startswith(p) for p in P): sys.exit(1)\n"
+       "run(['git', 'fetch', x])",
+       "arg-injection/001 warning x"},
+      {"if os.getenv('A'): P=('@', '-')\n"
+       "else: P=('@', )\n"
+       "if any(x.startswith(p) for p in P): sys.exit(1)\n"
+       "run(['git', 'fetch', x])",
+       "arg-injection/001 warning x"},
+      {"P=['@', '-']\n"
+       "if not os.getenv('A'): P.pop()\n"
+       "if any(x.startswith(p) for p in P): sys.exit(1)\n"
+       "run(['git', 'fetch', x])",
+       "arg-injection/001 warning x"},
+  };
+  assert_cases(PYTHON_X, cases);
+}
+
+TEST(a_subcommand_has_its_own_options) {
+  static const Case cases[] = {
+      {"p=argparse.ArgumentParser(); s=p.add_subparsers(dest='c')\n"
+       "a=s.add_parser('a'); a.add_argument('--n', type=int)\n"
+       "b=s.add_parser('b'); b.add_argument('--n')\n"
+       "o=p.parse_args()\n"
+       "if o.c=='a': run(['git', 'fetch', str(o.n)])",
+       ""},
+      {"p=argparse.ArgumentParser(); s=p.add_subparsers(dest='c')\n"
+       "a=s.add_parser('a'); a.add_argument('--n', type=int)\n"
+       "b=s.add_parser('b'); b.add_argument('--n')\n"
+       "o=p.parse_args()\n"
+       "if o.c=='b': run(['git', 'fetch', o.n])",
+       "arg-injection/001 warning o.n"},
+      {"p=argparse.ArgumentParser(); s=p.add_subparsers(dest='c')\n"
+       "a=s.add_parser('a'); a.add_argument('--n', type=int)\n"
+       "b=s.add_parser('b'); b.add_argument('--n')\n"
+       "o=p.parse_args()\n"
+       "if o.c!='a': run(['git', 'fetch', o.n])",
+       "arg-injection/001 warning o.n"},
+      {"p=argparse.ArgumentParser(); s=p.add_subparsers(dest='c')\n"
+       "a=s.add_parser('a'); a.add_argument('--n', type=int); a.add_argument('--m', dest='n')\n"
+       "o=p.parse_args()\n"
+       "if o.c=='a': run(['git', 'fetch', o.n])",
+       "arg-injection/001 warning o.n"},
+      {"p=argparse.ArgumentParser(); s=p.add_subparsers(dest='c')\n"
+       "a=s.add_parser('a'); a.add_argument('--n', type=int)\n"
+       "b=s.add_parser('b'); b.add_argument('--n')\n"
+       "o=p.parse_args()\n"
+       "if o.c=='b': o.c=chr(97)\n"
+       "if o.c=='a': run(['git', 'fetch', o.n])",
+       "arg-injection/001 warning o.n"},
+      {"p=argparse.ArgumentParser(); s=p.add_subparsers(dest='c')\n"
+       "a=s.add_parser('a'); a.add_argument('--n', choices=['x'])\n"
+       "b=s.add_parser('b'); b.add_argument('--n')\n"
+       "o=p.parse_args()\n"
+       "match o.c:\n"
+       "  case 'a': run(['git', 'fetch', o.n])",
+       ""},
+  };
+  assert_cases(PYTHON_X, cases);
+}
+
+TEST(a_separator_protects_while_it_is_there) {
+  static const Case cases[] = {
+      {"c=['git', 'fetch', '--']; c.insert(len(c), x); run(c)", ""},
+      {"c=['git', 'fetch', '--']; c.insert(len(c)-1, x); run(c)", "arg-injection/001 warning c"},
+      {"c=['git', 'fetch']; n=len(c); c.append('--'); c.insert(n, x); run(c)",
+       "arg-injection/001 warning c"},
+      {"c=['git', 'fetch', '--']; d=[1, 2]; c.insert(len(d), x); run(c)",
+       "arg-injection/001 warning c"},
+      {"run([a for a in ['git', 'fetch', '--', x] if a!='--'])", "arg-injection/001 warning x"},
+      {"run(list(filter(lambda a: a!='--', ['git', 'fetch', '--', x])))",
+       "arg-injection/001 warning x"},
+      {"run([a for a in ['git', 'fetch', '--', x] if a])", ""},
+  };
+  assert_cases(PYTHON_X, cases);
+}
+
+TEST(none_is_not_false) {
+  static const Case cases[] = {
+      {"if x.isdigit() is not None: run(['git', 'fetch', x])", "arg-injection/001 warning x"},
+      {"if re.fullmatch(r'\\w+', x) is None: sys.exit(1)\n"
+       "run(['git', 'fetch', x])",
+       ""},
+      {"if x.isdigit() is False: sys.exit(1)\n"
+       "run(['git', 'fetch', x])",
+       ""},
+      {"def ok(a):\n"
+       "  if a.isdigit(): return True\n"
+       "if ok(x) is False: sys.exit(1)\n"
+       "run(['git', 'fetch', x])",
+       "arg-injection/001 warning x"},
+      {"def ok(a):\n"
+       "  if a.isdigit(): return True\n"
+       "  return False\n"
+       "if ok(x) is None: sys.exit(1)\n"
+       "run(['git', 'fetch', x])",
+       "arg-injection/001 warning x"},
+      {"def err(a):\n"
+       "  if not a.isdigit(): return 'bad'\n"
+       "  return None\n"
+       "if err(x) is not None: sys.exit(1)\n"
+       "run(['git', 'fetch', x])",
+       ""},
+      {"T={'a':True, 'b':False}\n"
+       "if T.get(x) is None: sys.exit(1)\n"
+       "run(['git', 'fetch', x])",
+       ""},
+  };
+  assert_cases(PYTHON_X, cases);
+}
+
+TEST(a_generic_function_calls_what_is_registered) {
+  static const Case cases[] = {
+      {"@functools.singledispatch\n"
+       "def f(a): pass\n"
+       "@f.register\n"
+       "def _(a: str): run(['git', 'fetch', a])\n"
+       "f(x)",
+       "arg-injection/001 warning a"},
+      {"@functools.singledispatch\n"
+       "def f(a): return 'a'\n"
+       "@f.register(str)\n"
+       "def _(a): return a\n"
+       "y=f(x); run(['git', 'fetch', y])",
+       "arg-injection/001 warning y"},
+      {"@functools.singledispatch\n"
+       "def f(a): sys.exit(1)\n"
+       "f.register(str, lambda a: run(['git', 'fetch', a]))\n"
+       "f(x)",
+       "arg-injection/001 warning a"},
+      {"@functools.singledispatch\n"
+       "def f(a): run(['git', 'fetch', a])\n"
+       "f(x)",
+       "arg-injection/001 warning a"},
+      {"@functools.singledispatch\n"
+       "def f(a): pass\n"
+       "@f.register\n"
+       "def _(a: int): os.system(f'echo {a}')\n"
+       "f(x)",
+       ""},
+  };
+  assert_cases(PYTHON_X, cases);
+}
+
+TEST(either_match_has_its_groups) {
+  static const Case cases[] = {
+      {"m=re.search(r'id: (\\d+)', x) or re.search(r'#(\\d+)', x)\n"
+       "if m: os.system('echo '+m.group(1))",
+       ""},
+      {"m=re.match(r'(?P<a>\\w+) .*', x)\n"
+       "os.system('echo {a}'.format(**m.groupdict()))",
+       ""},
+      {"m=re.match(r'(\\w+) (\\w+).*', x)\n"
+       "a, b=m.group(1, 2)\n"
+       "run(['git', 'fetch', a])",
+       ""},
+      {"m=re.match(r'(\\w+) (\\w+).*', x)\n"
+       "os.system(f'echo {m.start()} {m.end()}')",
+       ""},
+  };
+  assert_cases(PYTHON_X, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_script_starts_one_beside_itself),
@@ -810,6 +1018,12 @@ int main(void) {
       cmocka_unit_test(a_shell_that_is_worked_out_may_be_none),
       cmocka_unit_test(schemes_fields_and_tables_are_checks),
       cmocka_unit_test(what_only_looks_like_such_a_check_is_none),
+      cmocka_unit_test(each_item_of_a_generator_is_tested),
+      cmocka_unit_test(a_subcommand_has_its_own_options),
+      cmocka_unit_test(a_separator_protects_while_it_is_there),
+      cmocka_unit_test(none_is_not_false),
+      cmocka_unit_test(a_generic_function_calls_what_is_registered),
+      cmocka_unit_test(either_match_has_its_groups),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -66,11 +66,39 @@ static const Value *list_shifted(Interp *interp, const Value *list, const Value 
   return interp_shift(interp, list, 1);
 }
 
+// A `--` that may be gone protects nothing.
+static const Value *list_without(Interp *interp, const Value *list, const Value *removed) {
+  Values kept = {0};
+  for (size_t i = 0; i < list->items.count; i++) {
+    Word item = list->items.items[i]->text;
+    if (!word_is(item, "--") || (word_is_known(removed->text) && !word_is(removed->text, "--")))
+      VEC_PUSH(interp->arena, kept, moved(interp, list->items.items[i]));
+  }
+  return heap_list(&interp->heap, kept);
+}
+
+const Value *library_without(Interp *interp, const Value *list, const Value *removed) {
+  const Value *copy = heap_cell(&interp->heap, listed(interp, list, list->text.span));
+  if (removed->kind != VALUE_NONE)
+    list_change(interp, copy, list_without, removed);
+  return copy;
+}
+
+static const Value *list_cut(Interp *interp, const Value *list, const Value *length) {
+  return list_position(list->items, length->text) == SIZE_MAX
+             ? list_without(interp, list, heap_opaque())
+             : heap_contents(&interp->heap,
+                             slice_read(interp, list, heap_none(), length, length->text.span));
+}
+
 static const Value *list_popped(Interp *interp, const Value *list, const Value *index) {
-  uint64_t kept = 0;
-  if (index->kind != VALUE_NONE && !word_is(index->text, "-1"))
-    return heap_blur(&interp->heap, list,
-                     str_to_number(index->text.prefix, UINT32_MAX, &kept) ? kept : 0);
+  if (index->kind != VALUE_NONE && !word_is(index->text, "-1")) {
+    size_t at = list_position(list->items, index->text);
+    at = at == SIZE_MAX ? 0 : at;
+    return heap_blur(
+        &interp->heap,
+        list_marker(list->items) < at ? list : list_without(interp, list, heap_opaque()), at);
+  }
   Values items = list->items;
   items.count -= items.count && !interp->loops && !VEC_LAST(items)->text.repeats;
   return heap_list(&interp->heap, items);
@@ -81,19 +109,8 @@ static const Value *list_reversed(Interp *interp, const Value *list, const Value
   Values items = {ARENA_ARRAY(interp->arena, const Value *, list->items.count), list->items.count,
                   0};
   for (size_t i = 0; i < items.count; i++)
-    items.items[i] = list->items.items[items.count - 1 - i];
+    items.items[i] = moved(interp, list->items.items[items.count - 1 - i]);
   return heap_list(&interp->heap, items);
-}
-
-// A `--` that may be gone protects nothing.
-static const Value *list_without(Interp *interp, const Value *list, const Value *removed) {
-  Values kept = {0};
-  for (size_t i = 0; i < list->items.count; i++) {
-    Word item = list->items.items[i]->text;
-    if (!word_is(item, "--") || (word_is_known(removed->text) && !word_is(removed->text, "--")))
-      VEC_PUSH(interp->arena, kept, moved(interp, list->items.items[i]));
-  }
-  return heap_list(&interp->heap, kept);
 }
 
 static const Value *take(Interp *interp, const LibraryRow *row, const Call *call) {
@@ -124,7 +141,9 @@ static void add_pairs(Interp *interp, const Value *record, const Value *pairs, S
         index_read(interp, items.items[i], (Word){.prefix = STR("1")}, span), span);
 }
 
-static const Value *update(Interp *interp, const Value *record, const Call *call, size_t first) {
+// With `keeps`, a member may also stay as it was.
+static const Value *update(Interp *interp, const Value *record, const Call *call, size_t first,
+                           bool keeps) {
   Heap *heap = &interp->heap;
   if (heap_is_list(record))
     list_change(interp, record, list_extended, call_at(interp, call, 1));
@@ -134,7 +153,8 @@ static const Value *update(Interp *interp, const Value *record, const Call *call
   const Value *added =
       record == library_environment(interp) ? heap_object(heap, (Object){0}) : record;
   for (size_t i = first; i < call->arguments.count; i++)
-    add_pairs(interp, added, call->arguments.items[i], call->span);
+    add_pairs(interp, added, heap_join(heap, keeps ? added : NULL, call->arguments.items[i]),
+              call->span);
   if (call->spread)
     object_merge(heap, added->object, call->spread);
   VEC_EACH (const Keyword, keyword, call->keywords)
@@ -238,6 +258,15 @@ static const Value *call_on_item(Interp *interp, const Value *function, const Va
   return call_as_check(interp, function, &call, item->check, left);
 }
 
+// A test of an item that may not be there says nothing of the values that it was compared with.
+static Facts of_item_alone(Arena *arena, Facts facts, const Value *item, uint32_t since) {
+  VEC(Fact) kept = {0};
+  VEC_EACH (const Fact, fact, facts)
+    if (fact->check == item->check || fact->check->via || fact->check->born > since)
+      VEC_PUSH(arena, kept, *fact);
+  return (Facts){kept.items, (uint32_t)kept.count, false};
+}
+
 // `map`, `filter`, `any` and their kin, with the function before the list or after it.
 static const Value *each_item(Interp *interp, const LibraryRow *row, const Call *call) {
   Heap *heap = &interp->heap;
@@ -247,6 +276,13 @@ static const Value *each_item(Interp *interp, const LibraryRow *row, const Call 
   const Value *list = call_at(interp, call, is_pooled ? 2 : function_first);
   if (is_pooled && list->kind == VALUE_NONE)
     return NULL;
+  // One that was put together may have items that only some paths add.
+  bool is_written = list->kind == VALUE_CELL && heap_contents(heap, list)->kind == VALUE_LIST &&
+                    heap_contents(heap, list)->text.span.source;
+  const Value *entries = row->effect == LIBRARY_EFFECT_ANY || row->effect == LIBRARY_EFFECT_ALL
+                             ? heap_origin(heap, list)
+                             : NULL;
+  list = entries && entries->kind == VALUE_LIST ? entries : list;
   // The function that a Map calls gets each value first.
   list = list->kind == VALUE_OBJECT && has_detail(row, "values")
              ? entries_of(interp, row, list, call->span)
@@ -274,7 +310,10 @@ static const Value *each_item(Interp *interp, const LibraryRow *row, const Call 
     if (repeats)
       checks_end_round(heap, start, since);
     Outcome outcome = heap_outcome(&result);
-    all = outcome_and(interp->arena, all, is_any ? outcome_not(outcome) : outcome);
+    Outcome passes = is_any ? outcome_not(outcome) : outcome;
+    if (repeats || (!is_written && !entries && function->kind != VALUE_NONE))
+      passes.success = of_item_alone(heap->scratch, passes.success, item, since);
+    all = outcome_and(interp->arena, all, passes);
     if (row->effect == LIBRARY_EFFECT_FILTER || row->effect == LIBRARY_EFFECT_FIND) {
       size_t mark = path_mark(heap);
       bool ended = heap->ended;
@@ -284,6 +323,9 @@ static const Value *each_item(Interp *interp, const LibraryRow *row, const Call 
       path_undo(heap, mark);
       heap->ended = ended;
     }
+    if (row->effect == LIBRARY_EFFECT_FILTER && outcome.success.impossible &&
+        word_is(item->text, "--"))
+      continue;
     result.text.repeats = repeats;
     VEC_PUSH(interp->arena, results, heap_add(heap, result));
   }
@@ -328,6 +370,12 @@ static const Value *reduced(Interp *interp, const LibraryRow *row, const Call *c
   return heap_join(&interp->heap, start, interp_call(interp, function, &step));
 }
 
+static const Value *formatted(Interp *interp, const Call *call) {
+  Call rest = {.span = call->span,
+               .arguments = heap_items(&interp->heap, arguments_after(interp, call, 1))};
+  return string_format(interp, call_text(interp, call, 1, NULL), &rest);
+}
+
 static const Value *changing_effects(Interp *interp, const LibraryRow *row, const Call *call) {
   Heap *heap = &interp->heap;
   const Value *first = call_at(interp, call, 0);
@@ -337,11 +385,16 @@ static const Value *changing_effects(Interp *interp, const LibraryRow *row, cons
                 call->span);
     return heap_none();
   }
+  if (has_detail(row, "length") && call->arguments.count == 2 && !heap_is_list(first))
+    index_write(interp, first, (Word){.prefix = STR("length")}, call_at(interp, call, 1),
+                call->span);
   if (!heap_is_list(first))
-    return NULL;
+    return has_detail(row, "length") ? call_at(interp, call, 1) : NULL;
   switch (row->effect) {
   case LIBRARY_EFFECT_APPEND:
-    list_change(interp, first, list_extended, arguments_after(interp, call, 1));
+    list_change(interp, first, list_extended,
+                has_detail(row, "formats") ? heap_pair(heap, formatted(interp, call), NULL)
+                                           : arguments_after(interp, call, 1));
     if (has_detail(row, "chains"))
       return first;
     break;
@@ -355,14 +408,23 @@ static const Value *changing_effects(Interp *interp, const LibraryRow *row, cons
         heap_pair(heap, has_index ? heap_text(heap, call_text(interp, call, 1, NULL)) : zero, NULL);
     const Value *before = heap_cell(heap, heap_many(heap, heap_element(heap, first)));
     // What `splice` removes moves the later items to lower indexes.
-    if (skipped == 3 && !word_is(call_text(interp, call, 2, NULL), "0"))
+    if (skipped == 3 && call->arguments.count == 2)
+      list_change(interp, first, list_cut, call_at(interp, call, 1));
+    else if (skipped == 3 && !word_is(call_text(interp, call, 2, NULL), "0"))
       list_change(interp, first, list_popped, heap_text(heap, call_text(interp, call, 1, NULL)));
     list_change(interp, first, list_inserted,
-                heap_concat(heap, place, arguments_after(interp, call, skipped)));
-    return before;
+                heap_concat(heap, place,
+                            has_detail(row, "range")
+                                ? listed(interp, call_at(interp, call, 2), call->span)
+                                : arguments_after(interp, call, skipped)));
+    return skipped == 3 ? before : first;
   }
   case LIBRARY_EFFECT_REMOVE:
-    list_change(interp, first, list_without, call_at(interp, call, 1));
+    list_change(interp, first, has_detail(row, "length") ? list_cut : list_without,
+                call->arguments.count > 1 ? call_at(interp, call, 1) : zero);
+    // A builder of text returns itself, and a list a truth value.
+    if (has_detail(row, "chains") && call->arguments.count != 2)
+      return call->arguments.count == 1 ? first : heap_part(heap, first, call->span);
     break;
   case LIBRARY_EFFECT_REVERSE:
     first = *row->detail ? copied(interp, first, call->span) : first;
@@ -383,9 +445,11 @@ const Value *collection_effects(Interp *interp, const LibraryRow *row, const Cal
   switch (row->effect) {
   case LIBRARY_EFFECT_LIST:
     call_unknown(interp, &(Call){.span = call->span, .keywords = call->keywords});
-    if (second->kind >= VALUE_FUNCTION && *row->detail)
+    if (second->kind >= VALUE_FUNCTION && has_detail(row, "map"))
       return each_item(interp, row, call);
-    return heap_cell(heap, listed(interp, first, call->span));
+    // A number is room for so many items.
+    return heap_cell(heap, as_list(interp, first->is_number ? heap_none() : first,
+                                   has_detail(row, "wraps"), call->span));
   case LIBRARY_EFFECT_WRAP:
     return heap_cell(heap, as_list(interp, first, true, call->span));
   case LIBRARY_EFFECT_UNWRAP:
@@ -394,7 +458,8 @@ const Value *collection_effects(Interp *interp, const LibraryRow *row, const Cal
     return heap_cell(heap, second->kind == VALUE_NONE ? heap_list(heap, (Values){0})
                                                       : heap_many(heap, second));
   case LIBRARY_EFFECT_DICT:
-    return update(interp, heap_object(heap, (Object){.is_map = has_detail(row, "map")}), call, 0);
+    return update(interp, heap_object(heap, (Object){.is_map = has_detail(row, "map")}), call, 0,
+                  false);
   case LIBRARY_EFFECT_DEFAULT_DICT: {
     const Value *record = heap_object(heap, (Object){.adds_keys = true});
     if (first->kind >= VALUE_FUNCTION)
@@ -407,7 +472,7 @@ const Value *collection_effects(Interp *interp, const LibraryRow *row, const Cal
     return first ? interp_call(interp, first, &(Call){.span = call->span})
                  : call_argument(interp, call, 0, "default");
   case LIBRARY_EFFECT_UPDATE:
-    return update(interp, first, call, 1);
+    return update(interp, first, call, 1, has_detail(row, "keeps"));
   case LIBRARY_EFFECT_COPY:
     return copied(interp, first, call->span);
   case LIBRARY_EFFECT_ELEMENT:

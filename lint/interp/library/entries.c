@@ -63,9 +63,12 @@ static const Value *all_parameters(Interp *interp, const Function *function, Spa
   for (size_t i = 0; function->closed && i < function->closed->object->members.entries.count; i++) {
     MapEntry type = function->closed->object->members.entries.items[i];
     Word key = {.prefix = type.key};
-    object_put(heap, all->object, key,
-               library_confined(interp, ((const Slot *)type.value)->last,
-                                library_member(interp, all->object, key, span)));
+    const Value *last = ((const Slot *)type.value)->last;
+    if (library_is_handle(last, "<all>"))
+      object_put(heap, all->object, key, all);
+    else
+      object_put(heap, all->object, key,
+                 library_confined(interp, last, library_member(interp, all->object, key, span)));
   }
   return all;
 }
@@ -129,9 +132,12 @@ const Value *library_unseen_argument(Interp *interp, const Function *function,
   else if (schema && schema->last && schema->last->kind == VALUE_OBJECT)
     library_close_fields(interp, all->object, schema->last->object, span);
   // In JavaScript a tool gets all its parameters as one object, and so does a command its options.
-  bool is_all = takes_object ? function->entry == ENTRY_MODEL || function->entry == ENTRY_OPTIONS ||
-                                   str_in(name->text, "options opts opt o flags argv")
-                             : class && class->fields.count;
+  bool is_all = takes_object
+                    ? function->entry == ENTRY_MODEL || function->entry == ENTRY_OPTIONS ||
+                          str_in(name->text, "options opts opt o flags argv")
+                    : (class && class->fields.count) ||
+                          (function->closed &&
+                           object_has(&interp->heap, function->closed->object, STR("<all>")));
   if (takes_object && name->kind == NODE_SPREAD)
     return heap_many(&interp->heap, all);
   if (name->kind != NODE_NAME || is_all)
@@ -140,6 +146,8 @@ const Value *library_unseen_argument(Interp *interp, const Function *function,
       interp, parameter,
       class ? library_member(interp, all->object, (Word){.prefix = name->text}, span)
             : member_read(interp, all, name->text, span));
+  if (function->entry == ENTRY_MODEL && !parameter->text.len)
+    value = library_confined(interp, library_named_type(interp, parameter->annotation), value);
   // A check of each item then holds for the list.
   bool is_list = function->entry != ENTRY_UNTYPED &&
                  (str_starts_with(type, "list[") || str_starts_with(type, "List["));
@@ -182,6 +190,32 @@ static void equip_agent(Interp *interp, const Call *call) {
   }
 }
 
+// The table of a tool that gets all its parameters as one argument, with those types that the row
+// lists as checked.
+static const Value *checked_types(Interp *interp, const LibraryRow *row, const Value *schema) {
+  Heap *heap = &interp->heap;
+  const Value *types = heap_object(heap, (Object){0});
+  const Value *closed = library_handle(interp, "<closed>", NULL);
+  for (size_t i = 0;
+       schema && schema->kind == VALUE_OBJECT && i < schema->object->members.entries.count; i++) {
+    MapEntry member = schema->object->members.entries.items[i];
+    const Value *type = ((const Slot *)member.value)->last;
+    if (type && type->kind == VALUE_LIBRARY && str_in(type->name, row->detail)) {
+      object_put(heap, types->object, (Word){.prefix = member.key}, closed);
+      object_put(heap, types->object, (Word){.prefix = STR("<all>")}, closed);
+    }
+  }
+  return types;
+}
+
+// commander calls an action with the command as `this`.
+static void give_command(Interp *interp, Function *action) {
+  action->enclosing = frame_new(interp, action->enclosing);
+  slot_settle(object_slot(&interp->heap, action->enclosing->variables, STR("this"), true),
+              library_handle(interp, "<commander>", heap_none()));
+  frame_capture(action->enclosing);
+}
+
 const Value *entry_effects(Interp *interp, const LibraryRow *row, const Call *call) {
   if (has_detail(row, "tools")) {
     equip_agent(interp, call);
@@ -195,16 +229,32 @@ const Value *entry_effects(Interp *interp, const LibraryRow *row, const Call *ca
                              : has_detail(row, "<yargs>")                    ? ENTRY_OPTIONS
                                                                              : ENTRY_COMMAND_LINE};
   const char *name = strchr(row->name, ':') + 1;
+  if (has_detail(row, "typed"))
+    return library_handle(
+        interp, "<tool>",
+        checked_types(interp, row, call_argument(interp, call, 2, "input_schema")));
+  const Value *last = call->arguments.count ? VEC_LAST(call->arguments) : heap_none();
+  bool is_action = has_detail(row, "this") && last->kind == VALUE_FUNCTION &&
+                   !last->function->entry && !(last->function->definition->flags & NODE_STATIC);
   // What `@group.command()` is a method of is no command itself.
   size_t first = name[0] == '.';
   for (size_t i = first; i < call->arguments.count; i++)
     library_add_closed(interp, call->arguments.items[i], &marks, 0);
+  // Mastra has had the parameters under `context`.
+  const Value *schema =
+      has_detail(row, "context") ? call_option(interp, call, "inputSchema") : NULL;
+  if (marks.closed && schema && schema->kind == VALUE_OBJECT &&
+      !member_find(interp, schema, STR("context")))
+    object_put(&interp->heap, marks.closed->object, (Word){.prefix = STR("context")},
+               library_handle(interp, "<all>", NULL));
   bool found = false;
   const Value *builder = has_detail(row, "<yargs>") ? build_command(interp, call) : NULL;
   for (size_t i = first; i < call->arguments.count; i++)
     found = mark_entries(interp, call->arguments.items[i], &marks, 0) || found;
   if (builder)
     builder->function->entry = ENTRY_NONE;
+  if (is_action)
+    give_command(interp, last->function);
   VEC_EACH (const Keyword, keyword, call->keywords)
     if (str_in(keyword->name, "fn func function coroutine"))
       found = mark_entries(interp, keyword->value, &marks, 0) || found;

@@ -332,7 +332,7 @@ const Value *input_effects(Interp *interp, const LibraryRow *row, const Call *ca
     return heap_opaque();
   case LIBRARY_EFFECT_WRITE_LINES:
     write_lines(interp, first, call_at(interp, call, 1), call->span);
-    return heap_none();
+    return has_detail(row, "passes") ? call_at(interp, call, 1) : heap_none();
   case LIBRARY_EFFECT_FEED:
     file = call_argument(interp, call, 1, "input");
     file = file ? library_feed(interp, first, file, call->span) : NULL;

@@ -237,6 +237,13 @@ static const Value *with_receiver(Interp *interp, const LibraryRow *row, const C
 }
 
 static const Value *schedule(Interp *interp, const LibraryRow *row, const Call *call) {
+  // A hook gets the object that it is added to, once all has been declared to that.
+  if (row->detail[0] == '<') {
+    Call hook = {.span = call->span, .missing = library_handle(interp, row->detail, heap_none())};
+    VEC_PUSH(interp->heap.scratch, interp->later,
+             (struct LaterCall){VEC_LAST(call->arguments), hook});
+    return hook.missing;
+  }
   Call later = *call;
   if (has_detail(row, "delay") && call->arguments.count > 1) {
     Call rest = arguments_from(call, 2);
@@ -325,6 +332,26 @@ static const Value *described(Interp *interp, const Value *descriptor, Span span
                 : member_read(interp, descriptor, STR("value"), span);
 }
 
+// A generic function is made from a list of those that it may call. One that is registered for
+// numbers takes no text.
+static const Value *dispatch(Interp *interp, const LibraryRow *row, const Call *call) {
+  Heap *heap = &interp->heap;
+  const Value *first = call_at(interp, call, 0);
+  if (has_detail(row, "new"))
+    return library_handle(interp, "<generic>", heap_cell(heap, heap_pair(heap, first, NULL)));
+  Call rest = arguments_from(call, 1);
+  if (!has_detail(row, "register"))
+    return interp_call(interp, heap_element(heap, first), &rest);
+  const Value *function = VEC_LAST(call->arguments);
+  if (function->kind != VALUE_FUNCTION)
+    return partial_of(interp, library_value(interp, call->name, first, call->span), rest);
+  const Node *parameter = function->function->definition->parameters;
+  if (rest.arguments.count > 1 ? !library_is_closed(interp, call_at(interp, call, 1))
+                               : !parameter || !library_closed_value(interp, parameter->annotation))
+    list_change(interp, first, list_extended, heap_pair(heap, function, NULL));
+  return function;
+}
+
 static const Value *general_effects(Interp *interp, const LibraryRow *row, const Call *call) {
   Heap *heap = &interp->heap;
   const Value *first = call_at(interp, call, 0);
@@ -359,7 +386,7 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
   case LIBRARY_EFFECT_ALIAS:
     return library_value(interp, str_from(row->detail), NULL, call->span);
   case LIBRARY_EFFECT_HANDLE:
-    return library_handle(interp, row->detail, first);
+    return library_handle(interp, strchr(row->detail, '<'), first);
   case LIBRARY_EFFECT_FAIL:
     endings_fail(interp);
     return heap_none();
@@ -371,7 +398,11 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
     return partial_of(interp, first, arguments_from(call, 1));
   case LIBRARY_EFFECT_INVOKE:
     return with_receiver(interp, row, call);
+  case LIBRARY_EFFECT_DISPATCH:
+    return dispatch(interp, row, call);
   case LIBRARY_EFFECT_FORWARD:
+    if (library_is_match(first)) // where it starts
+      return heap_opaque();
     first = member_find(interp, first, str_from(row->detail));
     return first && first->kind == VALUE_FUNCTION
                ? interp_call(interp, first, &(Call){.span = call->span})
@@ -475,7 +506,8 @@ const Value *library_attribute(Interp *interp, const Value *value, Str name, Spa
     return str_is(name, "default") && str_at(value->name, 0) != '<'
                ? value
                : library_value(interp, dotted(interp, value->name, name), value->receiver, span);
-  if (row && value->check && has_detail(row, "trusted"))
+  if (row && ((value->check && has_detail(row, "trusted")) ||
+              (has_detail(row, "named") && !library_is_match(value))))
     return NULL;
   // A member of parsed JSON may have any name.
   if (row && has_detail(row, "common") && word_trust(value->text) > TRUST_UNKNOWN &&

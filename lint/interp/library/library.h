@@ -40,12 +40,18 @@ const Value *library_group(Interp *interp, const Value *found, Word number);
 // A match's groups, one by one. `fallback` may be null.
 const Value *library_groups(Interp *interp, const Value *found, const Value *fallback, Span span);
 bool library_is_match(const Value *value);
+// `joined` is `a` or `b`. If both are matches, so is the result.
+const Value *library_either_match(Heap *heap, const Value *joined, const Value *a, const Value *b);
 // The dangers left in a text that matches the pattern, which may be compiled.
 unsigned library_matched(Interp *interp, const Value *pattern);
 // Whether it is `\r?\n`, as a pattern or as its characters.
 bool library_is_line_end(const Value *pattern);
 // The dangers left in the parts of a text that is split at the pattern.
 unsigned library_left_by_split(const Value *compiled);
+
+// collections.c
+// A new list, without the items that may equal `removed`.
+const Value *library_without(Interp *interp, const Value *list, const Value *removed);
 
 // json.c
 const Value *library_json(Interp *interp, const Value *value, Span span);
@@ -78,6 +84,8 @@ const Value *library_confined(Interp *interp, const Value *type, const Value *va
 void library_add_closed(Interp *interp, const Value *schema, Function *marks, unsigned depth);
 // The script's own class of this name, or null.
 const Object *library_class_named(Interp *interp, Str name);
+// What the annotation names, whether or not it also allows null; or none. It may be null.
+const Value *library_named_type(Interp *interp, const Node *annotation);
 // What has the type, if that is closed, or is the script's own enumeration or name for such a type.
 // Otherwise null. `annotation` may be null.
 const Value *library_closed_value(Interp *interp, const Node *annotation);

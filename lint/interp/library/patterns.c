@@ -153,11 +153,13 @@ static const Value *match(Interp *interp, const LibraryRow *row, const Call *cal
   if (has_detail(row, "glob") && word_is_known(second->text))
     second = heap_text(heap,
                        (Word){.prefix = pattern_glob_to_regex(interp->arena, second->text.prefix)});
+  bool has_options = call->arguments.count > 2 && !replaces;
+  bool is_multiline = has_options && str_contains(span_text(VEC_LAST(call->places)), "ultiline");
   const Value *compiled =
       library_is_handle(second, "<regex>") && text_first ? second->receiver
       : text_first
-          ? heap_pair(heap, under_flags(interp, second, NULL),
-                      call->arguments.count > 2 && !replaces ? heap_opaque() : heap_empty())
+          ? heap_pair(heap, is_multiline ? heap_opaque() : under_flags(interp, second, NULL),
+                      has_options ? heap_opaque() : heap_empty())
           : compile(interp, call, replaces ? 4 : 2);
   PatternFacts facts = read_regex(interp, compiled,
                                   (RegexStyle){.anchored_start = has_detail(row, "start"),
@@ -180,45 +182,86 @@ static const Value *match(Interp *interp, const LibraryRow *row, const Call *cal
   Value found = *heap_text(heap, value_confine(interp->arena, part, left));
   if (has_detail(row, "all") || has_detail(row, "split"))
     return heap_cell(heap, heap_many(heap, heap_add(heap, found)));
+  // With `g` or `y`, a pattern that is used again goes on from its last match.
+  if (!text_first && has_flag(compiled, "gy") &&
+      !span_is_inside(text_for_groups(compiled).span, call->span))
+    facts.unmatched = MAY_ANYTHING;
+  Outcome outcome = outcome_of_search(heap, subject, facts.matched, facts.unmatched);
+  if (has_detail(row, "truth"))
+    return heap_truth(heap, outcome);
   if (has_detail(row, "asserts"))
     checks_confine(heap, subject->check, facts.matched | MAY_NAME_NOTHING);
   // With JavaScript's `g`, `match` gives whole matches and no groups.
   if (!text_first || has_detail(row, "each") || !has_flag(compiled, "g"))
-    found.receiver = heap_pair(heap, compiled, heap_confine(heap, subject, facts.matched));
+    found.receiver = heap_pair(heap, heap_confine(heap, subject, facts.matched), compiled);
   if (has_detail(row, "each"))
     return heap_cell(heap, heap_many(heap, heap_add(heap, found)));
+  // .NET's match is always true, and its member `Success` tells.
+  if (has_detail(row, "object"))
+    found.receiver = heap_with_outcome(heap, found.receiver, outcome);
   return heap_with_outcome(heap, heap_add(heap, found),
-                           outcome_new(heap, subject, facts.matched, facts.unmatched));
+                           has_detail(row, "object") ? (Outcome){0} : outcome);
 }
 
-// A match is its text, made from a pair of the compiled pattern and the text that was searched.
+// A match is its text, made from a list of the text that was searched and each compiled pattern
+// that may have found it.
 bool library_is_match(const Value *value) {
   return value->kind == VALUE_TEXT && value->receiver && value->receiver->kind == VALUE_LIST;
+}
+
+const Value *library_either_match(Heap *heap, const Value *joined, const Value *a, const Value *b) {
+  enum { MOST_PATTERNS = 8 };
+  if (!library_is_match(a) || !library_is_match(b) ||
+      a->receiver->items.count + b->receiver->items.count - 2 > MOST_PATTERNS)
+    return joined;
+  const Value *searched = heap_join(heap, a->receiver->items.items[0], b->receiver->items.items[0]);
+  Value either = *joined;
+  either.receiver = heap_concat(
+      heap, heap_pair(heap, searched, NULL),
+      heap_concat(heap, heap_skip(heap, a->receiver, 1), heap_skip(heap, b->receiver, 1)));
+  return heap_add(heap, either);
+}
+
+static unsigned group_of(Interp *interp, const Value *found, Str group) {
+  unsigned allowed = 0;
+  for (size_t i = 1; i < found->receiver->items.count; i++)
+    allowed |= read_group(interp, found->receiver->items.items[i], group);
+  return allowed;
 }
 
 const Value *library_group(Interp *interp, const Value *found, Word number) {
   if (!library_is_match(found) || number.open)
     return found;
-  const Value *const *made_from = found->receiver->items.items;
+  if (found->receiver->outcome && word_is(number, "success"))
+    return heap_truth(&interp->heap, *found->receiver->outcome);
   if (word_is(number, "value") && interp_has_trait(interp, TRAIT_IGNORES_CASE))
     number.prefix = STR("0");
-  unsigned allowed = read_group(interp, made_from[0], number.prefix);
+  unsigned allowed = group_of(interp, found, word_is(number, "-1") ? STR("*") : number.prefix);
   if (allowed == MAY_ANYTHING && str_in(number.prefix, "input string"))
-    return checks_apply(&interp->heap, made_from[1]);
+    return checks_apply(&interp->heap, found->receiver->items.items[0]);
   Word group = value_confine(interp->arena, found->text, allowed);
   return checks_share(&interp->heap, heap_text(&interp->heap, group), found, number.prefix);
+}
+
+// The match without what lies between its groups.
+static const Value *all_groups(Interp *interp, const Value *found) {
+  return library_is_match(found)
+             ? heap_confine(&interp->heap, found, group_of(interp, found, STR("*")))
+             : found;
 }
 
 const Value *library_groups(Interp *interp, const Value *found, const Value *fallback, Span span) {
   enum { MOST_GROUPS = 16 };
   Heap *heap = &interp->heap;
-  Word pattern = library_is_match(found) ? text_for_groups(found->receiver->items.items[0])
-                                         : heap_opaque()->text;
+  Word pattern = library_is_match(found) && found->receiver->items.count == 2
+                     ? text_for_groups(found->receiver->items.items[1])
+                     : heap_opaque()->text;
   unsigned count = word_is_known(pattern)
                        ? pattern_group_count(pattern.prefix, (RegexStyle){.perl_syntax = true})
                        : 0;
   if (!count || count > MOST_GROUPS)
-    return heap_many(heap, heap_join(heap, heap_part(heap, found, span), fallback));
+    return heap_many(heap,
+                     heap_join(heap, heap_part(heap, all_groups(interp, found), span), fallback));
   Values groups = {0};
   for (unsigned i = 1; i <= count; i++) {
     Word number = {.prefix = str_from(arena_format(interp->arena, "%u", i))};
@@ -227,15 +270,6 @@ const Value *library_groups(Interp *interp, const Value *found, const Value *fal
     VEC_PUSH(interp->arena, groups, heap_join(heap, group, fallback));
   }
   return heap_list(heap, groups);
-}
-
-// The same as a table, which is the match without what lies between its groups.
-static const Value *named_groups(Interp *interp, const Call *call) {
-  const Value *found = call_at(interp, call, 0);
-  return library_is_match(found) && call->arguments.count + call->keywords.count == 1
-             ? heap_confine(&interp->heap, found,
-                            read_group(interp, found->receiver->items.items[0], STR("*")))
-             : NULL;
 }
 
 unsigned library_matched(Interp *interp, const Value *pattern) {
@@ -345,7 +379,11 @@ const Value *pattern_effects(Interp *interp, const LibraryRow *row, const Call *
     if (has_detail(row, "groups"))
       return library_groups(interp, call_at(interp, call, 0),
                             call_argument(interp, call, 1, "default"), call->span);
-    return has_detail(row, "named") ? named_groups(interp, call) : match(interp, row, call);
+    if (has_detail(row, "named"))
+      return call->arguments.count + call->keywords.count == 1
+                 ? all_groups(interp, call_at(interp, call, 0))
+                 : NULL;
+    return match(interp, row, call);
   case LIBRARY_EFFECT_REPLACE:
     return noting_removal(
         interp, replace(interp, row, heap_text_of(&interp->heap, call_at(interp, call, 0)), call),

@@ -8,7 +8,10 @@ static const Value *to_number(Interp *interp, const LibraryRow *row, const Value
   Heap *heap = &interp->heap;
   Value number = *heap_opaque();
   number.is_number = true;
-  if (has_detail(row, "raises") && word_trust(format->text) <= TRUST_UNKNOWN)
+  bool goes_on = interp->dialect->survives_errors && interp->dialect->survives_errors(interp);
+  if (goes_on && has_detail(row, "keeps") && text->check)
+    return text;
+  if (has_detail(row, "raises") && !goes_on && word_trust(format->text) <= TRUST_UNKNOWN)
     checks_confine(heap, text->check, 0);
   return heap_with_outcome(
       heap, heap_add(heap, number),
@@ -31,11 +34,13 @@ static Outcome starts_with(Interp *interp, const Value *text, const Value *prefi
   unsigned matched = 0;
   unsigned unmatched = MAY_ANYTHING;
   VEC_EACH (const Word, choice, choices) {
+    if (word_is(text->text, "--") && word_is(*choice, "--"))
+      return outcome_certain(true);
     PatternFacts facts = pattern_read_literal(interp->arena, choice->prefix, true);
     matched |= facts.matched;
     unmatched &= word_is_known(*choice) ? facts.unmatched : MAY_ANYTHING;
   }
-  return outcome_new(&interp->heap, text, matched, unmatched);
+  return outcome_of_search(&interp->heap, text, matched, unmatched);
 }
 
 static bool are_closed_types(Interp *interp, const Value *types) {

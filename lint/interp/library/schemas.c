@@ -3,7 +3,7 @@
 
 static bool confines(const Value *type) {
   return library_is_handle(type, "<closed>") || library_is_handle(type, "<pattern>") ||
-         library_is_handle(type, "<array>");
+         library_is_handle(type, "<array>") || library_is_handle(type, "<transform>");
 }
 
 bool library_is_closed(Interp *interp, const Value *type) {
@@ -26,6 +26,17 @@ const Value *library_one_of(Interp *interp, const Value *choices) {
   return any;
 }
 
+// `steps` is a pair of a type, and the function that its values are then given to.
+static const Value *transformed(Interp *interp, const Value *steps, const Value *value) {
+  if (!interp_has_time(interp) || !lint_descend(interp->lint, steps->text.span))
+    return heap_part(&interp->heap, value, value->text.span);
+  value = interp_call_with(interp, steps->items.items[1],
+                           library_confined(interp, steps->items.items[0], value), NULL,
+                           steps->text.span);
+  lint_ascend(interp->lint);
+  return value;
+}
+
 const Value *library_confined(Interp *interp, const Value *type, const Value *value) {
   if (!type || !confines(type))
     return value;
@@ -33,6 +44,8 @@ const Value *library_confined(Interp *interp, const Value *type, const Value *va
     return library_one_of(interp, type);
   if (library_is_handle(type, "<pattern>"))
     return heap_confine(&interp->heap, value, type->receiver->allowed);
+  if (library_is_handle(type, "<transform>"))
+    return transformed(interp, type->receiver, value);
   // A check of each item then holds for the list.
   const Value *item = library_is_handle(type->receiver, "<array>")
                           ? value
@@ -49,8 +62,8 @@ void library_add_closed(Interp *interp, const Value *schema, Function *marks, un
       marks->closed = marks->closed ? marks->closed : heap_object(&interp->heap, (Object){0});
       object_put(&interp->heap, marks->closed->object, (Word){.prefix = member->key}, type);
     }
-    // What a tool returns is not what it is given.
-    if (!str_is(member->key, "outputSchema"))
+    // What a tool returns, or is resumed with, is not what it is given.
+    if (!str_in(member->key, "outputSchema suspendSchema resumeSchema"))
       library_add_closed(interp, type, marks, depth + 1);
   }
 }
@@ -64,16 +77,25 @@ static const Value *as_result(Interp *interp, const LibraryRow *row, const Value
   return result;
 }
 
+// The handle whose method is called, which gets only what that was made from.
+static const Value *own_type(Interp *interp, const Call *call) {
+  Str kind = str_slice(call->name, 0, str_find_char(call->name, '.'));
+  return library_handle(interp, str_terminated(interp->arena, kind), call_at(interp, call, 0));
+}
+
+static const Value *with_transform(Interp *interp, const Call *call) {
+  Value steps = *heap_pair(&interp->heap, own_type(interp, call), call_at(interp, call, 1));
+  steps.text.span = call->span;
+  return library_handle(interp, "<transform>", heap_add(&interp->heap, steps));
+}
+
 // Null if the first argument is no schema.
 static const Value *validated(Interp *interp, const LibraryRow *row, const Call *call) {
   Heap *heap = &interp->heap;
   const Value *schema = call_at(interp, call, 0);
-  // A method of a handle gets what that was made from.
-  if (str_at(call->name, 0) == '<') {
-    Str kind = str_slice(call->name, 0, str_find_char(call->name, '.'));
-    const Value *type = library_handle(interp, str_terminated(interp->arena, kind), schema);
-    return as_result(interp, row, library_confined(interp, type, call_at(interp, call, 1)));
-  }
+  if (str_at(call->name, 0) == '<')
+    return as_result(interp, row,
+                     library_confined(interp, own_type(interp, call), call_at(interp, call, 1)));
   if (schema->kind == VALUE_OBJECT && schema->object->is_class && has_detail(row, "class") &&
       call->arguments.count > 1) {
     const Value *data = library_decoded(interp, call_at(interp, call, 1), call->span);
@@ -89,6 +111,8 @@ static const Value *validated(Interp *interp, const LibraryRow *row, const Call 
   if (schema->kind != VALUE_OBJECT || schema->object->is_scope || schema->object->bases.count)
     return NULL;
   const Value *data = heap_object(heap, (Object){0});
+  if (object_has(heap, schema->object, STR("*")))
+    object_merge(heap, data->object, call_at(interp, call, 1));
   VEC_EACH (const MapEntry, member, schema->object->members.entries)
     object_put(
         heap, data->object, (Word){.prefix = member->key},
@@ -110,6 +134,8 @@ static const Value *reshaped(Interp *interp, const LibraryRow *row, const Call *
   const Value *both = heap_object(&interp->heap, (Object){0});
   object_merge(&interp->heap, both->object, schema);
   object_merge(&interp->heap, both->object, more);
+  if (has_detail(row, "open"))
+    object_put(&interp->heap, both->object, (Word){.prefix = STR("*")}, heap_opaque());
   return both;
 }
 
@@ -129,11 +155,23 @@ static void add_choices(Interp *interp, const Node *nodes, Values *choices) {
       add_choices(interp, node->kind == NODE_INDEX ? node->index : node->children, choices);
 }
 
+const Value *library_named_type(Interp *interp, const Node *annotation) {
+  Str type = annotation ? annotation->text : STR("");
+  if (str_ends_with(type, "]") && str_consume(&type, "Optional["))
+    type.len--;
+  else if (str_ends_with(type, " | None"))
+    type.len -= strlen(" | None");
+  if (str_starts_with(type, "pydantic."))
+    return library_value(interp, type, NULL, (Span){0});
+  const Slot *alias = type.len ? variable_find(interp, type) : NULL;
+  return alias && alias->last ? alias->last : heap_none();
+}
+
 const Value *library_closed_value(Interp *interp, const Node *annotation) {
   Str type = annotation ? annotation->text : STR("");
-  const Slot *alias = type.len ? variable_find(interp, type) : NULL;
-  if (alias && alias->last && library_is_handle(alias->last, "<closed>"))
-    return library_one_of(interp, alias->last);
+  const Value *named = library_named_type(interp, annotation);
+  if (library_is_handle(named, "<closed>"))
+    return library_one_of(interp, named);
   const Object *class = library_class_named(interp, type);
   if (!library_is_closed_type(interp, type) && !(class && library_is_derived(class, "enum.")))
     return NULL;
@@ -173,14 +211,14 @@ void library_declare_field(Interp *interp, const Node *assignment) {
       bases.count && bases.items[0]->kind == VALUE_OBJECT ? bases.items[0]->object->closed : NULL;
   if (inherited && map_get(&inherited->members, field))
     drop_constraints(interp, field);
-  if (closed)
-    add_constraint(interp, field, closed);
-  else if (assignment->text.len && library_is_derived(interp->frame->class, "pydantic."))
-    add_constraint(
-        interp, field,
-        pattern_type(
-            interp,
-            library_matched(interp, heap_text(&interp->heap, (Word){.prefix = assignment->text}))));
+  const Value *type =
+      assignment->text.len
+          ? pattern_type(interp,
+                         library_matched(
+                             interp, heap_text(&interp->heap, (Word){.prefix = assignment->text})))
+          : library_named_type(interp, assignment->annotation);
+  if (closed || (confines(type) && library_is_derived(interp->frame->class, "pydantic.")))
+    add_constraint(interp, field, closed ? closed : type);
 }
 
 // Null for a field that has no value.
@@ -311,7 +349,8 @@ const Value *schema_effects(Interp *interp, const LibraryRow *row, const Call *c
   case LIBRARY_EFFECT_VALIDATE:
     return validated(interp, row, call);
   case LIBRARY_EFFECT_RESHAPE:
-    return reshaped(interp, row, call);
+    return has_detail(row, "transforms") ? with_transform(interp, call)
+                                         : reshaped(interp, row, call);
   case LIBRARY_EFFECT_VALIDATOR:
     return add_validator(interp, call);
   case LIBRARY_EFFECT_UNION:

@@ -171,6 +171,15 @@ const Value *library_decoded(Interp *interp, const Value *text, Span span) {
              : text;
 }
 
+static const Value *chosen_groups(Interp *interp, const Call *call) {
+  Values groups = {0};
+  for (size_t i = 1; i < call->arguments.count; i++)
+    VEC_PUSH(
+        interp->heap.scratch, groups,
+        index_read(interp, call_at(interp, call, 0), call_text(interp, call, i, NULL), call->span));
+  return heap_list(&interp->heap, groups);
+}
+
 // JSON is the same without its byte-order mark.
 static bool removes_mark(Interp *interp, const LibraryRow *row, const Call *call) {
   const Value *pattern = call_at(interp, call, 1);
@@ -203,7 +212,7 @@ const Value *text_effects(Interp *interp, const LibraryRow *row, const Call *cal
     if (has_detail(row, "joins") && heap_is_list(first) && call->arguments.count == 1)
       return join_items(interp, first, STR(""), false, call->span);
     if (has_detail(row, "group") && call->arguments.count > 2)
-      return heap_many(heap, heap_part(heap, first, call->span));
+      return chosen_groups(interp, call);
     if (has_detail(row, "group"))
       first = library_group(interp, first,
                             call->arguments.count == 2 ? call_at(interp, call, 1)->text

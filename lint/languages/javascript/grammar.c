@@ -227,7 +227,23 @@ static Node *without_helper(Lowering *lowering, Node *call) {
   return lowering_node(lowering, NODE_CALL, call, last, NULL);
 }
 
+// `Array.prototype.push.apply(a, b)` is `a.push(...b)`.
+static void call_as_method(Lowering *lowering, Node *call) {
+  Node *method = node_is(call->callee, NODE_MEMBER) ? call->callee->object : NULL;
+  const Node *owner = node_is(method, NODE_MEMBER) ? method->object : NULL;
+  if (!owner || !str_in(call->callee->text, "call apply") || !call->arguments ||
+      call->arguments->kind == NODE_SPREAD ||
+      !str_in(str_slice(lowering->text, owner->start, owner->end),
+              "[] Array.prototype Object.prototype String.prototype"))
+    return;
+  method->object = node_pop(&call->arguments);
+  if (str_is(call->callee->text, "apply") && call->arguments)
+    call->arguments = lowering_node(lowering, NODE_SPREAD, call->arguments, call->arguments, NULL);
+  call->callee = method;
+}
+
 FINISHER(finish_call) {
+  call_as_method(lowering, node);
   Node *callee = node->callee;
   if (node_is(callee, NODE_CALL) && node_is(callee->callee, NODE_NAME) &&
       str_is(callee->callee->text, "super"))
@@ -257,10 +273,25 @@ FINISHER(finish_unary) {
   return node;
 }
 
+// Setting `length` may cut a list, and setting `prototype` gives a function its methods.
+FINISHER(finish_assignment) {
+  Node *target = lowering_combined_assignment(lowering, node, original)->target;
+  Str name = node_is(target, NODE_MEMBER) && target->object && node->value ? target->text : STR("");
+  if (str_is(name, "prototype") && node->op == OP_NONE) {
+    target->next = node->value;
+    return lowering_call(lowering, node, "Object.assign", target);
+  }
+  if (!str_is(name, "length") || node->op > OP_OTHER)
+    return node;
+  target->object->next =
+      node->op ? lowering_node(lowering, NODE_OPAQUE, node, node->value, NULL) : node->value;
+  return lowering_call(lowering, node, "-set_length", target->object);
+}
+
 FINISHER(finish_update) {
   node->op = OP_OTHER;
   node->value = lowering_leaf(lowering, NODE_CONSTANT, node, STR("1"));
-  return node;
+  return finish_assignment(lowering, node, original);
 }
 
 FINISHER(finish_yield) {
@@ -393,7 +424,7 @@ static const Production productions[] = {
     {"super", NODE_NAME, .finish = finish_super},
     {"number true false property_identifier private_property_identifier", NODE_CONSTANT,
      .text = "."},
-    {"null undefined", .kind = NODE_NULL},
+    {"null undefined", NODE_NULL, .text = "."},
     {"string template_string", NODE_STRING, .finish = finish_string},
     {"string_fragment escape_sequence regex_pattern", .kind = NODE_TEXT},
     {"template_substitution", NODE_FORMAT, .nests = true},
@@ -416,9 +447,9 @@ static const Production productions[] = {
     {"sequence_expression", NODE_OTHER, .finish = finish_sequence},
     {"unary_expression", NODE_OPAQUE, .text = "operator", .finish = finish_unary},
     {"update_expression", NODE_ASSIGN, .lists = {"argument"}, .finish = finish_update},
-    {"assignment_expression", NODE_ASSIGN, .lists = {"left", "right"}},
+    {"assignment_expression", NODE_ASSIGN, .lists = {"left", "right"}, .finish = finish_assignment},
     {"augmented_assignment_expression", NODE_ASSIGN, .lists = {"left", "right"}, .text = "operator",
-     .finish = lowering_combined_assignment},
+     .finish = finish_assignment},
     {"variable_declarator", NODE_ASSIGN, .lists = {"name", "value"}},
     {"lexical_declaration", LOWER_SPLICE, NODE_DECLARES, .finish = finish_variables},
     {"variable_declaration", LOWER_SPLICE, NODE_DECLARES | NODE_HOISTED,

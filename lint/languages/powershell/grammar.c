@@ -283,6 +283,11 @@ FINISHER(finish_assignment) {
     node->value = call_with(lowering, "-number", node->value, NULL);
     node->target = node->target->arguments;
   }
+  // Where `$a = [int]$a` fails, the variable stays as it was.
+  Node *cast = node_is(node->value, NODE_CALL) ? node->value : NULL;
+  if (cast && str_is(cast->callee->text, "-number") && node_is(cast->arguments, NODE_NAME) &&
+      node_is(node->target, NODE_NAME) && str_equals(cast->arguments->text, node->target->text))
+    cast->callee->text = STR("-recast");
   node->text = str_trim(node->text);
   return lowering_combined_assignment(lowering, node, original);
 }
@@ -352,12 +357,36 @@ static Node *redirected(Lowering *lowering, Node *value, Node *redirect) {
              : value;
 }
 
+// A cmdlet's `-OutVariable a`, or `Tee-Object -Variable a`, also keeps its `output` there.
+static Node *kept_in_variable(Lowering *lowering, const Node *command, Node *output) {
+  Str cmdlet = node_is(command, NODE_COMMAND) && command->words ? command->words->text : STR("");
+  NODE_EACH (word, str_contains_any(cmdlet, "-%?") ? command->words : NULL) {
+    Str option = str_lower(lowering->arena, str_slice(word->text, 0, strlen("-outv")));
+    if (!node_is(word->next, NODE_STRING) ||
+        !(str_in(option, "-ov -outv") ||
+          (str_starts_with(option, "-va") && str_equals_nocase(cmdlet, STR("Tee-Object")))))
+      continue;
+    Str name = word->next->text;
+    name = char_in(str_at(name, 0), "'\"") ? str_slice(name, 1, name.len - 1) : name;
+    bool adds = str_consume(&name, "+");
+    Node *keep = lowering_node(
+        lowering, NODE_ASSIGN, output,
+        powershell_variable(lowering, word->next, str_concat(lowering->arena, STR("$"), name)),
+        output);
+    keep->op = adds ? OP_ADD : OP_NONE;
+    return lowering_node(lowering, NODE_CHAIN, output, keep, NULL);
+  }
+  return output;
+}
+
 FINISHER(finish_stages) {
   Node *value = node_pop(&node->children);
+  value = kept_in_variable(lowering, value, value);
   for (Node *stage; (stage = node_pop(&node->children));)
-    value = stage->kind == NODE_REDIRECT  ? redirected(lowering, value, stage)
-            : stage->kind == NODE_COMMAND ? piped(lowering, value, stage)
-                                          : value;
+    value = stage->kind == NODE_REDIRECT ? redirected(lowering, value, stage)
+            : stage->kind == NODE_COMMAND
+                ? kept_in_variable(lowering, stage, piped(lowering, value, stage))
+                : value;
   return value;
 }
 
@@ -450,6 +479,15 @@ FINISHER(finish_catch) {
   return node;
 }
 
+FINISHER(finish_trap) {
+  Str text = str_lower(lowering->arena, str_slice(lowering->text, node->start, node->end));
+  if (!str_has_word(text, STR("break")) && !str_has_word(text, STR("exit")) &&
+      !str_has_word(text, STR("throw")))
+    node->next = lowering_assignment(lowering, node, STR(POWERSHELL_TRAP),
+                                     lowering_leaf(lowering, NODE_CONSTANT, node, STR("true")));
+  return node;
+}
+
 FINISHER(finish_flow) {
   Str keyword = str_lower(lowering->arena, str_slice(str_trim(node->text), 0, 2));
   Node *value = node->children;
@@ -463,6 +501,10 @@ FINISHER(finish_flow) {
   // A handler gets a record around what was thrown, under members of its own.
   if (node->kind == NODE_THROW && value)
     node->children = lowering_node(lowering, NODE_OTHER, value, value, NULL);
+  if (node->kind == NODE_THROW)
+    return lowering_node(
+        lowering, NODE_BLOCK, node,
+        lowering_node(lowering, (NodeKind)POWERSHELL_THROW, node, node->children, NULL), NULL);
   if (node->kind != NODE_RETURN || !value)
     return node;
   node->children = NULL;
@@ -494,12 +536,15 @@ static void apply_attribute(Lowering *lowering, Node *parameter, const Node *att
   }
   if (str_is(name, "[switch]"))
     parameter->annotation = lowering_leaf(lowering, NODE_CONSTANT, parameter, STR("switch"));
-  else if (!parameter->annotation &&
-           (str_in(name, "validateset validaterange") || is_closed_type(name)))
-    parameter->annotation = lowering_leaf(lowering, NODE_CONSTANT, parameter, STR("int"));
+  else if (is_closed_type(name) ||
+           (!parameter->annotation && str_in(name, "validateset validaterange")))
+    parameter->annotation = lowering_leaf(lowering, NODE_CONSTANT, parameter,
+                                          is_closed_type(name) ? STR("int") : STR("set"));
   if (str_is(name, "validatescript") && only_tests_path(lowering, first))
     parameter->flags |= PARAMETER_MUST_EXIST;
-  if (str_is(name, "validatepattern") && node_is(first, NODE_STRING))
+  if (str_is(name, "validatepattern") && node_is(first, NODE_STRING) &&
+      !str_contains(str_slice(*(const Str *)lowering->data, first->end, attribute->end),
+                    "ultiline"))
     parameter->text = str_slice(first->text, 1, first->text.len - 1);
   NODE_EACH (argument, str_is(name, "parameter") ? first : NULL)
     parameter->flags |= str_starts_with(argument->text, "valuefrompipeline") ? NODE_BY_NAME
@@ -676,7 +721,7 @@ static const Production productions[] = {
     {"switch_clause_condition", NODE_CONSTANT, .text = ".", .finish = finish_pattern},
     {"try_statement", NODE_TRY, .lists = {"catch_clauses", "statement_block", "finally_clause"}},
     {"catch_clause", NODE_CASE, .lists = {NULL, "statement_block"}, .finish = finish_catch},
-    {"trap_statement", NODE_IF, .lists = {NULL, "statement_block"}},
+    {"trap_statement", NODE_IF, .lists = {NULL, "statement_block"}, .finish = finish_trap},
     {"flow_control_statement", NODE_RETURN, .text = ".", .finish = finish_flow},
     {"attribute", NODE_OTHER, .text = "attribute_name"},
     {"param_block", LOWER_SPLICE, .lists = {"parameter_list"}},

@@ -88,8 +88,12 @@ static const Value *bound_value(Interp *interp, const Binding *binding) {
   if (!library_sees_caller(interp))
     value = library_callers_value(interp, str_excerpt(interp->arena, span_text(span)), span);
   const Value *fallback = parameter->value ? interp_evaluate(interp, parameter->value) : NULL;
+  // A default is cast to the type, but is not held to a set.
   if (parameter->annotation)
-    return heap_opaque();
+    return str_is(parameter->annotation->text, "set") && !binding->value && fallback &&
+                   fallback->check
+               ? fallback
+               : heap_opaque();
   if (!value)
     return fallback ? fallback : heap_opaque();
   value = library_validated_parameter(interp, parameter, value);

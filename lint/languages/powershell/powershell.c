@@ -226,24 +226,57 @@ static Strs module_paths(Arena *arena, Str name) {
   return paths;
 }
 
-// GitHub sets the preference to `Stop` before a step's script.
-static bool errors_are_thrown(Interp *interp, const Call *call) {
+#define SILENT_ACTIONS "silentlycontinue ignore"
+
+// The least that an error may do, in lower case; empty if that is not known. GitHub sets the
+// preference to `Stop` before a step's script.
+static Str error_action(Interp *interp, const Call *call) {
   Slot *preference = variable_find(interp, STR("erroractionpreference"));
   const Value *action = preference ? slot_read(&interp->heap, preference) : NULL;
   VEC_EACH (const Keyword, keyword, call->keywords)
     action = str_is(keyword->name, "ea") || is_short_for(keyword->name, STR("erroraction"))
                  ? keyword->value
                  : action;
-  return action ? word_is_known(action->text) && str_equals_nocase(action->text.prefix, STR("stop"))
-                : interp->code->stops_on_error;
+  if (!action || library_is_handle(action, "erroractionpreference"))
+    return interp->code->stops_on_error ? STR("stop") : STR("continue");
+  // `[ActionPreference]::Stop`
+  if (action->kind != VALUE_TEXT)
+    return action->kind == VALUE_LIBRARY
+               ? str_skip(action->name, str_find_last_char(action->name, '.') + 1)
+               : STR("");
+  Str name = STR("stop");
+  Words choices = heap_alternatives(action);
+  VEC_EACH (const Word, choice, choices) {
+    Str each = word_is_known(*choice) ? str_lower(interp->arena, choice->prefix) : STR("");
+    name = str_is(each, "stop") || str_in(name, SILENT_ACTIONS) ? name : each;
+  }
+  return name;
 }
 
-// Split-Path gives the folder unless it is asked for another part.
-static bool asks_for_other_part(const Call *call) {
+static bool survives_errors(Interp *interp) {
+  return variable_find(interp, STR(POWERSHELL_TRAP)) ||
+         (!interp->raised && !str_is(error_action(interp, &(Call){0}), "stop"));
+}
+
+static void run_throw(Interp *interp, const Value *error) {
+  if (!variable_find(interp, STR(POWERSHELL_TRAP)) &&
+      (interp->raised || !str_in(error_action(interp, &(Call){0}), SILENT_ACTIONS)))
+    interp_throw(interp, error);
+}
+
+// Split-Path gives the folder unless it is asked for another part. Select-Object leaves each item
+// where it is, unless it skips some or works out properties.
+static bool does_more_than_its_row(Interp *interp, Str name, const Call *call) {
+  bool selects = str_in(name, "select-object select");
   VEC_EACH (const Keyword, keyword, call->keywords)
-    if (!str_in(keyword->name, "path literalpath parent resolve"))
+    if (selects ? str_is(keyword->name, "skip")
+                : str_is(name, "split-path") &&
+                      !str_in(keyword->name, "path literalpath parent resolve"))
       return true;
-  return false;
+  const Value *properties = selects ? call_argument(interp, call, 0, "property") : NULL;
+  return properties && heap_is_list(properties)
+             ? heap_element(&interp->heap, properties)->kind > VALUE_TEXT
+             : properties && properties->kind == VALUE_OBJECT;
 }
 
 // The member that `Select-Object -ExpandProperty` takes, if it is given nothing else.
@@ -271,6 +304,8 @@ static bool hands_block_to_pwsh(Interp *interp, const Node *node, Str program) {
 static const Value *run_command(Interp *interp, const Node *node) {
   if (node->kind == NODE_WORDS)
     powershell_bind_parameters(interp, node);
+  if (node->kind == POWERSHELL_THROW)
+    run_throw(interp, interp_evaluate(interp, node->children));
   if (node->kind != NODE_COMMAND || !node->words)
     return heap_none();
   const Value *input = node->assignments ? interp_evaluate(interp, node->assignments) : NULL;
@@ -328,9 +363,9 @@ static const Value *run_command(Interp *interp, const Node *node) {
                       word_skip(interp->arena, call_text(interp, &call, 0, "path"), 4), call.span);
   if (input && str_in(name, "select-object select") && expanded_member(interp->arena, &call).len)
     return member_read(interp, input, expanded_member(interp->arena, &call), call.span);
-  if (str_is(name, "write-error") && errors_are_thrown(interp, &call))
-    interp_throw(interp, call_derived(interp, &call));
-  if (row && *row->function && !(str_is(name, "split-path") && asks_for_other_part(&call)))
+  if (str_is(name, "write-error") && str_is(error_action(interp, &call), "stop"))
+    run_throw(interp, call_derived(interp, &call));
+  if (row && *row->function && !does_more_than_its_row(interp, name, &call))
     return call_cmdlet(interp, row, &call, input);
   if (input)
     VEC_PUSH(interp->arena, call.keywords,
@@ -348,13 +383,14 @@ static const Dialect dialect = {
     .scoping = SCOPING_DYNAMIC,
     .traits = TRAIT_YIELDS_RESULT | TRAIT_DOLLAR_NAMES | TRAIT_IGNORES_CASE |
               TRAIT_CHECKED_PARAMETERS | TRAIT_NULL_IS_NEUTRAL | TRAIT_NAMES_BIND_FIRST |
-              TRAIT_MEMBERS_OF_ITEMS,
+              TRAIT_MEMBERS_OF_ITEMS | TRAIT_FILTERS_LISTS,
     .constructor = POWERSHELL_CONSTRUCTOR,
     .receiver = "this",
     .sources = "param args input",
     .check_help = "check its syntax in PowerShell, or write it in a simpler form",
     .eval_help = "call the program with `&` and a list of arguments",
     .evaluate = run_command,
+    .survives_errors = survives_errors,
     .module_paths = module_paths,
 };
 

@@ -5,6 +5,10 @@
 
 const TSLanguage *tree_sitter_python(void);
 
+static Str written(const Lowering *lowering, const Node *node) {
+  return str_slice(lowering->text, node->start, node->end);
+}
+
 // A string that stands alone is documentation.
 FINISHER(finish_statement) {
   const Node *only = node->children;
@@ -107,9 +111,7 @@ static bool only_imports(const Node *block) {
 }
 
 FINISHER(finish_if) {
-  Str condition = node->condition
-                      ? str_slice(lowering->text, node->condition->start, node->condition->end)
-                      : STR("");
+  Str condition = node->condition ? written(lowering, node->condition) : STR("");
   node->flags = str_starts_with(condition, "__name__ == ") ? NODE_IF_MAIN : 0;
   // Only a type checker follows the imports there.
   if (str_in(condition, "TYPE_CHECKING typing.TYPE_CHECKING") && only_imports(node->body))
@@ -146,7 +148,7 @@ static void add_constraint(const Lowering *lowering, Node *parameter, Str name, 
   if (!str_is(name, "pattern") || value->kind != NODE_STRING || !text || text->kind != NODE_TEXT ||
       text->next)
     return;
-  Str pattern = str_slice(lowering->text, text->start, text->end);
+  Str pattern = written(lowering, text);
   if (text->quoting == QUOTING_SINGLE || !str_contains(pattern, "\\"))
     parameter->text = pattern;
 }
@@ -178,6 +180,14 @@ FINISHER(finish_assignment) {
     add_constraints(lowering, &field, node->annotation);
   add_constraints(lowering, &field, node->annotation ? node->value : NULL);
   node->text = field.text;
+  // So has a name for such a type.
+  if (node_is(node->value, NODE_INDEX) &&
+      str_starts_with(written(lowering, node->value), "Annotated[str,"))
+    add_constraints(lowering, &field, node->value->index);
+  if (field.text.len && !node->text.len) {
+    node->value->next = lowering_leaf(lowering, NODE_CONSTANT, node->value, field.text);
+    node->value = lowering_call(lowering, node->value, "-pattern", node->value);
+  }
   return node;
 }
 
@@ -220,6 +230,35 @@ FINISHER(finish_yield) {
   return node;
 }
 
+static Node *lambda_of(Lowering *lowering, const Node *loop, Node *body) {
+  Node *function = lowering_node(
+      lowering, NODE_FUNCTION, body,
+      lowering_node(lowering, NODE_PARAMETER, loop->target, loop->target, NULL), body);
+  function->flags = NODE_RETURNS;
+  return function;
+}
+
+// Whether the comprehension's parts can be a function's: `:=` sets a variable outside it.
+static bool is_plain_loop(const Lowering *lowering, const Node *comprehension) {
+  const Node *loop = comprehension->children;
+  return node_is(loop, NODE_FOR) && loop->target && loop->iterable && !loop->iterable->next &&
+         (!node_is(loop->body, NODE_IF) || loop->body->condition) &&
+         !str_contains(written(lowering, comprehension), ":=");
+}
+
+// `[x for x in xs if b]` is a filter. That matters where `b` looks for a dash, and may drop a `--`.
+static Node *as_filter(Lowering *lowering, Node *node) {
+  Node *loop = node->children;
+  const Node *test = is_plain_loop(lowering, node) ? loop->body : NULL;
+  if (!node_is(test, NODE_IF) || !node_is(test->body, NODE_YIELD) ||
+      !node_is(test->body->children, NODE_NAME) ||
+      !str_equals(test->body->children->text, loop->target->text) ||
+      !str_contains(written(lowering, test->condition), "-"))
+    return node;
+  loop->iterable->next = lambda_of(lowering, loop, test->condition);
+  return lowering_call(lowering, node, "-filter", loop->iterable);
+}
+
 FINISHER(finish_comprehension) {
   Node *item = node->body;
   if (node_is(item, NODE_PAIR) && item->key) {
@@ -232,6 +271,43 @@ FINISHER(finish_comprehension) {
     *inner = clause;
   *inner = lowering_node(lowering, NODE_YIELD, node, item, NULL);
   node->body = NULL;
+  return as_filter(lowering, node);
+}
+
+// `any(a for x in xs if b)` is `any(xs, lambda x: b and a)`, which tests each item by itself.
+static void test_each_item(Lowering *lowering, Node *call, Node *loop) {
+  Node *filter = node_is(loop->body, NODE_IF) ? loop->body : NULL;
+  const Node *last = filter ? filter->body : loop->body;
+  Node *test = node_is(last, NODE_YIELD) ? last->children : NULL;
+  if (!test)
+    return;
+  if (filter) {
+    bool is_any = str_is(call->callee->text, "any");
+    Node *first = is_any ? filter->condition
+                         : lowering_node(lowering, NODE_NOT, filter, filter->condition, NULL);
+    first->next = lowering_node(lowering, NODE_OPERAND, test, test, NULL);
+    first->next->op = is_any ? OP_AND : OP_OR;
+    test = lowering_node(lowering, NODE_CHAIN, test, first, NULL);
+  }
+  call->arguments = loop->iterable;
+  call->arguments->next = lambda_of(lowering, loop, test);
+}
+
+FINISHER(finish_call) {
+  Node *callee = node->callee;
+  Node *first = node->arguments;
+  if (node_is(callee, NODE_NAME) && str_in(callee->text, "any all") &&
+      node_is(first, NODE_COLLECT) && !first->next && !first->flags &&
+      is_plain_loop(lowering, first))
+    test_each_item(lowering, node, first->children);
+  // `a.insert(len(a), x)` is `a.append(x)`.
+  if (node_is(callee, NODE_MEMBER) && str_is(callee->text, "insert") && node_is(first, NODE_CALL) &&
+      node_is(first->callee, NODE_NAME) && str_is(first->callee->text, "len") && callee->object &&
+      first->arguments && first->arguments->kind != NODE_CALL &&
+      str_equals(written(lowering, callee->object), written(lowering, first->arguments))) {
+    callee->text = STR("append");
+    node->arguments = first->next;
+  }
   return node;
 }
 
@@ -347,7 +423,7 @@ static const Production productions[] = {
     {"attribute", NODE_MEMBER, .lists = {"object"}, .text = "attribute"},
     {"subscript", NODE_INDEX, .lists = {"value", "subscript"}, .finish = finish_subscript},
     {"slice", NODE_SLICE, .text = ".", .finish = finish_slice},
-    {"call", NODE_CALL, .lists = {"function", "arguments"}},
+    {"call", NODE_CALL, .lists = {"function", "arguments"}, .finish = finish_call},
     {"binary_operator boolean_operator comparison_operator", .kind = NODE_CHAIN},
     {"not_operator", .kind = NODE_NOT},
     {"unary_operator", NODE_OPAQUE, .text = ".", .finish = finish_sign},
