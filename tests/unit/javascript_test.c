@@ -712,6 +712,16 @@ TEST(borrowed_methods_and_merged_members) {
   assert_cases(JAVASCRIPT_X, cases);
 }
 
+TEST(many_options_may_be_parsed_many_times) {
+  Buffer text = {.arena = test_arena()};
+  buffer_add_text(&text,
+                  "const cp = require('child_process'), {program} = require('commander');\n");
+  for (int i = 0; i < 2000; i++)
+    buffer_add_text(&text, arena_format(test_arena(), "program.option('--a%d <a>').opts();\n", i));
+  buffer_add_text(&text, "cp.exec(program.opts().a7);\n");
+  assert_files(&(Example){"s/x.js", text.data}, 1, CODE("program.opts"));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_way_to_start_a_process),
@@ -751,6 +761,7 @@ int main(void) {
       cmocka_unit_test(null_undefined_and_false_differ),
       cmocka_unit_test(a_parser_hands_its_options_over_in_many_ways),
       cmocka_unit_test(borrowed_methods_and_merged_members),
+      cmocka_unit_test(many_options_may_be_parsed_many_times),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

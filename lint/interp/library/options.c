@@ -297,9 +297,15 @@ static const Value *parse_options(Interp *interp, const LibraryRow *row, const C
   const Value *defaults = library_recall(interp, "defaults", STR(""));
   if (defaults)
     object_merge(heap, parsed->object, defaults);
-  VEC_EACH (const MapEntry, option, interp->options.entries)
+  // Once time is short each is made when it is read, and one that no script names stands for all.
+  Map options = interp_has_time(interp) ? interp->options : (Map){0};
+  interp->steps += options.entries.count;
+  VEC_EACH (const MapEntry, option, options.entries)
     object_put(heap, parsed->object, (Word){.prefix = option->key},
                library_member(interp, parsed->object, (Word){.prefix = option->key}, call->span));
+  if (options.entries.count < interp->options.entries.count)
+    object_put(heap, parsed->object, (Word){.prefix = STR("*")},
+               library_option_value(interp, STR("*"), call->span));
   note_subcommands(interp, parsed, call->span);
   if (has_detail(row, "named"))
     return index_read(interp, parsed, call_text(interp, call, 1, NULL), call->span);
