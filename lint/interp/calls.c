@@ -198,7 +198,7 @@ static const Value *call_one(Interp *interp, const Value *callee, const Call *ca
 static bool is_entry(Interp *interp, const Value *table, Str method, const Value *member) {
   Object *object = table->kind == VALUE_OBJECT ? table->object : NULL;
   return object && object->others->value && !object->bases.count &&
-         (object->is_map || !interp_has_trait(interp, TRAIT_OPTION_RECORDS) ||
+         (object->is_map || !interp_has_trait(interp, TRAIT_KEYS_ARE_MEMBERS) ||
           !heap_may_be_function(member)) &&
          library_has_method(interp, method) && !object_has(&interp->heap, object, method);
 }

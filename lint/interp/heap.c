@@ -379,10 +379,29 @@ static const Value *join_or_recall(Heap *heap, const Value *a, const Value *b) {
   return either;
 }
 
+bool heap_is_match(const Value *value) {
+  return value->kind == VALUE_TEXT && value->receiver && value->receiver->kind == VALUE_LIST;
+}
+
+static const Value *either_match(Heap *heap, const Value *joined, const Value *a, const Value *b) {
+  enum { MOST_PATTERNS = 8 };
+  if (a->receiver == b->receiver && joined->receiver == a->receiver)
+    return joined;
+  if (!heap_is_match(a) || !heap_is_match(b) ||
+      a->receiver->items.count + b->receiver->items.count - 2 > MOST_PATTERNS)
+    return joined;
+  const Value *searched = heap_join(heap, a->receiver->items.items[0], b->receiver->items.items[0]);
+  Value either = *joined;
+  either.receiver = heap_concat(
+      heap, heap_pair(heap, searched, NULL),
+      heap_concat(heap, heap_skip(heap, a->receiver, 1), heap_skip(heap, b->receiver, 1)));
+  return heap_add(heap, either);
+}
+
 const Value *heap_join(Heap *heap, const Value *a, const Value *b) {
   if (!a || !b || a == b)
     return a ? a : b;
-  const Value *joined = join_or_recall(heap, a, b);
+  const Value *joined = either_match(heap, join_or_recall(heap, a, b), a, b);
   if (!a->outcome && !b->outcome)
     return joined;
   return heap_with_outcome(heap, joined,

@@ -95,6 +95,9 @@ static inline bool heap_is_json(const Value *value) {
 // What it can be: the items of a choice, or else itself. It points at `*value`.
 Values heap_choices(const Value **value);
 bool heap_may_be_function(const Value *value);
+// A match is its text, made from a list of the text that was searched and each compiled pattern
+// that may have found it.
+bool heap_is_match(const Value *value);
 
 // The alternatives of a text, or else itself.
 static inline Words heap_alternatives(const Value *text) {

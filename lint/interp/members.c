@@ -157,11 +157,16 @@ const Value *member_any(Interp *interp, const Value *object, Word name, Span spa
   return heap_join(&interp->heap, any, index_read(interp, object, name, span));
 }
 
+static bool parse_index(Word key, uint64_t *index, bool *from_end) {
+  Str number = key.prefix;
+  *from_end = str_consume(&number, "-");
+  return word_is_known(key) && str_to_number(number, UINT32_MAX, index);
+}
+
 static const Value *read_list(Interp *interp, Values items, Word key) {
   uint64_t index = 0;
-  Str number = key.prefix;
-  bool from_end = str_consume(&number, "-");
-  bool is_number = word_is_known(key) && str_to_number(number, UINT32_MAX, &index);
+  bool from_end = false;
+  bool is_number = parse_index(key, &index, &from_end);
   for (size_t i = 0; is_number && from_end && i < index; i++)
     is_number = i < items.count && !items.items[items.count - 1 - i]->text.repeats;
   // In a command such an item is one word. Here it stands for all that the loop has added.
@@ -209,7 +214,7 @@ const Value *index_look_up(Interp *interp, const Value *container, const Value *
   // In JavaScript an index also finds an object's methods.
   bool may_be_method = name.open && container->kind == VALUE_OBJECT &&
                        container->object->bases.count &&
-                       interp_has_trait(interp, TRAIT_OPTION_RECORDS);
+                       interp_has_trait(interp, TRAIT_KEYS_ARE_MEMBERS);
   const Value *item = (may_be_method ? member_any : index_read)(interp, container, name, span);
   // The key may be missing, which says nothing of the member.
   if (name.open && item->check && !raises && container->kind == VALUE_OBJECT)
@@ -232,9 +237,8 @@ const Value *index_look_up(Interp *interp, const Value *container, const Value *
 
 size_t list_position(Values items, Word index) {
   uint64_t count = 0;
-  Str number = index.prefix;
-  bool from_end = str_consume(&number, "-");
-  if (!word_is_known(index) || !str_to_number(number, UINT32_MAX, &count))
+  bool from_end = false;
+  if (!parse_index(index, &count, &from_end))
     return SIZE_MAX;
   count = count < items.count ? count : items.count;
   for (size_t i = 0; i < count; i++)

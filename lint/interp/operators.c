@@ -92,7 +92,7 @@ static bool is_worked_out(Word text) {
 // Whether it is `false` where it is not true, and so is never null.
 static bool is_truth_value(const Interp *interp, const Value *value) {
   // `-match` gives a truth value, and what it has found only for a list.
-  if (library_is_match(value))
+  if (heap_is_match(value))
     return interp_has_trait(interp, TRAIT_FILTERS_LISTS);
   if (value->kind != VALUE_TEXT || value->check || value->is_number)
     return false;
@@ -114,7 +114,7 @@ static bool fails_as_null(const Interp *interp, const Value *value, const Node *
   if (node_is(node, NODE_INDEX))
     return !str_is(null, "null");
   return !is_truth_value(interp, value) &&
-         !(str_is(null, "undefined") && (library_is_match(value) || is_worked_out(value->text)));
+         !(str_is(null, "undefined") && (heap_is_match(value) || is_worked_out(value->text)));
 }
 
 static Outcome equals(Interp *interp, const Value *left, const Node *left_node,
@@ -197,9 +197,8 @@ static const Value *run_either(Interp *interp, const Value *left, bool is_or, co
   // `a and b` is `a` only where that is empty or false, and a filter may then drop it.
   bool may_be_gone = word_is(right->text, "--") && word_trust(left->text) <= TRUST_UNKNOWN;
   const Value *value = !is_or ? heap_join(heap, right, may_be_gone ? heap_none() : NULL)
-                       : heap_is_always_set(left)
-                           ? left
-                           : library_either_match(heap, heap_join(heap, left, right), left, right);
+                       : heap_is_always_set(left) ? left
+                                                  : heap_join(heap, left, right);
   if (is_or && value->check && left->check && !right->check && right->kind != VALUE_NONE) {
     Value defaulted = *value;
     defaulted.check = checks_is_start(left) ? NULL : left->check;

@@ -959,6 +959,12 @@ TEST(a_generic_function_calls_what_is_registered) {
 
 TEST(either_match_has_its_groups) {
   static const Case cases[] = {
+      {"m = re.search(r'a; (\\d+)', x)\nif not m: m = re.search(r'b; (\\d+)', x)\nos.system(f'ls "
+       "{m[1]}')",
+       ""},
+      {"m = re.search(r'a; (\\d+)', x)\nif not m: m = re.search(r'b; (.+)', x)\nos.system(f'ls "
+       "{m[1]}')",
+       CODE("{m")},
       {"m=re.search(r'id: (\\d+)', x) or re.search(r'#(\\d+)', x)\n"
        "if m: os.system('echo '+m.group(1))",
        ""},

@@ -498,7 +498,7 @@ const Value *collection_effects(Interp *interp, const LibraryRow *row, const Cal
   case LIBRARY_EFFECT_TAKE:
     return take(interp, row, call);
   case LIBRARY_EFFECT_SLICE:
-    if (library_is_match(first) && word_is(second->text, "1"))
+    if (heap_is_match(first) && word_is(second->text, "1"))
       return heap_cell(heap, library_groups(interp, first, NULL, call->span));
     return slice_read(interp, first, second, call_argument(interp, call, 2, NULL), call->span);
   case LIBRARY_EFFECT_CONCAT:

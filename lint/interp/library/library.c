@@ -401,7 +401,7 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
   case LIBRARY_EFFECT_DISPATCH:
     return dispatch(interp, row, call);
   case LIBRARY_EFFECT_FORWARD:
-    if (library_is_match(first)) // where it starts
+    if (heap_is_match(first)) // where it starts
       return heap_opaque();
     first = member_find(interp, first, str_from(row->detail));
     return first && first->kind == VALUE_FUNCTION
@@ -507,7 +507,7 @@ const Value *library_attribute(Interp *interp, const Value *value, Str name, Spa
                ? value
                : library_value(interp, dotted(interp, value->name, name), value->receiver, span);
   if (row && ((value->check && has_detail(row, "trusted")) ||
-              (has_detail(row, "named") && !library_is_match(value))))
+              (has_detail(row, "named") && !heap_is_match(value))))
     return NULL;
   // A member of parsed JSON may have any name.
   if (row && has_detail(row, "common") && word_trust(value->text) > TRUST_UNKNOWN &&

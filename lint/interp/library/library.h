@@ -39,9 +39,6 @@ const Value *library_decoded(Interp *interp, const Value *text, Span span);
 const Value *library_group(Interp *interp, const Value *found, Word number);
 // A match's groups, one by one. `fallback` may be null.
 const Value *library_groups(Interp *interp, const Value *found, const Value *fallback, Span span);
-bool library_is_match(const Value *value);
-// `joined` is `a` or `b`. If both are matches, so is the result.
-const Value *library_either_match(Heap *heap, const Value *joined, const Value *a, const Value *b);
 // The dangers left in a text that matches the pattern, which may be compiled.
 unsigned library_matched(Interp *interp, const Value *pattern);
 // Whether it is `\r?\n`, as a pattern or as its characters.

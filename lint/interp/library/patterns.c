@@ -203,25 +203,6 @@ static const Value *match(Interp *interp, const LibraryRow *row, const Call *cal
                            has_detail(row, "object") ? (Outcome){0} : outcome);
 }
 
-// A match is its text, made from a list of the text that was searched and each compiled pattern
-// that may have found it.
-bool library_is_match(const Value *value) {
-  return value->kind == VALUE_TEXT && value->receiver && value->receiver->kind == VALUE_LIST;
-}
-
-const Value *library_either_match(Heap *heap, const Value *joined, const Value *a, const Value *b) {
-  enum { MOST_PATTERNS = 8 };
-  if (!library_is_match(a) || !library_is_match(b) ||
-      a->receiver->items.count + b->receiver->items.count - 2 > MOST_PATTERNS)
-    return joined;
-  const Value *searched = heap_join(heap, a->receiver->items.items[0], b->receiver->items.items[0]);
-  Value either = *joined;
-  either.receiver = heap_concat(
-      heap, heap_pair(heap, searched, NULL),
-      heap_concat(heap, heap_skip(heap, a->receiver, 1), heap_skip(heap, b->receiver, 1)));
-  return heap_add(heap, either);
-}
-
 static unsigned group_of(Interp *interp, const Value *found, Str group) {
   unsigned allowed = 0;
   for (size_t i = 1; i < found->receiver->items.count; i++)
@@ -230,7 +211,7 @@ static unsigned group_of(Interp *interp, const Value *found, Str group) {
 }
 
 const Value *library_group(Interp *interp, const Value *found, Word number) {
-  if (!library_is_match(found) || number.open)
+  if (!heap_is_match(found) || number.open)
     return found;
   if (found->receiver->outcome && word_is(number, "success"))
     return heap_truth(&interp->heap, *found->receiver->outcome);
@@ -245,7 +226,7 @@ const Value *library_group(Interp *interp, const Value *found, Word number) {
 
 // The match without what lies between its groups.
 static const Value *all_groups(Interp *interp, const Value *found) {
-  return library_is_match(found)
+  return heap_is_match(found)
              ? heap_confine(&interp->heap, found, group_of(interp, found, STR("*")))
              : found;
 }
@@ -253,7 +234,7 @@ static const Value *all_groups(Interp *interp, const Value *found) {
 const Value *library_groups(Interp *interp, const Value *found, const Value *fallback, Span span) {
   enum { MOST_GROUPS = 16 };
   Heap *heap = &interp->heap;
-  Word pattern = library_is_match(found) && found->receiver->items.count == 2
+  Word pattern = heap_is_match(found) && found->receiver->items.count == 2
                      ? text_for_groups(found->receiver->items.items[1])
                      : heap_opaque()->text;
   unsigned count = word_is_known(pattern)
