@@ -216,12 +216,11 @@ static bool run_program_file(Lint *lint, const Walk *walk, Printed *output) {
     lint_leave_unread(lint, source, "script");
   if (!language || language->whole_files)
     return false;
-  Words arguments = {command->words.items + 1, command->words.count - 1, 0};
   Code code = {.setting = command->setting,
                .language = language,
                .parser = language->name,
                .command = command,
-               .arguments = arguments,
+               .arguments = list_rest(command->words),
                .is_captured = output->is_used};
   return take_output(output, &code, call_file(lint, source, command->words.items, code));
 }
@@ -232,7 +231,7 @@ static void run_installed_program(Lint *lint, const Walk *walk, Command command,
       !lint_enter(lint, command.span))
     return;
   while (command.words.count > 1 && command.words.items[0].prefix.data != name.data)
-    command.words = list_skip(command.words, 1);
+    command.words = list_rest(command.words);
   command.wrapper = walk;
   lint_command(lint, &command, NULL);
   lint_leave(lint);

@@ -8,6 +8,10 @@ Words list_skip(Words list, size_t count) {
   return list;
 }
 
+Words list_rest(Words list) {
+  return list.count ? (Words){list.items + 1, list.count - 1, 0} : list;
+}
+
 Word list_any(Arena *arena, Words list) {
   Word any = {0};
   for (size_t i = 0; i < list.count; i++)

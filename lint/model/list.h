@@ -5,6 +5,8 @@
 
 // Without the first `count` items.
 Words list_skip(Words list, size_t count);
+// Without its first item, even one that repeats.
+Words list_rest(Words list);
 // Any one of the items; the empty word for an empty list.
 Word list_any(Arena *arena, Words list);
 // The items with `separator` between them.

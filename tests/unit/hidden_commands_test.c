@@ -182,7 +182,7 @@ TEST(a_verdict_does_not_rest_on_what_a_script_prints) {
 
 // In bash each of these runs `git reset --hard`.
 TEST(text_that_is_not_known_to_the_letter_may_be_any) {
-  assert_each(NULL, "ask", "git $'\\u0072eset' --hard", "git $(echo -nn res)et --hard",
+  assert_each(NULL, "ask", "git $'\\u0072eset' --hard", "git \"$(echo -nn reset)\" --hard",
               "git $'res\\0a'et --hard", "git $(echo -e 'reset\\ca') --hard",
               "git $(printf %.5s resets) --hard", "printf -v a %.5s resets; git $a --hard",
               "shopt -s xpg_echo; git $(echo '\\0162eset') --hard",

@@ -158,6 +158,7 @@ TEST(long_and_doubling_shapes_are_read_to_the_end) {
        "f60 \"$1\""},
       {"s/x.sh", 25, "v=$1; a0='eval \"$v\"'\n", "a^='eval \"$a@\"; eval \"$a@\"'\n", "", "",
        "eval \"$a25\""},
+      {"s/x.sh", 2, "v=$1; set --", " -n", "", "", "; eval \"$(echo \"${@: -1}\")$v\""},
       {"s/x.py", 200, PYTHON, "v = v + v\n", "", "", "os.system(v)"},
       {"s/x.py", 2000, PYTHON "os.system(", "'a' + ", "", "", "v)"},
       {"s/x.py", 20000, PYTHON "a = []\n", "a.append('x@')\n", "a.append(v)\n", "",

@@ -108,7 +108,10 @@ static void add_decoded(WordBuilder *text, Word word) {
     if (!piece.hole)
       word_add_literal(text, escapes_decode(text->arena, piece.text), piece.span);
     else if (piece.hole->may & MAY_SYNTAX && piece.hole->may & MAY_SPACE)
-      word_add_hole(text, hole_widen(text->arena, piece.hole, MAY_NEWLINE), piece.span);
+      word_add_hole(text,
+                    hole_mark(text->arena, hole_widen(text->arena, piece.hole, MAY_NEWLINE), 0,
+                              MARK_SHELL_QUOTED | MARK_QUOTED_TWICE),
+                    piece.span);
     else
       word_add_piece(text, piece);
   }
@@ -118,7 +121,7 @@ static Word echoed(Arena *arena, Words arguments, bool decodes, Span span) {
   bool ends_line = true;
   for (; arguments.count && word_is_known(arguments.items[0]) &&
          str_in(arguments.items[0].prefix, "-n -e -E -ne -en");
-       arguments = list_skip(arguments, 1)) {
+       arguments = list_rest(arguments)) {
     ends_line = ends_line && !str_contains(arguments.items[0].prefix, "n");
     decodes = decodes || str_contains(arguments.items[0].prefix, "e");
   }
@@ -150,8 +153,7 @@ static void add_conversion(WordBuilder *text, char conversion, Words *arguments,
   Word argument = {0};
   if (arguments->count)
     argument = arguments->items[0];
-  if (arguments->count)
-    *arguments = (Words){arguments->items + 1, arguments->count - 1, 0};
+  *arguments = list_rest(*arguments);
   if (conversion == 's')
     word_add_word(text, argument);
   else if (conversion == 'b')
@@ -174,8 +176,8 @@ static void add_formatted(WordBuilder *text, Piece format, Words *arguments) {
     size_t letter = percent + 1;
     // A `*` takes the width from the next argument.
     for (; char_in(str_at(rest, letter), "-+ #.*0123456789"); letter++)
-      if (rest.data[letter] == '*' && arguments->count)
-        *arguments = (Words){arguments->items + 1, arguments->count - 1, 0};
+      if (rest.data[letter] == '*')
+        *arguments = list_rest(*arguments);
     if (str_at(rest, letter) == '%')
       word_add_literal(text, STR("%"), format.span);
     else
@@ -205,7 +207,7 @@ Word filter_printf(Arena *arena, Words arguments, Span span) {
   if (!arguments.count)
     return (Word){0};
   Word format = arguments.items[0];
-  arguments = (Words){arguments.items + 1, arguments.count - 1, 0};
+  arguments = list_rest(arguments);
   if (word_contains(arena, format, "\\n") || word_contains(arena, format, "\n"))
     arguments = each_on_its_line(arena, arguments);
   WordBuilder text = {.arena = arena};
