@@ -220,8 +220,6 @@ static int analyse_from(Analysis *analysis, size_t first) {
 
 int analysis_run(Report *report, const AnalysisOptions *options) {
   Analysis analysis = {.report = report, .options = options, .lock = PTHREAD_MUTEX_INITIALIZER};
-  VEC_EACH (const Skip, skip, report->discovery->skipped)
-    VEC_PUSH(report->arena, report->skipped, *skip);
   analysis.callers = (Callers){.report = report, .read = read_caller, .data = &analysis};
   // In a single check few short scripts come twice, and keeping them costs more than parsing them.
   enum { SHORTEST_KEPT_SCRIPT = 400 };
@@ -233,6 +231,9 @@ int analysis_run(Report *report, const AnalysisOptions *options) {
     if (!map_get(&report->checked, named->key))
       add_named_script(report, named->key.data, named->value);
   error = error ? error : analyse_from(&analysis, report->discovery->targets.count);
+  VEC_EACH (const Skip, skip, report->discovery->skipped)
+    if (strcmp(skip->kind, SKIP_UNCALLED) != 0 || !map_get(&report->read, str_from(skip->path)))
+      VEC_PUSH(report->arena, report->skipped, *skip);
   callers_lower_findings(&analysis.callers);
   if (!options->trees)
     syntax_cache_delete(analysis.trees);

@@ -35,6 +35,7 @@ typedef struct {
   Discovery *discovery;
   Arena *arena;
 
+  bool is_walk;
   Str root; // for files that are in no repository
   Entries links;
   Map listed; // real path and role of each folder
@@ -119,8 +120,26 @@ static void add_target(const Search *search, const Entry *entry, Target target) 
   VEC_PUSH(search->arena, discovery->targets, target);
 }
 
+static bool is_left_out(const Search *search, Arena *arena, const Entry *entry) {
+  Strs segments = folder_entry(arena, entry->folder, entry->name);
+  bool is_folder = entry->type != DT_REG;
+  return folder_hides(entry->folder, segments, is_folder) ||
+         patterns_cover(search->discovery->exclude, segments, is_folder);
+}
+
+// A plugin's script is read where a page or a hook calls it. Until then it counts as left out.
+static void note_if_script(const Search *search, const Entry *entry) {
+  const Format *format =
+      format_of(search, entry_path(search->arena, entry->folder, entry->name), true);
+  if (format && (format == &format_script || !format_is_read(format)) &&
+      !is_left_out(search, search->arena, entry))
+    skip(search, entry, SKIP_UNCALLED);
+}
+
 static void visit_file(const Search *search, const Entry *entry) {
   const Format *format = picked_format(search, entry->folder, entry->name);
+  if (!format && entry->folder->in_plugin_scripts && search->is_walk)
+    note_if_script(search, entry);
   if (!format)
     return;
   if (entry->type != DT_REG)
@@ -169,13 +188,8 @@ static int role_of(const Folder *folder) {
   bool workflows = str_ends_with(folder->path, "/.github/workflows");
   bool configures = str_in(name, ".gemini .codex .cursor .vscode .claude-plugin hooks");
   return (folder->skill.len > 0) | folder->in_claude << 1 | folder->in_commands << 2 |
-         str_is(name, ".github") << 3 | workflows << 4 | folder->in_agents << 5 | configures << 6;
-}
-
-static bool is_left_out(const Search *search, Arena *arena, const Entry *entry) {
-  Strs segments = folder_entry(arena, entry->folder, entry->name);
-  return folder_hides(entry->folder, segments, true) ||
-         patterns_cover(search->discovery->exclude, segments, true);
+         str_is(name, ".github") << 3 | workflows << 4 | folder->in_agents << 5 | configures << 6 |
+         folder->in_plugin_scripts << 7;
 }
 
 static bool is_first_visit(Search *search, const Folder *folder, Str real) {
@@ -272,6 +286,7 @@ static void add_folder(Search *search, Str path) {
     }
     folder = folder_child(search->arena, &parent, path_basename(path), true, FOLDER_NOT_LISTED);
   }
+  search->is_walk = true;
   search->root = path;
   VEC_PUSH(search->arena, discovery->walked, path);
   visit_folder(search, folder, path_real(search->arena, path));

@@ -18,6 +18,9 @@ typedef struct {
   const char *kind; // an id of skip_kinds.tsv
 } Skip;
 
+// The kind of a file that is left out only if no other has it read.
+#define SKIP_UNCALLED "uncalled"
+
 typedef VEC(Skip) Skips;
 
 typedef struct {

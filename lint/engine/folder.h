@@ -34,7 +34,8 @@ typedef struct {
   bool in_claude;      // at or below a .claude folder
   bool in_commands;    // at or below a folder of slash commands
   bool in_agents;      // at or below a folder of agents' instructions
-  ManifestPages *named; // by the manifests at or above this folder
+  bool in_plugin_scripts; // at or below a plugin's folder of programs
+  ManifestPages *named;   // by the manifests at or above this folder
 } Folder;
 
 const Folder *folder_root(Arena *arena, Ignoring ignoring);
