@@ -19,13 +19,13 @@ typedef struct {
   Reach reach;
   size_t reported;
   bool is_in_file; // one of the repository, whose own files are not opened in turn
-  Span pointer; // the number or the address of an issue or a pull request, or a command that shows
-                // it
+  Span pointer;    // what names an issue or a pull request: its number, its address or a command
 } Prompt;
 
 static const char *ability(Reach reach) {
   return reach.kind == REACH_NETWORK ? "has raw network access"
          : reach.kind == REACH_CODE  ? "can run code"
+         : reach.kind == REACH_FETCH ? "can send out what it reads"
                                      : "may be able to run code";
 }
 
@@ -36,7 +36,7 @@ static void report(Prompt *prompt, const Hole *hole, Span span) {
   prompt->reported++;
   sink_report(
       prompt->sink,
-      (Finding){.severity = prompt->reach.kind == REACH_OPTION ? SEVERITY_NOTE
+      (Finding){.severity = prompt->reach.kind <= REACH_OPTION ? SEVERITY_NOTE
                             : is_open                          ? SEVERITY_ERROR
                                                                : SEVERITY_WARNING,
                 .span = span.source ? span : command->span,
@@ -273,8 +273,7 @@ const Rule rule_prompt_injection = {
         "standard input, in a file or a variable that the prompt names, in a file of instructions "
         "such as `CLAUDE.md`, or because the agent's action reads the event. The agent skips "
         "approval, or has a grant that `over-grant/001` counts as running code or raw network "
-        "access, or may fetch any address, as with a bare `WebFetch`. It is an error, or a warning "
-        "where only someone with write access can start the "
+        "access. It is an error, or a warning where only someone with write access can start the "
         "run.",
     .why =
         "A model follows instructions wherever they stand in its prompt. Whoever writes the text "

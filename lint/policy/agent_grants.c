@@ -283,10 +283,10 @@ Reach launch_reach(Lint *lint, const Walk *walk) {
   Reach reach = shell_reach(&launch);
   const char *grants = launch.fetch_grants;
   // An address can carry whatever the agent has read.
-  if (reach.kind > REACH_OPTION || !grants || has_tool(&launch.denied, grants) ||
+  if (reach.kind != REACH_NARROW || !grants || has_tool(&launch.denied, grants) ||
       (launch.has_only && !has_tool(&launch.only, grants)) ||
       !(launch.approves_all || has_tool(&launch.approved, grants)))
     return reach;
-  return (Reach){REACH_NETWORK, arena_format(lint->arena, "it may use `%.*s` on any address",
-                                             (int)strcspn(grants, " "), grants)};
+  return (Reach){REACH_FETCH, arena_format(lint->arena, "it may use `%.*s` on any address",
+                                           (int)strcspn(grants, " "), grants)};
 }

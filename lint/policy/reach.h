@@ -6,6 +6,7 @@
 
 typedef enum {
   REACH_NARROW,
+  REACH_FETCH,   // any address, by the agent's own tool; never a Bash grant's
   REACH_OPTION,  // a dangerous option
   REACH_NETWORK, // any request
   REACH_CODE,    // anything at all

@@ -309,8 +309,16 @@ TEST(prose_and_placeholders_say_whose_code_it_is) {
   assert_files(plugin, COUNT_OF(plugin), "");
 }
 
+TEST(a_wide_grant_is_explained_by_the_subcommand_that_runs_code) {
+  Findings findings =
+      check_files(&(Example){"s/SKILL.md", "---\nallowed-tools: Bash(npm:*)\n---\n"}, 1);
+  assert_int_equal(findings.count, 1);
+  assert_non_null(strstr(findings.items[0].message, "`npm exec` runs what it is given"));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_wide_grant_is_explained_by_the_subcommand_that_runs_code),
       cmocka_unit_test(fences_are_found_in_any_container),
       cmocka_unit_test(nothing_else_is_a_command),
       cmocka_unit_test(output_is_not_a_command),

@@ -427,8 +427,17 @@ const Command *walk_presumed_command(Arena *arena, const Walk *walk) {
       catalog_shell_builtins_find(walk->program) || catalog_readers_find(walk->program))
     return NULL;
   // What it starts may run in a sandbox or on another machine.
-  Grammar presumed = {
-      .name = str_terminated(arena, walk->program), .path = "", .tags = "elsewhere"};
+  Grammar presumed = {str_terminated(arena, walk->program),
+                      "",
+                      "",
+                      "",
+                      .tags = "elsewhere",
+                      "",
+                      "",
+                      "",
+                      "",
+                      "",
+                      ""};
   Scan scan = {.arena = arena, .walk = ARENA_CLONE(arena, *walk)};
   scan.walk->grammar = ARENA_CLONE(arena, presumed);
   add_nested(&scan, surroundings(&scan), words_from(words, first));
