@@ -115,7 +115,8 @@ test_a_plugins_scripts_are_read_where_a_page_names_them() {
   same "$(query '.findings[].path, .not_checked[].paths[]' --list-unchecked 2>error)" \
     "plugins/p/bin/b plugins/p/scripts/a.sh plugins/p/scripts/d.rb plugins/p/hooks/c.sh plugins/p/scripts/unnamed.sh"
   same "$(query '.not_checked[].kind' 2>error)" "script uncalled"
-  same "$(query '.not_checked[].kind' --exclude 'unnamed.sh' --exclude hooks 2>error)" script
+  echo 'exclude: [unnamed.sh, hooks]' >.execvet.yaml
+  same "$(query '.not_checked[].kind' 2>error)" script
   echo 'git clone "$1"' >plugins/p/scripts/a.sh
   execvet check --fix --fail-on error >out 2>&1
   has plugins/p/scripts/a.sh 'git clone -- "$1"'
