@@ -210,7 +210,7 @@ TEST(the_arguments_of_a_trusted_program_are_data) {
       {"bun run tools/sum.ts pr/times.json", ""},
       RUNS("bun run tsx pr/sum.ts"),
       {"ts-node tools/sum.cjs pr/main.ts", ""},
-      {"rake check pr", ""},
+      RUNS("rake -r pr/x.rb"),
       RUNS("ts-node pr/sum.jsx"),
       RUNS("ts-node -P pr/tsconfig.json sum.ts"),
       RUNS("ts-node --cwd pr -e 1"),
@@ -372,6 +372,8 @@ TEST(a_flake_counts_if_it_is_the_checkouts) {
       RUNS("nix develop \"$FLAKE\""),
       RUNS("nix run path:.#site"),
       RUNS("nix-build -A site"),
+      RUNS("nix run git+file:.#site"),
+      {"nix-build '<nixpkgs>' -A hello", ""},
       {"nix build nixpkgs#jq", ""},
       {"nix run github:owner/tool", ""},
   };

@@ -123,8 +123,10 @@ static Load load_of_operand(Arena *arena, const Walk *walk, const BuildsRow *bui
   Word extras = {0};
   if (operand.prefix.len > 1 && str_ends_with(operand.prefix, "]"))
     word_cut(arena, operand, STR("["), &operand, &extras);
-  if (build->when == BUILDS_WHEN_FLAKE)
+  if (build->when == BUILDS_WHEN_FLAKE) {
     word_cut(arena, operand, STR("#"), &operand, &extras);
+    word_cut(arena, operand, STR(":"), &extras, &operand);
+  }
   Str path = disk_path(arena, folder, &operand);
   const Layer *layer =
       operand.prefix.len ? layer_of_folder(arena, command, path, NULL) : disk_find(command, path);

@@ -33,9 +33,10 @@ static Words files_ending_in(Arena *arena, Words words, const char *extensions) 
 static bool names_only_remote_flakes(Words words) {
   bool has_remote = false;
   VEC_EACH (const Word, word, words) {
-    if (char_in(str_at(word->prefix, 0), "./") || str_starts_with(word->prefix, "path:"))
+    if (char_in(str_at(word->prefix, 0), "./") || str_starts_with(word->prefix, "path:") ||
+        str_contains(word->prefix, "file:"))
       return false;
-    has_remote = has_remote || str_contains_any(word->prefix, "#:");
+    has_remote = has_remote || str_contains_any(word->prefix, "#:<");
   }
   return has_remote;
 }

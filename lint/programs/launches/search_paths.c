@@ -80,6 +80,8 @@ static SearchedFolder find_in_place(Arena *arena, const Command *command, const 
 static SearchedFolder find_module(Arena *arena, const Command *command, const SearchPathsRow *row,
                                   Str module) {
   Str top = str_slice(module, 0, str_find_char(module, '.'));
+  // One that is not known may have any name.
+  top = str_contains(top, "{") ? STR("module") : top;
   Str files[] = {str_concat(arena, top, STR(".py")), top};
   for (size_t i = 0; i < COUNT_OF(files) && top.len && !str_in(top, row->options); i++) {
     Word file = word_literal(arena, files[i], command->span);
@@ -120,7 +122,7 @@ static SearchedFolder find_in_working_folder(Arena *arena, const Walk *walk,
       !word_is(value, "") && !walk_option(walk, "-E"))
     return (SearchedFolder){0};
   if (module && module->values.count)
-    return find_module(arena, command, row, word_outline(arena, module->values.items[0]));
+    return find_module(arena, command, row, str_from(word_excerpt(arena, module->values.items[0])));
   const Word *text = !script || script->place == SCRIPT_FILE ? NULL
                      : script->place == SCRIPT_INLINE        ? &script->word
                                                              : command->input;

@@ -427,17 +427,9 @@ const Command *walk_presumed_command(Arena *arena, const Walk *walk) {
       catalog_shell_builtins_find(walk->program) || catalog_readers_find(walk->program))
     return NULL;
   // What it starts may run in a sandbox or on another machine.
-  Grammar presumed = {str_terminated(arena, walk->program),
-                      "",
-                      "",
-                      "",
-                      .tags = "elsewhere",
-                      "",
-                      "",
-                      "",
-                      "",
-                      "",
-                      ""};
+  Grammar presumed = {.name = str_terminated(arena, walk->program), .tags = "elsewhere"};
+  presumed.aliases = presumed.path = presumed.about = presumed.ends = presumed.insert = "";
+  presumed.fix = presumed.language = presumed.parser = presumed.leaders = "";
   Scan scan = {.arena = arena, .walk = ARENA_CLONE(arena, *walk)};
   scan.walk->grammar = ARENA_CLONE(arena, presumed);
   add_nested(&scan, surroundings(&scan), words_from(words, first));
