@@ -13,13 +13,6 @@ static bool takes_any_text(Interp *interp, const Value *value) {
 }
 
 Outcome interp_is_among(Interp *interp, const Value *value, const Value *allowed) {
-  // The name of a subcommand: see note_subcommands.
-  const Value *said = value->kind == VALUE_TEXT && value->receiver && allowed->kind == VALUE_TEXT &&
-                              word_is_known(allowed->text)
-                          ? member_find(interp, value->receiver, allowed->text.prefix)
-                          : NULL;
-  if (said)
-    return heap_outcome(said);
   bool is_marker = word_is(value->text, "--");
   if (!(value->check || is_marker) || !is_safe(interp, allowed))
     return (Outcome){0};
@@ -149,9 +142,8 @@ static Outcome equals(Interp *interp, const Value *left, const Node *left_node,
     return (Outcome){0};
   if (!is_safe(interp, left) && !is_safe(interp, right))
     return outcome_equal(&interp->heap, left, right);
-  return is_safe(interp, left) && !left->receiver && !word_is(left->text, "--")
-             ? interp_is_among(interp, right, left)
-             : interp_is_among(interp, left, right);
+  return is_safe(interp, left) && !word_is(left->text, "--") ? interp_is_among(interp, right, left)
+                                                             : interp_is_among(interp, left, right);
 }
 
 // A field of GitHub's is a truth value, which equals no string. A variable holds a string.

@@ -831,49 +831,6 @@ TEST(each_item_of_a_generator_is_tested) {
   assert_cases(PYTHON_X, cases);
 }
 
-TEST(a_subcommand_has_its_own_options) {
-  static const Case cases[] = {
-      {"p=argparse.ArgumentParser(); s=p.add_subparsers(dest='c')\n"
-       "a=s.add_parser('a'); a.add_argument('--n', type=int)\n"
-       "b=s.add_parser('b'); b.add_argument('--n')\n"
-       "o=p.parse_args()\n"
-       "if o.c=='a': run(['git', 'fetch', str(o.n)])",
-       ""},
-      {"p=argparse.ArgumentParser(); s=p.add_subparsers(dest='c')\n"
-       "a=s.add_parser('a'); a.add_argument('--n', type=int)\n"
-       "b=s.add_parser('b'); b.add_argument('--n')\n"
-       "o=p.parse_args()\n"
-       "if o.c=='b': run(['git', 'fetch', o.n])",
-       "arg-injection/001 warning o.n"},
-      {"p=argparse.ArgumentParser(); s=p.add_subparsers(dest='c')\n"
-       "a=s.add_parser('a'); a.add_argument('--n', type=int)\n"
-       "b=s.add_parser('b'); b.add_argument('--n')\n"
-       "o=p.parse_args()\n"
-       "if o.c!='a': run(['git', 'fetch', o.n])",
-       "arg-injection/001 warning o.n"},
-      {"p=argparse.ArgumentParser(); s=p.add_subparsers(dest='c')\n"
-       "a=s.add_parser('a'); a.add_argument('--n', type=int); a.add_argument('--m', dest='n')\n"
-       "o=p.parse_args()\n"
-       "if o.c=='a': run(['git', 'fetch', o.n])",
-       "arg-injection/001 warning o.n"},
-      {"p=argparse.ArgumentParser(); s=p.add_subparsers(dest='c')\n"
-       "a=s.add_parser('a'); a.add_argument('--n', type=int)\n"
-       "b=s.add_parser('b'); b.add_argument('--n')\n"
-       "o=p.parse_args()\n"
-       "if o.c=='b': o.c=chr(97)\n"
-       "if o.c=='a': run(['git', 'fetch', o.n])",
-       "arg-injection/001 warning o.n"},
-      {"p=argparse.ArgumentParser(); s=p.add_subparsers(dest='c')\n"
-       "a=s.add_parser('a'); a.add_argument('--n', choices=['x'])\n"
-       "b=s.add_parser('b'); b.add_argument('--n')\n"
-       "o=p.parse_args()\n"
-       "match o.c:\n"
-       "  case 'a': run(['git', 'fetch', o.n])",
-       ""},
-  };
-  assert_cases(PYTHON_X, cases);
-}
-
 TEST(a_separator_protects_while_it_is_there) {
   static const Case cases[] = {
       {"c=['git', 'fetch', '--']; c.insert(len(c), x); run(c)", ""},
@@ -982,6 +939,20 @@ TEST(either_match_has_its_groups) {
   assert_cases(PYTHON_X, cases);
 }
 
+TEST(the_most_open_option_of_a_name_counts) {
+  static const Case cases[] = {
+      {"p=argparse.ArgumentParser(); "
+       "p.add_subparsers(dest='c').add_parser('a').add_argument('c')\nos.system(p.parse_args().c)",
+       "shell-injection/001 warning p.parse_args"},
+      {"q=argparse.ArgumentParser(add_help=False); "
+       "q.add_argument('--n')\np=argparse.ArgumentParser(); "
+       "a=p.add_subparsers(dest='c').add_parser('a', parents=[q])\na.add_argument('--m', "
+       "action='store_const', const='b', dest='n'); o=p.parse_args()\nif o.c=='a': os.system(o.n)",
+       "shell-injection/001 warning o.n"},
+  };
+  assert_cases(PYTHON_X, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_script_starts_one_beside_itself),
@@ -1025,11 +996,11 @@ int main(void) {
       cmocka_unit_test(schemes_fields_and_tables_are_checks),
       cmocka_unit_test(what_only_looks_like_such_a_check_is_none),
       cmocka_unit_test(each_item_of_a_generator_is_tested),
-      cmocka_unit_test(a_subcommand_has_its_own_options),
       cmocka_unit_test(a_separator_protects_while_it_is_there),
       cmocka_unit_test(none_is_not_false),
       cmocka_unit_test(a_generic_function_calls_what_is_registered),
       cmocka_unit_test(either_match_has_its_groups),
+      cmocka_unit_test(the_most_open_option_of_a_name_counts),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,25 +14,6 @@ typedef struct {
   bool has_aliases; // so any word of the command line may be its value
 } DeclaredOption;
 
-typedef struct {
-  Str subcommand;
-  Str destination;
-} OwnOption;
-
-// A script's subcommands, and what each declares.
-typedef struct {
-  Str destination; // of the subcommand's name
-  size_t levels;
-  VEC(OwnOption) closed;
-  Map open; // by subcommand and destination
-} Subcommands;
-
-static Subcommands *subcommands_of(Interp *interp) {
-  if (!library_recall(interp, "subcommands", STR("")))
-    library_remember(interp, "subcommands", STR(""), ARENA_NEW(interp->arena, Subcommands));
-  return library_recall(interp, "subcommands", STR(""));
-}
-
 static Str destination_of(Interp *interp, const Call *call, const DeclaredOption *option) {
   Word given = call_text(interp, call, SIZE_MAX, "dest");
   Str name = given.count ? given.prefix : call_text(interp, call, 1, NULL).prefix;
@@ -84,17 +65,7 @@ static void declare_option(Interp *interp, const Call *call, bool is_subcommand)
       is_subcommand || is_switch || option.choices ||
       (option.converter && (library_is_closed(interp, option.converter) ||
                             library_is_closed_type(interp, option.converter->text.prefix)));
-  OwnOption own = {call_at(interp, call, 0)->text.prefix, destination_of(interp, call, &option)};
-  add_option(interp, own.destination, option);
-  Subcommands *all = subcommands_of(interp);
-  all->levels += is_subcommand;
-  if (is_subcommand)
-    all->destination = own.destination;
-  else if (!option.is_closed ||
-           (option.fallback && (option.fallback->check || option.fallback->kind > VALUE_TEXT)))
-    map_add(interp->arena, &all->open, str_concat(interp->arena, own.subcommand, own.destination));
-  else if (word_is_known(call_at(interp, call, 0)->text) && own.subcommand.len)
-    VEC_PUSH(interp->arena, all->closed, own);
+  add_option(interp, destination_of(interp, call, &option), option);
 }
 
 static bool is_true(Interp *interp, const Call *call, const char *keyword) {
@@ -257,31 +228,6 @@ const Value *library_option_value(Interp *interp, Str destination, Span span) {
   return option && option->is_list ? heap_many(heap, value) : value;
 }
 
-// Once the subcommand is known, the options that it closes are, whatever another one makes of them.
-// Its name is made from a table of what each would say.
-static void note_subcommands(Interp *interp, const Value *parsed, Span span) {
-  Heap *heap = &interp->heap;
-  const Subcommands *all = subcommands_of(interp);
-  if (all->levels != 1 || !interp_has_time(interp))
-    return;
-  interp->steps += all->closed.count;
-  Value name =
-      *heap_hole(heap, hole_new(interp->arena, TRUST_TRUSTED, 0, "a subcommand", span, NULL), span);
-  name.receiver = heap_object(heap, (Object){0});
-  VEC_EACH (const OwnOption, own, all->closed) {
-    const Value *value = member_find(interp, parsed, own->destination);
-    if (!value || !value->check ||
-        map_get(&all->open, str_concat(heap->scratch, own->subcommand, own->destination)))
-      continue;
-    const Value *said = member_find(interp, name.receiver, own->subcommand);
-    object_put(
-        heap, name.receiver->object, (Word){.prefix = own->subcommand},
-        heap_truth(heap, outcome_together(heap->scratch, heap_outcome(said ? said : heap_opaque()),
-                                          outcome_new(heap, value, 0, MAY_ANYTHING))));
-  }
-  object_put(heap, parsed->object, (Word){.prefix = all->destination}, heap_add(heap, name));
-}
-
 static const Value *parse_options(Interp *interp, const LibraryRow *row, const Call *call) {
   Heap *heap = &interp->heap;
   const Value *parsed = call_argument(interp, call, 2, "namespace");
@@ -306,7 +252,6 @@ static const Value *parse_options(Interp *interp, const LibraryRow *row, const C
   if (options.entries.count < interp->options.entries.count)
     object_put(heap, parsed->object, (Word){.prefix = STR("*")},
                library_option_value(interp, STR("*"), call->span));
-  note_subcommands(interp, parsed, call->span);
   if (has_detail(row, "named"))
     return index_read(interp, parsed, call_text(interp, call, 1, NULL), call->span);
   const Value *rest = heap_cell(
@@ -340,8 +285,6 @@ const Value *option_effects(Interp *interp, const LibraryRow *row, const Call *c
   case LIBRARY_EFFECT_DECLARE_OPTION:
     if (has_detail(row, "path"))
       return is_true(interp, call, "exists") ? library_handle(interp, "<existing>", NULL) : NULL;
-    if (has_detail(row, "named"))
-      return library_handle(interp, "<parser>", call_at(interp, call, 1));
     if (has_detail(row, "decorator")) {
       declare_decorated(interp, call);
       return heap_none();
