@@ -275,8 +275,11 @@ TEST(a_called_script_in_utf16_is_an_error) {
 
 TEST(a_script_may_survive_an_error) {
   static const Case cases[] = {
-      {"trap { continue }; if ($x -like '-*') { throw 'bad' }; git fetch $x",
-       "arg-injection/001 warning $x"},
+      {"trap { continue }; try { throw $x } catch { iex \"ls $_\" }",
+       "shell-injection/001 warning $_"},
+      {"trap { continue }; try { if ($x -like '-*') { throw 'bad' }; git fetch $x } catch { }", ""},
+      {"trap { continue }; function F { if ($x -like '-*') { throw 'bad' }; git fetch $x }; F", ""},
+      {"function F { exit 1 }; trap { F }; if ($x -like '-*') { throw 'bad' }; git fetch $x", ""},
       {"trap { Write-Host $_; exit 1 }; if ($x -like '-*') { throw 'bad' }; git fetch $x", ""},
       {"$ErrorActionPreference='SilentlyContinue'; if ($x -like '-*') { throw 'bad' }; git fetch "
        "$x",

@@ -479,15 +479,6 @@ FINISHER(finish_catch) {
   return node;
 }
 
-FINISHER(finish_trap) {
-  Str text = str_lower(lowering->arena, str_slice(lowering->text, node->start, node->end));
-  if (!str_has_word(text, STR("break")) && !str_has_word(text, STR("exit")) &&
-      !str_has_word(text, STR("throw")))
-    node->next = lowering_assignment(lowering, node, STR(POWERSHELL_TRAP),
-                                     lowering_leaf(lowering, NODE_CONSTANT, node, STR("true")));
-  return node;
-}
-
 FINISHER(finish_flow) {
   Str keyword = str_lower(lowering->arena, str_slice(str_trim(node->text), 0, 2));
   Node *value = node->children;
@@ -721,7 +712,7 @@ static const Production productions[] = {
     {"switch_clause_condition", NODE_CONSTANT, .text = ".", .finish = finish_pattern},
     {"try_statement", NODE_TRY, .lists = {"catch_clauses", "statement_block", "finally_clause"}},
     {"catch_clause", NODE_CASE, .lists = {NULL, "statement_block"}, .finish = finish_catch},
-    {"trap_statement", NODE_IF, .lists = {NULL, "statement_block"}, .finish = finish_trap},
+    {"trap_statement", NODE_IF, .lists = {NULL, "statement_block"}},
     {"flow_control_statement", NODE_RETURN, .text = ".", .finish = finish_flow},
     {"attribute", NODE_OTHER, .text = "attribute_name"},
     {"param_block", LOWER_SPLICE, .lists = {"parameter_list"}},

@@ -254,13 +254,11 @@ static Str error_action(Interp *interp, const Call *call) {
 }
 
 static bool survives_errors(Interp *interp) {
-  return variable_find(interp, STR(POWERSHELL_TRAP)) ||
-         (!interp->raised && !str_is(error_action(interp, &(Call){0}), "stop"));
+  return !interp->raised && !str_is(error_action(interp, &(Call){0}), "stop");
 }
 
 static void run_throw(Interp *interp, const Value *error) {
-  if (!variable_find(interp, STR(POWERSHELL_TRAP)) &&
-      (interp->raised || !str_in(error_action(interp, &(Call){0}), SILENT_ACTIONS)))
+  if (interp->raised || !str_in(error_action(interp, &(Call){0}), SILENT_ACTIONS))
     interp_throw(interp, error);
 }
 

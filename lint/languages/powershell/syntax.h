@@ -7,8 +7,6 @@
 
 #define POWERSHELL_CONSTRUCTOR "-constructor"
 #define POWERSHELL_FILLER "_hole_"
-// A variable that is set where a trap lets the script go on.
-#define POWERSHELL_TRAP "-trap"
 
 // The kind of a `throw`, which need not end the script.
 enum { POWERSHELL_THROW = NODE_TEST };
