@@ -63,6 +63,9 @@ Node *lowering_counted_loop(Lowering *lowering, Node *node, Node *start, Node *c
                             Node *step, Node *body);
 Node *lowering_do_loop(Lowering *lowering, Node *node, Node *body, Node *condition);
 Str lowering_source(const Lowering *lowering, TSNode node);
+static inline Str lowering_written(const Lowering *lowering, const Node *node) {
+  return str_slice(lowering->text, node->start, node->end);
+}
 // Whether one of the node's own children is of this type, which may be a keyword.
 bool lowering_has(TSNode node, const char *type);
 // The operators that are written alike in most languages.

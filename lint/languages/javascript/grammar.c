@@ -233,7 +233,7 @@ static void call_as_method(Lowering *lowering, Node *call) {
   const Node *owner = node_is(method, NODE_MEMBER) ? method->object : NULL;
   if (!owner || !str_in(call->callee->text, "call apply") || !call->arguments ||
       call->arguments->kind == NODE_SPREAD ||
-      !str_in(str_slice(lowering->text, owner->start, owner->end),
+      !str_in(lowering_written(lowering, owner),
               "[] Array.prototype Object.prototype String.prototype"))
     return;
   method->object = node_pop(&call->arguments);
@@ -268,8 +268,7 @@ FINISHER(finish_unary) {
   if (str_is(node->text, "!"))
     node->kind = NODE_NOT;
   else if (str_is(node->text, "-") && node_is(node->children, NODE_CONSTANT))
-    return lowering_leaf(lowering, NODE_CONSTANT, node,
-                         str_slice(lowering->text, node->start, node->end));
+    return lowering_leaf(lowering, NODE_CONSTANT, node, lowering_written(lowering, node));
   return node;
 }
 
@@ -302,9 +301,7 @@ FINISHER(finish_yield) {
 
 // A branch may be several declarations.
 FINISHER(finish_if) {
-  Str condition = node->condition
-                      ? str_slice(lowering->text, node->condition->start, node->condition->end)
-                      : STR("");
+  Str condition = node->condition ? lowering_written(lowering, node->condition) : STR("");
   node->flags = str_starts_with(condition, "require.main === module") ||
                         str_starts_with(condition, "import.meta.main") ||
                         str_starts_with(condition, "import.meta.url ===")

@@ -453,9 +453,8 @@ FINISHER(finish_switch) {
                                                                               : NULL;
   for (Node *arm = node->cases; arm; arm = arm->next) {
     bool is_default =
-        arm->patterns && str_equals_nocase(str_trim(str_slice(lowering->text, arm->patterns->start,
-                                                              arm->patterns->end)),
-                                           STR("default"));
+        arm->patterns &&
+        str_equals_nocase(str_trim(lowering_written(lowering, arm->patterns)), STR("default"));
     if (!is_default && test && node_is(arm->patterns, NODE_STRING))
       arm->guard = lowering_assignment(
           lowering, arm, STR("matches"),

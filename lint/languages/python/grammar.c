@@ -5,10 +5,6 @@
 
 const TSLanguage *tree_sitter_python(void);
 
-static Str written(const Lowering *lowering, const Node *node) {
-  return str_slice(lowering->text, node->start, node->end);
-}
-
 // A string that stands alone is documentation.
 FINISHER(finish_statement) {
   const Node *only = node->children;
@@ -111,7 +107,7 @@ static bool only_imports(const Node *block) {
 }
 
 FINISHER(finish_if) {
-  Str condition = node->condition ? written(lowering, node->condition) : STR("");
+  Str condition = node->condition ? lowering_written(lowering, node->condition) : STR("");
   node->flags = str_starts_with(condition, "__name__ == ") ? NODE_IF_MAIN : 0;
   // Only a type checker follows the imports there.
   if (str_in(condition, "TYPE_CHECKING typing.TYPE_CHECKING") && only_imports(node->body))
@@ -148,7 +144,7 @@ static void add_constraint(const Lowering *lowering, Node *parameter, Str name, 
   if (!str_is(name, "pattern") || value->kind != NODE_STRING || !text || text->kind != NODE_TEXT ||
       text->next)
     return;
-  Str pattern = written(lowering, text);
+  Str pattern = lowering_written(lowering, text);
   if (text->quoting == QUOTING_SINGLE || !str_contains(pattern, "\\"))
     parameter->text = pattern;
 }
@@ -182,7 +178,7 @@ FINISHER(finish_assignment) {
   node->text = field.text;
   // So has a name for such a type.
   if (node_is(node->value, NODE_INDEX) &&
-      str_starts_with(written(lowering, node->value), "Annotated[str,"))
+      str_starts_with(lowering_written(lowering, node->value), "Annotated[str,"))
     add_constraints(lowering, &field, node->value->index);
   if (field.text.len && !node->text.len) {
     node->value->next = lowering_leaf(lowering, NODE_CONSTANT, node->value, field.text);
@@ -243,7 +239,7 @@ static bool is_plain_loop(const Lowering *lowering, const Node *comprehension) {
   const Node *loop = comprehension->children;
   return node_is(loop, NODE_FOR) && loop->target && loop->iterable && !loop->iterable->next &&
          (!node_is(loop->body, NODE_IF) || loop->body->condition) &&
-         !str_contains(written(lowering, comprehension), ":=");
+         !str_contains(lowering_written(lowering, comprehension), ":=");
 }
 
 // `[x for x in xs if b]` is a filter. That matters where `b` looks for a dash, and may drop a `--`.
@@ -253,7 +249,7 @@ static Node *as_filter(Lowering *lowering, Node *node) {
   if (!node_is(test, NODE_IF) || !node_is(test->body, NODE_YIELD) ||
       !node_is(test->body->children, NODE_NAME) ||
       !str_equals(test->body->children->text, loop->target->text) ||
-      !str_contains(written(lowering, test->condition), "-"))
+      !str_contains(lowering_written(lowering, test->condition), "-"))
     return node;
   loop->iterable->next = lambda_of(lowering, loop, test->condition);
   return lowering_call(lowering, node, "-filter", loop->iterable);
@@ -304,7 +300,8 @@ FINISHER(finish_call) {
   if (node_is(callee, NODE_MEMBER) && str_is(callee->text, "insert") && node_is(first, NODE_CALL) &&
       node_is(first->callee, NODE_NAME) && str_is(first->callee->text, "len") && callee->object &&
       first->arguments && first->arguments->kind != NODE_CALL &&
-      str_equals(written(lowering, callee->object), written(lowering, first->arguments))) {
+      str_equals(lowering_written(lowering, callee->object),
+                 lowering_written(lowering, first->arguments))) {
     callee->text = STR("append");
     node->arguments = first->next;
   }
