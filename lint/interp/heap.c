@@ -61,8 +61,16 @@ const Value *heap_with_outcome(Heap *heap, const Value *value, Outcome outcome) 
   return heap_add(heap, with);
 }
 
+static const Piece truth_piece = {.hole = &opaque_hole};
+
 const Value *heap_truth(Heap *heap, Outcome outcome) {
-  return heap_with_outcome(heap, heap_opaque(), outcome);
+  static const Value truth = {.kind = VALUE_TEXT,
+                              .text = {.pieces = &truth_piece, .count = 1, .open = true}};
+  return heap_with_outcome(heap, &truth, outcome);
+}
+
+bool heap_is_truth(Word text) {
+  return text.pieces == &truth_piece;
 }
 
 Values heap_choices(const Value **value) {
@@ -383,19 +391,50 @@ bool heap_is_match(const Value *value) {
   return value->kind == VALUE_TEXT && value->receiver && value->receiver->kind == VALUE_LIST;
 }
 
-static const Value *either_match(Heap *heap, const Value *joined, const Value *a, const Value *b) {
+const Value *heap_groups(Heap *heap, const Value *match) {
+  return heap_is_match(match)
+             ? heap_confine(heap, match, match->receiver->items.items[MATCH_GROUPS]->allowed)
+             : match;
+}
+
+static bool is_same_pattern(const Value *a, const Value *b) {
+  bool same = a->kind == VALUE_LIST && b->kind == VALUE_LIST && a->items.count == b->items.count;
+  for (size_t i = 0; same && i < a->items.count; i++)
+    same = a->items.items[i]->kind == VALUE_TEXT && b->items.items[i]->kind == VALUE_TEXT
+               ? value_equals(a->items.items[i]->text, b->items.items[i]->text)
+               : is_same(a->items.items[i], b->items.items[i]);
+  return same;
+}
+
+// What a match is made from that may be either of the two. Null if they have too many patterns.
+static const Value *either_search(Heap *heap, Values a, Values b) {
   enum { MOST_PATTERNS = 8 };
-  if (a->receiver == b->receiver && joined->receiver == a->receiver)
+  Values both = {0};
+  for (size_t i = 0; i < a.count; i++)
+    VEC_PUSH(heap->scratch, both,
+             i < MATCH_PATTERNS ? heap_join(heap, a.items[i], b.items[i]) : a.items[i]);
+  for (size_t i = MATCH_PATTERNS; i < b.count; i++) {
+    size_t at = MATCH_PATTERNS;
+    while (at < a.count && !is_same_pattern(a.items[at], b.items[i]))
+      at++;
+    if (at == a.count)
+      VEC_PUSH(heap->scratch, both, b.items[i]);
+  }
+  return both.count > MATCH_PATTERNS + MOST_PATTERNS ? NULL : heap_list(heap, both);
+}
+
+// Trusted text adds nothing to the groups of a match.
+static const Value *either_match(Heap *heap, const Value *joined, const Value *a, const Value *b) {
+  const Value *match = heap_is_match(a) ? a : b;
+  const Value *other = match == a ? b : a;
+  if (joined->kind != VALUE_TEXT || !heap_is_match(match))
     return joined;
-  if (!heap_is_match(a) || !heap_is_match(b) ||
-      a->receiver->items.count + b->receiver->items.count - 2 > MOST_PATTERNS)
-    return joined;
-  const Value *searched = heap_join(heap, a->receiver->items.items[0], b->receiver->items.items[0]);
   Value either = *joined;
-  either.receiver = heap_concat(
-      heap, heap_pair(heap, searched, NULL),
-      heap_concat(heap, heap_skip(heap, a->receiver, 1), heap_skip(heap, b->receiver, 1)));
-  return heap_add(heap, either);
+  either.receiver = heap_is_match(other) && a->receiver != b->receiver
+                        ? either_search(heap, a->receiver->items, b->receiver->items)
+                    : heap_is_match(other) || !other->check ? match->receiver
+                                                            : NULL;
+  return either.receiver == joined->receiver ? joined : heap_add(heap, either);
 }
 
 const Value *heap_join(Heap *heap, const Value *a, const Value *b) {

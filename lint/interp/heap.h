@@ -80,6 +80,8 @@ const Value *heap_opaque(void);
 const Value *heap_text(Heap *heap, Word text);
 const Value *heap_hole(Heap *heap, const Hole *hole, Span span);
 const Value *heap_truth(Heap *heap, Outcome outcome);
+// Whether the text is that of such a truth value, and not of any that is worked out.
+bool heap_is_truth(Word text);
 const Value *heap_with_outcome(Heap *heap, const Value *value, Outcome outcome);
 static inline Outcome heap_outcome(const Value *value) {
   return value->outcome ? *value->outcome : (Outcome){0};
@@ -95,9 +97,12 @@ static inline bool heap_is_json(const Value *value) {
 // What it can be: the items of a choice, or else itself. It points at `*value`.
 Values heap_choices(const Value **value);
 bool heap_may_be_function(const Value *value);
-// A match is its text, made from a list of the text that was searched and each compiled pattern
-// that may have found it.
+// A match is its text, made from a list: the text that was searched, a check with what its groups
+// may hold, and each compiled pattern that may have found it.
+enum { MATCH_SEARCHED, MATCH_GROUPS, MATCH_PATTERNS };
 bool heap_is_match(const Value *value);
+// A match without what lies between its groups. Any other value is returned as it is.
+const Value *heap_groups(Heap *heap, const Value *match);
 
 // The alternatives of a text, or else itself.
 static inline Words heap_alternatives(const Value *text) {

@@ -45,6 +45,8 @@ enum {
   TRAIT_KEYS_ARE_MEMBERS = 1 << 20,  // a plain object's keys name its members and methods
   TRAIT_INDEXED_CALLBACKS = 1 << 21, // `map` and its kin also pass the index and the list
   TRAIT_FILTERS_LISTS = 1 << 22,     // a comparison of a list gives those of its items that pass
+  TRAIT_CASTS_OPERANDS = 1 << 23,    // a comparison casts its right side to the type of its left
+  TRAIT_MATCH_IS_TRUTH = 1 << 24,    // a search of one text gives a truth value, and never null
 };
 
 typedef struct {
@@ -200,6 +202,7 @@ struct Interp {
   Map tainted; // names that have held a caller's or an outsider's value, to one such hole
   Map shared;  // those of them, and of members and lists, that more than one function can see
   Map modules;
+  Map patterns; // what has been read of each regular expression
   size_t imported_bytes;
   Map deferred; // imports that have not been run, by the name of the value that stands for each
   Strs module_folders;

@@ -145,7 +145,9 @@ const Value *heap_skip(Heap *heap, const Value *list, size_t count) {
   Values choices = heap_choices(&list);
   const Value *result = NULL;
   for (size_t i = 0; i < choices.count; i++) {
-    Values items = as_list(heap, choices.items[i])->items;
+    // The first item of a match is the whole of it.
+    Values items =
+        as_list(heap, count ? heap_groups(heap, choices.items[i]) : choices.items[i])->items;
     size_t left = count;
     for (; left && items.count && !items.items[0]->text.repeats; left--)
       items = (Values){items.items + 1, items.count - 1, 0};

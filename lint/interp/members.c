@@ -77,7 +77,7 @@ const Value *member_computed(Interp *interp, const Value *object, Word name, Spa
 // A member of text that may be parsed JSON.
 static const Value *part_of_text(Interp *interp, const Value *text, Word key, Span span) {
   // JavaScript keeps a match's named groups in this member.
-  if (word_is(key, "groups") && text->receiver && text->receiver->kind == VALUE_LIST)
+  if (word_is(key, "groups") && heap_is_match(text))
     return text;
   const Value *group = library_group(interp, text, key);
   if (group != text)
@@ -205,12 +205,22 @@ const Value *index_read(Interp *interp, const Value *container, Word key, Span s
   return result;
 }
 
+// Such an index of a match, as in `m[m.length - 1]`, is taken for a group's.
+static bool is_worked_out(const Value *index) {
+  VEC_EACH (const Word, each, index->alternatives)
+    if (!each->open && !char_in(str_at(each->prefix, 0), "123456789"))
+      return false;
+  return index->text.open && !index->check;
+}
+
 const Value *index_look_up(Interp *interp, const Value *container, const Value *key, bool raises,
                            Span span) {
   const Value *getter = library_item_getter(interp, container, span);
   if (getter)
     return interp_call_with(interp, getter, key, NULL, span);
   Word name = heap_text_of(&interp->heap, key);
+  if (heap_is_match(container) && key->kind == VALUE_TEXT && is_worked_out(key))
+    name = (Word){.prefix = STR("-1")};
   // In JavaScript an index also finds an object's methods.
   bool may_be_method = name.open && container->kind == VALUE_OBJECT &&
                        container->object->bases.count &&
@@ -350,6 +360,8 @@ void index_write(Interp *interp, const Value *container, Word key, const Value *
   Values choices = heap_choices(&container);
   for (size_t i = 0; i < choices.count; i++) {
     const Value *each = choices.items[i];
+    if (each->kind == VALUE_FUNCTION && word_is(key, "prototype"))
+      object_merge(heap, function_prototype(interp, each)->object, value);
     if (each->kind != VALUE_OBJECT)
       continue;
     const Value *setter =

@@ -6,10 +6,10 @@ static bool is_safe(Interp *interp, const Value *value) {
   return heap_threat(&interp->heap, value).trust <= TRUST_UNKNOWN;
 }
 
-// PowerShell turns what it compares with `$true` into a truth value.
+// What is compared with `$true` becomes a truth value.
 static bool takes_any_text(Interp *interp, const Value *value) {
   return value->outcome && word_is(value->text, "true") &&
-         interp_has_trait(interp, TRAIT_FILTERS_LISTS);
+         interp_has_trait(interp, TRAIT_CASTS_OPERANDS);
 }
 
 Outcome interp_is_among(Interp *interp, const Value *value, const Value *allowed) {
@@ -78,15 +78,10 @@ static Outcome search_failed(const Value *index) {
                                              : (Outcome){0};
 }
 
-static bool is_worked_out(Word text) {
-  return text.pieces == heap_opaque()->text.pieces;
-}
-
 // Whether it is `false` where it is not true, and so is never null.
 static bool is_truth_value(const Interp *interp, const Value *value) {
-  // `-match` gives a truth value, and what it has found only for a list.
   if (heap_is_match(value))
-    return interp_has_trait(interp, TRAIT_FILTERS_LISTS);
+    return interp_has_trait(interp, TRAIT_MATCH_IS_TRUTH);
   if (value->kind != VALUE_TEXT || value->check || value->is_number)
     return false;
   // What is looked up in a table is null where the key is missing.
@@ -94,7 +89,7 @@ static bool is_truth_value(const Interp *interp, const Value *value) {
   bool is_item = success.count && success.items->among;
   Words texts = heap_alternatives(value);
   VEC_EACH (const Word, text, texts)
-    if (is_worked_out(*text) || (!is_item && (word_is(*text, "false") || word_is(*text, "False"))))
+    if (heap_is_truth(*text) || (!is_item && (word_is(*text, "false") || word_is(*text, "False"))))
       return true;
   return false;
 }
@@ -104,10 +99,9 @@ static bool is_truth_value(const Interp *interp, const Value *value) {
 static bool fails_as_null(const Interp *interp, const Value *value, const Node *node) {
   const Node *operand = node ? node->next : NULL;
   Str null = operand && str_in(operand->text, "=== !==") ? operand->children->text : STR("");
-  if (node_is(node, NODE_INDEX))
-    return !str_is(null, "null");
-  return !is_truth_value(interp, value) &&
-         !(str_is(null, "undefined") && (heap_is_match(value) || is_worked_out(value->text)));
+  return node_is(node, NODE_INDEX) ? !str_is(null, "null")
+                                   : !is_truth_value(interp, value) &&
+                                         !(str_is(null, "undefined") && heap_is_match(value));
 }
 
 static Outcome equals(Interp *interp, const Value *left, const Node *left_node,
@@ -220,7 +214,8 @@ static const Value *combine(Interp *interp, const Value *left, Operator op, cons
   }
   // Flags such as `re.X | re.I` keep their names.
   if (op == OP_UNION && left->kind == VALUE_LIBRARY && right->kind == VALUE_LIBRARY &&
-      str_starts_with(left->name, "re.") && str_starts_with(right->name, "re.") &&
+      ((str_starts_with(left->name, "re.") && str_starts_with(right->name, "re.")) ||
+       str_contains(left->name, "regexoptions")) &&
       left->name.len < 128)
     return library_handle(
         interp, arena_format(interp->arena, "%.*s|%.*s", STR_ARG(left->name), STR_ARG(right->name)),
@@ -265,7 +260,7 @@ static const Value *apply(Interp *interp, const Value *left, const Node *left_no
   bool negates = op == OP_NOT_EQUAL || op == OP_NOT_IN || op == OP_NOT_LESS;
   const Value *flag =
       for_fork == TRUTH_EITHER
-          ? heap_opaque()
+          ? heap_truth(&interp->heap, (Outcome){0})
           : heap_hole(&interp->heap, fork_flag(negates ? truth_not(for_fork) : for_fork), span);
   return heap_with_outcome(&interp->heap, flag, negates ? outcome_not(outcome) : outcome);
 }

@@ -2,7 +2,7 @@
 
 #include "base/buffer.h"
 
-enum { DEEPEST_GROUP = 16, LONGEST_PATTERN = 4096, NON_ASCII = 127 };
+enum { DEEPEST_GROUP = 16, NON_ASCII = 127 };
 
 // ASCII characters. DEL stands in for all the others.
 typedef struct {
@@ -437,6 +437,11 @@ unsigned pattern_group_count(Str regex, RegexStyle style) {
                    .reads_groups = true};
   read_alternatives(&parser);
   return parser.understood ? parser.captures : 0;
+}
+
+bool pattern_may_be_multiline(Arena *arena, Str options) {
+  return str_contains(str_lower(arena, options), "multiline") ||
+         str_contains_any(options, "123456789");
 }
 
 Str pattern_without_layout(Arena *arena, Str regex) {

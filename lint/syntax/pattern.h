@@ -4,6 +4,8 @@
 
 #include "lint/model/hole.h"
 
+enum { LONGEST_PATTERN = 4096 }; // a longer one is not understood
+
 typedef struct {
   bool anchored_start; // whatever the pattern says: re.match, grep -x
   bool anchored_end;
@@ -40,3 +42,5 @@ Str pattern_without_layout(Arena *arena, Str regex);
 Str pattern_glob_to_regex(Arena *arena, Str glob);
 // For the characters that tr's `set` names: `matched` is a text of those alone.
 PatternFacts pattern_read_tr_set(Str set);
+// Whether .NET's options, by name or as a number, may let an anchor match at each line.
+bool pattern_may_be_multiline(Arena *arena, Str options);

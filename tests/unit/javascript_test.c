@@ -722,6 +722,63 @@ TEST(many_options_may_be_parsed_many_times) {
   assert_files(&(Example){"s/x.js", text.data}, 1, CODE("program.opts"));
 }
 
+TEST(groups_are_found_in_many_ways) {
+  static const Case cases[] = {
+      {"const m=x.match(/a; (\\d+) (?<n>\\d+)/); cp.exec('ls "
+       "'+m[m.length-1]+m.index+m.slice(2)+m.slice(-1))",
+       ""},
+      {"const m=x.match(/a; (\\d+) (?<n>\\d+)/); const [, ...v]=m; cp.exec('ls '+v.join('.'))", ""},
+      {"const m=x.match(/a; (\\d+) (?<n>\\d+)/); const [...v]=m; cp.exec('ls '+v.join('.'))",
+       "shell-injection/001 warning v.join"},
+      {"const m=x.match(/a; (\\d+) (?<n>\\d+)/); for (let i=1; i<m.length; i++) cp.exec('ls "
+       "'+m[i])",
+       ""},
+      {"const m=x.match(/a; (\\d+) (?<n>\\d+)/); for (let i=0; i<m.length; i++) cp.exec('ls "
+       "'+m[i])",
+       "shell-injection/001 warning m"},
+      {"const m=x.match(/a; (\\d+) (?<n>\\d+)/); cp.exec('ls '+m[x])",
+       "shell-injection/001 warning m"},
+      {"const m=x.match(/a; (\\d+) (?<n>\\d+)/); cp.exec('ls '+m.slice(-3))",
+       "shell-injection/001 warning m.slice"},
+      {"const m=x.match(/a; (\\d+) (?<n>\\d+)/); const n=x ? m : ''; cp.exec('ls '+n[1])", ""},
+      {"const m=x.match(/a; (\\d+) (?<n>\\d+)/); const n=x ? m : x; cp.exec('ls '+n[1])",
+       "shell-injection/001 warning n"},
+      {"cp.exec('ls '+x.match(/(?<index>.*)/s).groups.index)",
+       "shell-injection/001 warning x.match"},
+      {"cp.exec('ls '+x.match(/(.*) (\\d+)/).slice(1, -1).pop())",
+       "shell-injection/001 warning x.match"},
+  };
+  assert_cases(JAVASCRIPT_X, cases);
+}
+
+TEST(a_new_pattern_starts_at_the_beginning) {
+  static const Case cases[] = {
+      {"function ok(a){const r=/\\W/g; return !r.test(a)} for (const a of process.argv) if(ok(a)) "
+       "cp.exec('ls '+a)",
+       ""},
+      {"const r=/\\W/g; if(!r.test(x)) cp.exec('ls '+x)", ""},
+      {"const r=/\\W/g; process.argv.forEach(a=>{if(!r.test(a)) cp.exec('ls '+a)})",
+       "shell-injection/001 warning a"},
+  };
+  assert_cases(JAVASCRIPT_X, cases);
+}
+
+TEST(members_are_kept_in_any_kind_of_object) {
+  static const Case cases[] = {
+      {"const o=require('lodash').defaults(f(), {a:x}); cp.exec(o.a)",
+       "shell-injection/001 warning o.a"},
+      {"const o={}; o.prototype=x; cp.exec(o.prototype)",
+       "shell-injection/001 warning o.prototype"},
+      {"const t=Array.prototype.join.call({0:x, length:1}, ' '); cp.exec(t)",
+       "shell-injection/001 warning t"},
+      {"const o=Object.create(null, {a:{value:x}}); cp.exec(o.a)",
+       "shell-injection/001 warning o.a"},
+      {"const t=`ls \\${a}`.replace('${a}', x); cp.exec(t)", "shell-injection/001 warning t"},
+      {"if(new Map([['a', Date.now()]]).get(x)===undefined) process.exit(1); cp.exec(x)", ""},
+  };
+  assert_cases(JAVASCRIPT_X, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_way_to_start_a_process),
@@ -762,6 +819,9 @@ int main(void) {
       cmocka_unit_test(a_parser_hands_its_options_over_in_many_ways),
       cmocka_unit_test(borrowed_methods_and_merged_members),
       cmocka_unit_test(many_options_may_be_parsed_many_times),
+      cmocka_unit_test(groups_are_found_in_many_ways),
+      cmocka_unit_test(a_new_pattern_starts_at_the_beginning),
+      cmocka_unit_test(members_are_kept_in_any_kind_of_object),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

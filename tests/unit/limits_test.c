@@ -163,12 +163,25 @@ TEST(long_and_doubling_shapes_are_read_to_the_end) {
       {"s/x.py", 2000, PYTHON "os.system(", "'a' + ", "", "", "v)"},
       {"s/x.py", 20000, PYTHON "a = []\n", "a.append('x@')\n", "a.append(v)\n", "",
        "os.system(' '.join(a))"},
+      {"s/x.py", 8, PYTHON "t = 'AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA'\nos.system(", "t.replace('A', ",
+       "v", ")", ")"},
+      {"s/x.py", 5000, PYTHON "import re\na = b = v\n",
+       "a = re.match('a', a); b = re.match('b', b); c = a or b\n", "", "", "os.system(v)"},
+      {"s/x.js", 10000, "const _ = require('lodash'), v = process.argv[2], o = {}\n",
+       "_.merge(o, {k@: v})\n", "", "", "require('child_process').exec(o.k7)"},
       {"s/x.py", 50000, PYTHON, "# a comment\n", "", "", "os.system(v)"},
       {WORKFLOW_PATH, 2000, STEPS_ON("issues") "  - run: echo", " " TITLE, "", "", ""},
       {"s/SKILL.md", 2000, "", "```sh\nls @\n```\n", "", "", "!`echo $ARGUMENTS`"},
   };
   for (size_t i = 0; i < COUNT_OF(shapes); i++)
     assert_read_to_the_end(&(Example){shapes[i].path, text_of(shapes[i])}, 1);
+}
+
+TEST(a_pattern_is_not_copied_for_each_group) {
+  const char *start =
+      text_of((Shape){"", 20000, PYTHON "import re\nm = re.match('", "(a)", "', v)\n", "", ""});
+  Shape shape = {"s/x.py", 10000, start, "m['g@']\n", "", "", "os.system(v)"};
+  assert_read_to_the_end(&(Example){shape.path, text_of(shape)}, 1);
 }
 
 TEST(a_tree_of_scripts_is_read_to_the_end) {
@@ -264,6 +277,7 @@ int main(void) {
       cmocka_unit_test(parsing_stops_when_its_time_is_spent),
       cmocka_unit_test(memory_is_limited_inside_the_parser_and_inside_one_word),
       cmocka_unit_test(long_and_doubling_shapes_are_read_to_the_end),
+      cmocka_unit_test(a_pattern_is_not_copied_for_each_group),
       cmocka_unit_test(a_tree_of_scripts_is_read_to_the_end),
       cmocka_unit_test(a_large_script_is_read_again_for_a_threat_or_a_file_that_holds_one),
       cmocka_unit_test(a_threat_in_the_last_of_many_calls_is_followed),

@@ -223,6 +223,22 @@ TEST(models_and_tools_of_javascript_frameworks) {
   assert_cases(JAVASCRIPT_X, cases);
 }
 
+TEST(a_schema_goes_on_after_a_transform) {
+  static const Case cases[] = {
+      {"const v=z.string().transform(s=>s.trim()).refine(s=>/^\\w+$/.test(s)).parse(x); "
+       "cp.exec('ls '+v)",
+       ""},
+      {"const v=z.string().transform(Number).refine(n=>n>0).default(1).parse(x); cp.exec(v)", ""},
+      {"const v=z.string().transform(s=>x).refine(s=>s.length).parse('a'); cp.exec(v)",
+       "shell-injection/001 warning v"},
+      {"const v=z.string().transform(s=>'a').catch(x).parse(f()); cp.exec(v)",
+       "shell-injection/001 warning v"},
+      {"const v=z.string().transform(s=>'a').default(()=>x).parse(f()); cp.exec(v)",
+       "shell-injection/001 warning v"},
+  };
+  assert_cases(JAVASCRIPT_X, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_plain_function_in_a_list_of_tools),
@@ -233,6 +249,7 @@ int main(void) {
       cmocka_unit_test(models_and_tools_of_python_frameworks),
       cmocka_unit_test(a_schema_transforms_or_passes_on),
       cmocka_unit_test(models_and_tools_of_javascript_frameworks),
+      cmocka_unit_test(a_schema_goes_on_after_a_transform),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

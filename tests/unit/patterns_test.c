@@ -157,7 +157,7 @@ TEST(a_match_keeps_the_text_that_was_searched) {
 
 TEST(a_plain_pattern_is_replaced_as_text_is) {
   static const Case cases[] = {
-      {"cp.exec('ls a'.replace(/b/g, v))", ""},
+      {"cp.exec('ls a'.replace(/b/g, 'c').replace(/a/, v))", CODE "'ls a'"},
       {"cp.exec('ls a'.replace(/A/gi, v))", CODE "'ls a'"},
       {"cp.spawn('git', ['log', 'a/REF'.replace(/REF/, v)])", ""},
       {"cp.spawn('git', 'log a/R R'.replaceAll('R', v).split(' '))",

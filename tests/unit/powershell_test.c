@@ -380,8 +380,30 @@ TEST(an_attribute_may_let_a_value_through) {
       {"param($y, [ValidateSet('a')]$x = $y) git log $x", OPTION("$x")},
       {"param($y, [ValidateSet(1)][int]$x = $y) git log $x", ""},
       {"param([ValidatePattern('^\\w+$', Options = 'Multiline')]$x) iex $x", CODE("$x")},
+      {"param([ValidatePattern('^\\w+$', ErrorMessage = 'No multiline text')]$x) iex $x", ""},
   };
   assert_cases("s/x.ps1", "", cases);
+}
+
+TEST(options_and_escapes_are_read_as_values) {
+  static const Case cases[] = {
+      {"$o='multiline'; if ([regex]::IsMatch($x,'^\\w+$',$o,$t)) { iex $x }",
+       "shell-injection/001 warning $x"},
+      {"if ([regex]::IsMatch($x,'^\\w+$',2)) { iex $x }", "shell-injection/001 warning $x"},
+      {"$o=[Text.RegularExpressions.RegexOptions]::IgnoreCase -bor "
+       "[Text.RegularExpressions.RegexOptions]::Multiline; if ([regex]::IsMatch($x,'^\\w+$',$o)) { "
+       "iex $x }",
+       "shell-injection/001 warning $x"},
+      {"$o=[Text.RegularExpressions.RegexOptions]::IgnoreCase -bor "
+       "[Text.RegularExpressions.RegexOptions]::Compiled; if ([regex]::IsMatch($x,'^\\w+$',$o)) { "
+       "iex $x }",
+       ""},
+      {"$c=\"ls `$a\".Replace('$a', $x); iex $c", "shell-injection/001 warning $c"},
+      {"$c='ls A'.Replace('a', $x, [StringComparison]::OrdinalIgnoreCase); iex $c",
+       "shell-injection/001 warning $c"},
+      {"$t=@{a=60*60}; $n=$t[$x]; if ($n -eq $null) { exit }; iex $x", ""},
+  };
+  assert_cases(POWERSHELL_X, cases);
 }
 
 int main(void) {
@@ -406,6 +428,7 @@ int main(void) {
       cmocka_unit_test(output_is_kept_and_selected),
       cmocka_unit_test(lists_and_builders_are_changed),
       cmocka_unit_test(an_attribute_may_let_a_value_through),
+      cmocka_unit_test(options_and_escapes_are_read_as_values),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

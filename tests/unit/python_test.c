@@ -881,39 +881,6 @@ TEST(none_is_not_false) {
   assert_cases(PYTHON_X, cases);
 }
 
-TEST(a_generic_function_calls_what_is_registered) {
-  static const Case cases[] = {
-      {"@functools.singledispatch\n"
-       "def f(a): pass\n"
-       "@f.register\n"
-       "def _(a: str): run(['git', 'fetch', a])\n"
-       "f(x)",
-       "arg-injection/001 warning a"},
-      {"@functools.singledispatch\n"
-       "def f(a): return 'a'\n"
-       "@f.register(str)\n"
-       "def _(a): return a\n"
-       "y=f(x); run(['git', 'fetch', y])",
-       "arg-injection/001 warning y"},
-      {"@functools.singledispatch\n"
-       "def f(a): sys.exit(1)\n"
-       "f.register(str, lambda a: run(['git', 'fetch', a]))\n"
-       "f(x)",
-       "arg-injection/001 warning a"},
-      {"@functools.singledispatch\n"
-       "def f(a): run(['git', 'fetch', a])\n"
-       "f(x)",
-       "arg-injection/001 warning a"},
-      {"@functools.singledispatch\n"
-       "def f(a): pass\n"
-       "@f.register\n"
-       "def _(a: int): os.system(f'echo {a}')\n"
-       "f(x)",
-       ""},
-  };
-  assert_cases(PYTHON_X, cases);
-}
-
 TEST(either_match_has_its_groups) {
   static const Case cases[] = {
       {"m = re.search(r'a; (\\d+)', x)\nif not m: m = re.search(r'b; (\\d+)', x)\nos.system(f'ls "
@@ -949,6 +916,54 @@ TEST(the_most_open_option_of_a_name_counts) {
        "a=p.add_subparsers(dest='c').add_parser('a', parents=[q])\na.add_argument('--m', "
        "action='store_const', const='b', dest='n'); o=p.parse_args()\nif o.c=='a': os.system(o.n)",
        "shell-injection/001 warning o.n"},
+  };
+  assert_cases(PYTHON_X, cases);
+}
+
+TEST(a_replacement_is_never_dropped) {
+  static const Case cases[] = {
+      {"t=f'ls {{a}}'.replace('{a}', x); os.system(t)", "shell-injection/001 warning t"},
+      {"t='ls %%a %s' % 'b'; t=t.replace('%a', x); os.system(t)", "shell-injection/001 warning t"},
+      {"t='ls \\N{BULLET}'.replace('\\u2022', x); os.system(t)", "shell-injection/001 warning t"},
+      {"t='ls \\x40A # @A'.replace('@A', x); os.system(t)", "shell-injection/001 warning t"},
+      {"t='ls A A'.replace('A', 'b', count=1).replace('A', x); os.system(t)",
+       "shell-injection/001 warning t"},
+      {"t='a/A A'.replace('A', x, 2).split()[1]; run(['git', 'log', t])",
+       "arg-injection/001 warning t"},
+      {"t='a/A'.replace('A', x, 1); run(['git', 'log', t])", ""},
+  };
+  assert_cases(PYTHON_X, cases);
+}
+
+TEST(a_value_that_is_worked_out_may_be_none) {
+  static const Case cases[] = {
+      {"if {'a': 60 * 60}.get(x) is None: sys.exit(1)\nos.system(x)", ""},
+      {"def f(a):\n  if not a.isdigit(): return None\n  return int(a) * 60\nif f(x) is None: "
+       "sys.exit(1)\nos.system(x)",
+       ""},
+      {"if (x in ('a', 'b')) is None: sys.exit(1)\nos.system(x)", "shell-injection/001 warning x"},
+      {"if (x == 'a') is None: sys.exit(1)\nos.system(x)", "shell-injection/001 warning x"},
+  };
+  assert_cases(PYTHON_X, cases);
+}
+
+TEST(groups_are_found_in_many_ways) {
+  static const Case cases[] = {
+      {"m=re.search(r'a; (?P<n>\\d+)', x)\nos.system(m.group(m.lastindex))", ""},
+      {"m=re.search(r'a; (?P<n>\\d+)', x)\nos.system(m.expand(r'\\1'))", ""},
+      {"m=re.search(r'a; (?P<n>\\d+)', x)\nos.system(m.expand(r'\\g<0>'))",
+       "shell-injection/001 warning m.expand"},
+      {"m=re.search(r'a; (?P<n>\\d+)', x)\nos.system(m.groupdict('')['n'])", ""},
+      {"m=re.search(r'a; (?P<n>\\d+)', x)\nos.system(m.groupdict(x)['n'])",
+       "shell-injection/001 warning m.groupdict"},
+      {"m=re.search(r'a; (?P<n>\\d+)', x)\nfor i in (0, 1): os.system(m.group(i))",
+       "shell-injection/001 warning m.group"},
+      {"m=None\nfor l in sys.stdin: m=re.search(r'a; (\\d)', l) or re.search(r'b; (\\d)', l) or "
+       "m\nos.system(m[1])",
+       ""},
+      {"m=re.search(r'(\\d)\\n.*', x, re.S) or re.search(r'(.)\\n.*', x, re.S)\nos.system(m[1])",
+       "shell-injection/001 warning m"},
+      {"import lib\nos.system(lib.parse(x).span())", "shell-injection/001 warning lib.parse"},
   };
   assert_cases(PYTHON_X, cases);
 }
@@ -998,9 +1013,11 @@ int main(void) {
       cmocka_unit_test(each_item_of_a_generator_is_tested),
       cmocka_unit_test(a_separator_protects_while_it_is_there),
       cmocka_unit_test(none_is_not_false),
-      cmocka_unit_test(a_generic_function_calls_what_is_registered),
       cmocka_unit_test(either_match_has_its_groups),
       cmocka_unit_test(the_most_open_option_of_a_name_counts),
+      cmocka_unit_test(a_replacement_is_never_dropped),
+      cmocka_unit_test(a_value_that_is_worked_out_may_be_none),
+      cmocka_unit_test(groups_are_found_in_many_ways),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -148,13 +148,14 @@ static const Value *update(Interp *interp, const Value *record, const Call *call
   if (heap_is_list(record))
     list_change(interp, record, list_extended, call_at(interp, call, 1));
   if (record->kind != VALUE_OBJECT)
-    return record;
+    return keeps ? NULL : record;
   // The environment shows each variable to the rules.
   const Value *added =
       record == library_environment(interp) ? heap_object(heap, (Object){0}) : record;
+  // The members of one record among several are joined to those that are there.
+  const Value *nothing = keeps ? heap_object(heap, (Object){0}) : NULL;
   for (size_t i = first; i < call->arguments.count; i++)
-    add_pairs(interp, added, heap_join(heap, keeps ? added : NULL, call->arguments.items[i]),
-              call->span);
+    add_pairs(interp, added, heap_join(heap, nothing, call->arguments.items[i]), call->span);
   if (call->spread)
     object_merge(heap, added->object, call->spread);
   VEC_EACH (const Keyword, keyword, call->keywords)
@@ -389,7 +390,9 @@ static const Value *changing_effects(Interp *interp, const LibraryRow *row, cons
     index_write(interp, first, (Word){.prefix = STR("length")}, call_at(interp, call, 1),
                 call->span);
   if (!heap_is_list(first))
-    return has_detail(row, "length") ? call_at(interp, call, 1) : NULL;
+    return has_detail(row, "length") && (call->arguments.count == 2 || has_detail(row, "chains"))
+               ? call_at(interp, call, 1)
+               : NULL;
   switch (row->effect) {
   case LIBRARY_EFFECT_APPEND:
     list_change(interp, first, list_extended,
@@ -482,7 +485,9 @@ const Value *collection_effects(Interp *interp, const LibraryRow *row, const Cal
   case LIBRARY_EFFECT_PAIRS:
     return pair_up(interp, row, call);
   case LIBRARY_EFFECT_ENTRIES:
-    return entries_of(interp, row, first, call->span);
+    return has_detail(row, "ordered") && heap_is_list(first)
+               ? first
+               : entries_of(interp, row, first, call->span);
   case LIBRARY_EFFECT_GET:
     if (call->arguments.count < 2)
       return heap_element(heap, first);
@@ -498,8 +503,11 @@ const Value *collection_effects(Interp *interp, const LibraryRow *row, const Cal
   case LIBRARY_EFFECT_TAKE:
     return take(interp, row, call);
   case LIBRARY_EFFECT_SLICE:
-    if (heap_is_match(first) && word_is(second->text, "1"))
+    if (heap_is_match(first) && word_is(second->text, "1") && call->arguments.count == 2)
       return heap_cell(heap, library_groups(interp, first, NULL, call->span));
+    if (word_is_known(second->text) &&
+        (str_is(second->text.prefix, "-1") || char_in(str_at(second->text.prefix, 0), "123456789")))
+      first = heap_groups(heap, first);
     return slice_read(interp, first, second, call_argument(interp, call, 2, NULL), call->span);
   case LIBRARY_EFFECT_CONCAT:
     // A tag that hands on its fixed parts and its values.

@@ -332,26 +332,6 @@ static const Value *described(Interp *interp, const Value *descriptor, Span span
                 : member_read(interp, descriptor, STR("value"), span);
 }
 
-// A generic function is made from a list of those that it may call. One that is registered for
-// numbers takes no text.
-static const Value *dispatch(Interp *interp, const LibraryRow *row, const Call *call) {
-  Heap *heap = &interp->heap;
-  const Value *first = call_at(interp, call, 0);
-  if (has_detail(row, "new"))
-    return library_handle(interp, "<generic>", heap_cell(heap, heap_pair(heap, first, NULL)));
-  Call rest = arguments_from(call, 1);
-  if (!has_detail(row, "register"))
-    return interp_call(interp, heap_element(heap, first), &rest);
-  const Value *function = VEC_LAST(call->arguments);
-  if (function->kind != VALUE_FUNCTION)
-    return partial_of(interp, library_value(interp, call->name, first, call->span), rest);
-  const Node *parameter = function->function->definition->parameters;
-  if (rest.arguments.count > 1 ? !library_is_closed(interp, call_at(interp, call, 1))
-                               : !parameter || !library_closed_value(interp, parameter->annotation))
-    list_change(interp, first, list_extended, heap_pair(heap, function, NULL));
-  return function;
-}
-
 static const Value *general_effects(Interp *interp, const LibraryRow *row, const Call *call) {
   Heap *heap = &interp->heap;
   const Value *first = call_at(interp, call, 0);
@@ -398,10 +378,8 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
     return partial_of(interp, first, arguments_from(call, 1));
   case LIBRARY_EFFECT_INVOKE:
     return with_receiver(interp, row, call);
-  case LIBRARY_EFFECT_DISPATCH:
-    return dispatch(interp, row, call);
   case LIBRARY_EFFECT_FORWARD:
-    if (heap_is_match(first)) // where it starts
+    if (heap_is_match(first)) // where it starts or ends
       return heap_opaque();
     first = member_find(interp, first, str_from(row->detail));
     return first && first->kind == VALUE_FUNCTION

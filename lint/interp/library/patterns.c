@@ -37,6 +37,10 @@ static const Value *under_flags(Interp *interp, const Value *pattern, const Valu
              : pattern;
 }
 
+static const Value *triple(Heap *heap, const Value *a, const Value *b, const Value *c) {
+  return heap_concat(heap, heap_pair(heap, a, b), heap_pair(heap, c, NULL));
+}
+
 // A compiled pattern is its text and its flags. With several lines, anchors do not hold the whole,
 // so the text moves to third place, where it is read only for its groups.
 static const Value *compile(Interp *interp, const Call *call, size_t flags_at) {
@@ -49,13 +53,8 @@ static const Value *compile(Interp *interp, const Call *call, size_t flags_at) {
   bool is_plain = !flags || (flags->kind == VALUE_LIBRARY
                                  ? !str_contains(flags->name, ".M")
                                  : !flags->text.open && !str_contains(flags->text.prefix, "m"));
-  if (!is_plain && (flags->kind == VALUE_LIBRARY || !flags->text.open)) {
-    Values parts = {0};
-    VEC_PUSH(interp->arena, parts, heap_opaque());
-    VEC_PUSH(interp->arena, parts, flags);
-    VEC_PUSH(interp->arena, parts, pattern);
-    return heap_list(&interp->heap, parts);
-  }
+  if (!is_plain && (flags->kind == VALUE_LIBRARY || !flags->text.open))
+    return triple(&interp->heap, heap_opaque(), flags, pattern);
   return heap_pair(&interp->heap, is_plain ? pattern : heap_opaque(), flags ? flags : heap_empty());
 }
 
@@ -73,19 +72,33 @@ static Word text_for_groups(const Value *compiled) {
              : heap_opaque()->text;
 }
 
-// `group` is a number or a name, with zero for the whole match and `*` for all groups. As with
-// read_regex, a pattern in a loop or a helper is read once.
+// What has been read of a pattern: one in a loop or a helper is used many times.
+typedef struct {
+  const PatternFacts *facts[2][2]; // by its anchors
+  Map groups[2];                   // by what a dot matches
+} RegexReading;
+
+// Null if the pattern cannot be read.
+static RegexReading *reading_of(Interp *interp, Word pattern) {
+  if (pattern.open || pattern.prefix.len > LONGEST_PATTERN)
+    return NULL;
+  RegexReading *reading = map_get(&interp->patterns, pattern.prefix);
+  reading = reading ? reading : ARENA_NEW(interp->arena, RegexReading);
+  map_put(interp->arena, &interp->patterns, pattern.prefix, reading);
+  return reading;
+}
+
+// `group` is a number or a name, with zero for the whole match and `*` for all groups.
 static unsigned read_group(Interp *interp, const Value *compiled, Str group) {
   enum { MOST_GROUPS = 99 };
   Word pattern = text_for_groups(compiled);
-  if (!word_is_known(pattern))
+  RegexReading *reading = reading_of(interp, pattern);
+  if (!reading)
     return MAY_ANYTHING;
   RegexStyle style = {.perl_syntax = true,
                       .one_line_dot =
                           compiled->items.count > 1 && has_one_line_dot(compiled->items.items[1])};
-  const char *kind =
-      arena_format(interp->heap.scratch, "(%d %.*s ", style.one_line_dot, STR_ARG(group));
-  const unsigned *known = library_recall(interp, kind, pattern.prefix);
+  const unsigned *known = map_get(&reading->groups[style.one_line_dot], group);
   if (known)
     return *known;
   uint64_t number = 0;
@@ -96,27 +109,35 @@ static unsigned read_group(Interp *interp, const Value *compiled, Str group) {
   unsigned allowed = number || str_is(group, "*")
                          ? pattern_read_group(pattern.prefix, style, (unsigned)number)
                          : MAY_ANYTHING;
-  library_remember(interp, kind, pattern.prefix, ARENA_CLONE(interp->arena, allowed));
+  map_put(interp->arena, &reading->groups[style.one_line_dot], group,
+          ARENA_CLONE(interp->arena, allowed));
   return allowed;
 }
 
 static PatternFacts read_regex(Interp *interp, const Value *compiled, RegexStyle style) {
-  if (compiled->kind != VALUE_LIST || !word_is_known(compiled->items.items[0]->text))
+  RegexReading *reading =
+      compiled->kind == VALUE_LIST ? reading_of(interp, compiled->items.items[0]->text) : NULL;
+  if (!reading)
     return (PatternFacts){MAY_ANYTHING, MAY_ANYTHING, MAY_ANYTHING};
-  Str regex = compiled->items.items[0]->text.prefix;
   style.perl_syntax = true;
-  char kind[] = {'/', style.anchored_start ? '^' : '-', style.anchored_end ? '$' : '-', '\0'};
-  const PatternFacts *known = library_recall(interp, kind, regex);
-  if (known)
-    return *known;
-  PatternFacts facts = pattern_read_regex(regex, style);
-  library_remember(interp, kind, regex, ARENA_CLONE(interp->arena, facts));
-  return facts;
+  const PatternFacts **known = &reading->facts[style.anchored_start][style.anchored_end];
+  if (!*known) {
+    PatternFacts facts = pattern_read_regex(compiled->items.items[0]->text.prefix, style);
+    *known = ARENA_CLONE(interp->arena, facts);
+  }
+  return **known;
 }
 
 static bool has_flag(const Value *compiled, const char *letters) {
   return compiled->kind == VALUE_LIST && compiled->items.count > 1 &&
          str_contains_any(compiled->items.items[1]->text.prefix, letters);
+}
+
+// Whether a pattern that is written at `place` may have served an earlier call, or round of a loop.
+static bool may_be_used(Interp *interp, Span place, const Call *call) {
+  const Function *function = interp->frame->call->function;
+  return function ? !span_is_inside(place, interp_span(interp, function->definition))
+                  : interp->loops && !span_is_inside(place, call->span);
 }
 
 static const Value *replaced(Interp *interp, Word text, unsigned left, const Value *replacement,
@@ -153,13 +174,16 @@ static const Value *match(Interp *interp, const LibraryRow *row, const Call *cal
   if (has_detail(row, "glob") && word_is_known(second->text))
     second = heap_text(heap,
                        (Word){.prefix = pattern_glob_to_regex(interp->arena, second->text.prefix)});
-  bool has_options = call->arguments.count > 2 && !replaces;
-  bool is_multiline = has_options && str_contains(span_text(VEC_LAST(call->places)), "ultiline");
+  const Value *options = replaces ? NULL : call_argument(interp, call, 2, NULL);
+  Word flags = !options                         ? (Word){0}
+               : options->kind == VALUE_LIBRARY ? (Word){.prefix = options->name}
+                                                : heap_text_of(heap, options);
+  bool is_multiline = flags.open || pattern_may_be_multiline(interp->arena, flags.prefix);
   const Value *compiled =
       library_is_handle(second, "<regex>") && text_first ? second->receiver
       : text_first
           ? heap_pair(heap, is_multiline ? heap_opaque() : under_flags(interp, second, NULL),
-                      has_options ? heap_opaque() : heap_empty())
+                      options ? heap_opaque() : heap_empty())
           : compile(interp, call, replaces ? 4 : 2);
   PatternFacts facts = read_regex(interp, compiled,
                                   (RegexStyle){.anchored_start = has_detail(row, "start"),
@@ -169,7 +193,8 @@ static const Value *match(Interp *interp, const LibraryRow *row, const Call *cal
     return replaced(interp, text,
                     call_argument(interp, call, 3, "count") ? MAY_ANYTHING : facts.deleted,
                     call_at(interp, call, 1U + text_first), call->span);
-  unsigned left = read_group(interp, compiled, STR("*"));
+  Value groups = {.kind = VALUE_CHECK, .allowed = read_group(interp, compiled, STR("*"))};
+  unsigned left = groups.allowed;
   if (has_detail(row, "split"))
     left = call->arguments.count != 2 || call->keywords.count
                ? MAY_ANYTHING
@@ -184,7 +209,7 @@ static const Value *match(Interp *interp, const LibraryRow *row, const Call *cal
     return heap_cell(heap, heap_many(heap, heap_add(heap, found)));
   // With `g` or `y`, a pattern that is used again goes on from its last match.
   if (!text_first && has_flag(compiled, "gy") &&
-      !span_is_inside(text_for_groups(compiled).span, call->span))
+      may_be_used(interp, text_for_groups(compiled).span, call))
     facts.unmatched = MAY_ANYTHING;
   Outcome outcome = outcome_of_search(heap, subject, facts.matched, facts.unmatched);
   if (has_detail(row, "truth"))
@@ -192,8 +217,12 @@ static const Value *match(Interp *interp, const LibraryRow *row, const Call *cal
   if (has_detail(row, "asserts"))
     checks_confine(heap, subject->check, facts.matched | MAY_NAME_NOTHING);
   // With JavaScript's `g`, `match` gives whole matches and no groups.
-  if (!text_first || has_detail(row, "each") || !has_flag(compiled, "g"))
-    found.receiver = heap_pair(heap, heap_confine(heap, subject, facts.matched), compiled);
+  if (!text_first || has_detail(row, "each") || !has_flag(compiled, "g")) {
+    // Only its text is kept, or a join would go through all the matches that it came from.
+    Value searched = *heap_confine(heap, subject, facts.matched);
+    searched.receiver = heap_is_match(subject) ? NULL : searched.receiver;
+    found.receiver = triple(heap, heap_add(heap, searched), heap_add(heap, groups), compiled);
+  }
   if (has_detail(row, "each"))
     return heap_cell(heap, heap_many(heap, heap_add(heap, found)));
   // .NET's match is always true, and its member `Success` tells.
@@ -203,13 +232,6 @@ static const Value *match(Interp *interp, const LibraryRow *row, const Call *cal
                            has_detail(row, "object") ? (Outcome){0} : outcome);
 }
 
-static unsigned group_of(Interp *interp, const Value *found, Str group) {
-  unsigned allowed = 0;
-  for (size_t i = 1; i < found->receiver->items.count; i++)
-    allowed |= read_group(interp, found->receiver->items.items[i], group);
-  return allowed;
-}
-
 const Value *library_group(Interp *interp, const Value *found, Word number) {
   if (!heap_is_match(found) || number.open)
     return found;
@@ -217,32 +239,31 @@ const Value *library_group(Interp *interp, const Value *found, Word number) {
     return heap_truth(&interp->heap, *found->receiver->outcome);
   if (word_is(number, "value") && interp_has_trait(interp, TRAIT_IGNORES_CASE))
     number.prefix = STR("0");
-  unsigned allowed = group_of(interp, found, word_is(number, "-1") ? STR("*") : number.prefix);
+  Values search = found->receiver->items;
+  unsigned allowed = 0;
+  for (size_t i = MATCH_PATTERNS; i < search.count; i++)
+    allowed |= read_group(interp, search.items[i], number.prefix);
   if (allowed == MAY_ANYTHING && str_in(number.prefix, "input string"))
-    return checks_apply(&interp->heap, found->receiver->items.items[0]);
+    return checks_apply(&interp->heap, search.items[MATCH_SEARCHED]);
+  // `index` is a number, unless a group has that name.
+  if (allowed == MAY_ANYTHING && str_in(number.prefix, "-1 index"))
+    allowed = search.items[MATCH_GROUPS]->allowed;
   Word group = value_confine(interp->arena, found->text, allowed);
   return checks_share(&interp->heap, heap_text(&interp->heap, group), found, number.prefix);
-}
-
-// The match without what lies between its groups.
-static const Value *all_groups(Interp *interp, const Value *found) {
-  return heap_is_match(found)
-             ? heap_confine(&interp->heap, found, group_of(interp, found, STR("*")))
-             : found;
 }
 
 const Value *library_groups(Interp *interp, const Value *found, const Value *fallback, Span span) {
   enum { MOST_GROUPS = 16 };
   Heap *heap = &interp->heap;
-  Word pattern = heap_is_match(found) && found->receiver->items.count == 2
-                     ? text_for_groups(found->receiver->items.items[1])
+  Word pattern = heap_is_match(found) && found->receiver->items.count == MATCH_PATTERNS + 1
+                     ? text_for_groups(VEC_LAST(found->receiver->items))
                      : heap_opaque()->text;
   unsigned count = word_is_known(pattern)
                        ? pattern_group_count(pattern.prefix, (RegexStyle){.perl_syntax = true})
                        : 0;
   if (!count || count > MOST_GROUPS)
     return heap_many(heap,
-                     heap_join(heap, heap_part(heap, all_groups(interp, found), span), fallback));
+                     heap_join(heap, heap_part(heap, heap_groups(heap, found), span), fallback));
   Values groups = {0};
   for (unsigned i = 1; i <= count; i++) {
     Word number = {.prefix = str_from(arena_format(interp->arena, "%u", i))};
@@ -251,6 +272,14 @@ const Value *library_groups(Interp *interp, const Value *found, const Value *fal
     VEC_PUSH(interp->arena, groups, heap_join(heap, group, fallback));
   }
   return heap_list(heap, groups);
+}
+
+// A match's groups, with any default or template. In that, `\g<0>` is the whole match.
+static const Value *with_groups(Heap *heap, const Value *found, const Value *more, Span span) {
+  const Value *groups = heap_groups(heap, found);
+  if (!heap_is_match(found) || more->text.open || str_contains(more->text.prefix, "<0"))
+    return NULL;
+  return more->text.prefix.len ? heap_part(heap, heap_pair(heap, groups, more), span) : groups;
 }
 
 unsigned library_matched(Interp *interp, const Value *pattern) {
@@ -282,19 +311,26 @@ static Str plain_text(const Value *pattern, const Value *compiled) {
              : STR("");
 }
 
-// Fixed text, with `with` in the place of `gap`.
-static Word filled(Interp *interp, Word text, Str gap, Word with, bool everywhere, Span span) {
+// Fixed text, with `with` in the place of `gap`. Null if a gap may be left: one can lie across two
+// pieces, or be spelled in a way that is not decoded.
+static const Value *filled(Interp *interp, Word text, Str gap, Word with, bool everywhere,
+                           Span span) {
   enum { MOST_GAPS = 32 };
   WordBuilder whole = {.arena = interp->arena};
   Word before = {0};
-  for (size_t i = 0;
-       i < (everywhere ? MOST_GAPS : 1) && word_cut(interp->arena, text, gap, &before, &text);
-       i++) {
+  size_t gaps = 0;
+  for (; gaps < (everywhere ? MOST_GAPS : 1) && word_cut(interp->arena, text, gap, &before, &text);
+       gaps++) {
+    if (str_find(before.prefix, gap, 0) != STR_NOT_FOUND)
+      return NULL;
     word_add_word(&whole, before);
-    word_add_splice(&whole, with, span);
+    word_add_splice(&whole, value_bounded(interp->arena, with), span);
   }
+  if ((!gaps && with.open) ||
+      ((everywhere || !gaps) && str_find(text.prefix, gap, 0) != STR_NOT_FOUND))
+    return NULL;
   word_add_word(&whole, text);
-  return word_finish(&whole, span);
+  return heap_text(&interp->heap, word_finish(&whole, span));
 }
 
 static const Value *replace(Interp *interp, const LibraryRow *row, Word text, const Call *call) {
@@ -305,8 +341,9 @@ static const Value *replace(Interp *interp, const LibraryRow *row, Word text, co
           : NULL;
   Word written = compiled ? compiled->items.items[0]->text : pattern->text;
   Str plain = plain_text(pattern, compiled);
-  bool everywhere =
-      compiled ? has_flag(compiled, "g") : has_detail(row, "all") && call->arguments.count == 3;
+  // A further argument is a count, or says how to compare.
+  const Value *count = call_argument(interp, call, 3, "count");
+  bool everywhere = compiled ? has_flag(compiled, "g") : has_detail(row, "all") && !count;
   bool matches_once = str_at(written.prefix, 0) == '^' && !str_contains(written.prefix, "|");
   unsigned left = MAY_ANYTHING;
   if (compiled && (everywhere || matches_once))
@@ -327,12 +364,14 @@ static const Value *replace(Interp *interp, const LibraryRow *row, Word text, co
   if (escaped)
     return escaped;
   // `$&` and its like put back other parts of the text.
-  if (replacement->kind == VALUE_FUNCTION || word_has_holes(text) || !plain.len ||
-      (compiled && str_contains(replacement->text.prefix, "$")))
-    return replaced(interp, text, left, replacement, call->span);
-  return heap_text(&interp->heap,
-                   filled(interp, text, plain, heap_text_of(&interp->heap, replacement), everywhere,
-                          call->span));
+  bool is_plain = replacement->kind != VALUE_FUNCTION && !word_has_holes(text) && plain.len &&
+                  !(compiled && str_contains(replacement->text.prefix, "$")) &&
+                  (!count || word_is(count->text, "1"));
+  const Value *whole = is_plain
+                           ? filled(interp, text, plain, heap_text_of(&interp->heap, replacement),
+                                    everywhere, call->span)
+                           : NULL;
+  return whole ? whole : replaced(interp, text, left, replacement, call->span);
 }
 
 // With one character removed from a text, a test of what is left is one of the text, but for that
@@ -361,9 +400,9 @@ const Value *pattern_effects(Interp *interp, const LibraryRow *row, const Call *
       return library_groups(interp, call_at(interp, call, 0),
                             call_argument(interp, call, 1, "default"), call->span);
     if (has_detail(row, "named"))
-      return call->arguments.count + call->keywords.count == 1
-                 ? all_groups(interp, call_at(interp, call, 0))
-                 : NULL;
+      return call->keywords.count ? NULL
+                                  : with_groups(&interp->heap, call_at(interp, call, 0),
+                                                call_at(interp, call, 1), call->span);
     return match(interp, row, call);
   case LIBRARY_EFFECT_REPLACE:
     return noting_removal(

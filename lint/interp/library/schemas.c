@@ -26,13 +26,22 @@ const Value *library_one_of(Interp *interp, const Value *choices) {
   return any;
 }
 
-// `steps` is a pair of a type, and the function that its values are then given to.
+// `steps` is a pair of a type, and what its values then go through: a function, a pattern, or a
+// default that may take their place.
 static const Value *transformed(Interp *interp, const Value *steps, const Value *value) {
-  if (!interp_has_time(interp) || !lint_descend(interp->lint, steps->text.span))
+  Span span = steps->text.span;
+  if (!interp_has_time(interp) || !lint_descend(interp->lint, span))
     return heap_part(&interp->heap, value, value->text.span);
-  value = interp_call_with(interp, steps->items.items[1],
-                           library_confined(interp, steps->items.items[0], value), NULL,
-                           steps->text.span);
+  const Value *step = steps->items.items[1];
+  value = library_confined(interp, steps->items.items[0], value);
+  if (library_is_handle(step, "<default>"))
+    value = heap_join(&interp->heap, value,
+                      step->receiver->kind == VALUE_FUNCTION
+                          ? call_optionally(interp, step->receiver, &(Call){.span = span})
+                          : step->receiver);
+  else
+    value = confines(step) ? library_confined(interp, step, value)
+                           : interp_call_with(interp, step, value, NULL, span);
   lint_ascend(interp->lint);
   return value;
 }
@@ -83,8 +92,8 @@ static const Value *own_type(Interp *interp, const Call *call) {
   return library_handle(interp, str_terminated(interp->arena, kind), call_at(interp, call, 0));
 }
 
-static const Value *with_transform(Interp *interp, const Call *call) {
-  Value steps = *heap_pair(&interp->heap, own_type(interp, call), call_at(interp, call, 1));
+static const Value *with_step(Interp *interp, const Call *call, const Value *step) {
+  Value steps = *heap_pair(&interp->heap, own_type(interp, call), step);
   steps.text.span = call->span;
   return library_handle(interp, "<transform>", heap_add(&interp->heap, steps));
 }
@@ -349,14 +358,18 @@ const Value *schema_effects(Interp *interp, const LibraryRow *row, const Call *c
   case LIBRARY_EFFECT_VALIDATE:
     return validated(interp, row, call);
   case LIBRARY_EFFECT_RESHAPE:
-    return has_detail(row, "transforms") ? with_transform(interp, call)
+    if (has_detail(row, "defaults"))
+      return with_step(interp, call, library_handle(interp, "<default>", call_at(interp, call, 1)));
+    return has_detail(row, "transforms") ? with_step(interp, call, call_at(interp, call, 1))
                                          : reshaped(interp, row, call);
   case LIBRARY_EFFECT_VALIDATOR:
     return add_validator(interp, call);
   case LIBRARY_EFFECT_UNION:
     return any_of_types(interp, row, call_at(interp, call, 0));
   case LIBRARY_EFFECT_PATTERN:
-    return with_pattern(interp, row, call);
+    return str_starts_with(call->name, "<transform>")
+               ? with_step(interp, call, with_pattern(interp, row, call))
+               : with_pattern(interp, row, call);
   default:
     return NULL;
   }

@@ -213,10 +213,10 @@ const Value *text_effects(Interp *interp, const LibraryRow *row, const Call *cal
       return join_items(interp, first, STR(""), false, call->span);
     if (has_detail(row, "group") && call->arguments.count > 2)
       return chosen_groups(interp, call);
-    if (has_detail(row, "group"))
-      first = library_group(interp, first,
-                            call->arguments.count == 2 ? call_at(interp, call, 1)->text
-                                                       : (Word){.prefix = STR("0")});
+    if (has_detail(row, "group") && heap_is_match(first))
+      first = call->arguments.count == 2
+                  ? index_look_up(interp, first, call_at(interp, call, 1), false, call->span)
+                  : library_group(interp, first, (Word){.prefix = STR("0")});
     if (str_in(str_from(row->detail), "encoding decoding") &&
         str_in(call_at(interp, call, 1)->text.prefix, "base64 base64url hex"))
       return (has_detail(row, "encoding") ? encoded : library_decoded)(interp, first, call->span);

@@ -236,7 +236,10 @@ static void call_as_method(Lowering *lowering, Node *call) {
       !str_in(lowering_written(lowering, owner),
               "[] Array.prototype Object.prototype String.prototype"))
     return;
+  // An array's methods also take an object with numbers for keys.
   method->object = node_pop(&call->arguments);
+  if (str_in(lowering_written(lowering, owner), "[] Array.prototype"))
+    method->object = lowering_call(lowering, method->object, "-items", method->object);
   if (str_is(call->callee->text, "apply") && call->arguments)
     call->arguments = lowering_node(lowering, NODE_SPREAD, call->arguments, call->arguments, NULL);
   call->callee = method;
@@ -272,15 +275,11 @@ FINISHER(finish_unary) {
   return node;
 }
 
-// Setting `length` may cut a list, and setting `prototype` gives a function its methods.
+// Setting `length` may cut a list.
 FINISHER(finish_assignment) {
   Node *target = lowering_combined_assignment(lowering, node, original)->target;
-  Str name = node_is(target, NODE_MEMBER) && target->object && node->value ? target->text : STR("");
-  if (str_is(name, "prototype") && node->op == OP_NONE) {
-    target->next = node->value;
-    return lowering_call(lowering, node, "Object.assign", target);
-  }
-  if (!str_is(name, "length") || node->op > OP_OTHER)
+  if (!node_is(target, NODE_MEMBER) || !target->object || !node->value ||
+      !str_is(target->text, "length") || node->op > OP_OTHER)
     return node;
   target->object->next =
       node->op ? lowering_node(lowering, NODE_OPAQUE, node, node->value, NULL) : node->value;

@@ -2,6 +2,7 @@
 // value, and a function or a subexpression collects what its statements yield. Names are in lower
 // case. Operators that have no node of their own become calls, which the library table explains.
 #include "lint/languages/powershell/syntax.h"
+#include "lint/syntax/pattern.h"
 
 const TSLanguage *tree_sitter_powershell(void);
 
@@ -224,13 +225,10 @@ FINISHER(finish_step) {
 }
 
 static Operator operator_of(Str text) {
-  static const char *const spellings[] = {[OP_ADD] = "+",
-                                          [OP_AND] = "-and &&",
-                                          [OP_OR] = "-or ||",
-                                          [OP_EQUAL] = "-eq -ceq -ieq",
-                                          [OP_NOT_EQUAL] = "-ne -cne -ine",
-                                          [OP_IN] = "-in",
-                                          [OP_NOT_IN] = "-notin"};
+  static const char *const spellings[] = {
+      [OP_ADD] = "+",     [OP_UNION] = "-bor",          [OP_AND] = "-and &&",
+      [OP_OR] = "-or ||", [OP_EQUAL] = "-eq -ceq -ieq", [OP_NOT_EQUAL] = "-ne -cne -ine",
+      [OP_IN] = "-in",    [OP_NOT_IN] = "-notin"};
   char lower[8] = {0};
   text = str_trim(text);
   for (size_t i = 0; i < text.len && text.len < sizeof lower; i++)
@@ -532,10 +530,12 @@ static void apply_attribute(Lowering *lowering, Node *parameter, const Node *att
                                           is_closed_type(name) ? STR("int") : STR("set"));
   if (str_is(name, "validatescript") && only_tests_path(lowering, first))
     parameter->flags |= PARAMETER_MUST_EXIST;
-  if (str_is(name, "validatepattern") && node_is(first, NODE_STRING) &&
-      !str_contains(str_slice(*(const Str *)lowering->data, first->end, attribute->end),
-                    "ultiline"))
+  if (str_is(name, "validatepattern") && node_is(first, NODE_STRING))
     parameter->text = str_slice(first->text, 1, first->text.len - 1);
+  NODE_EACH (option, str_is(name, "validatepattern") ? first : NULL)
+    if (str_is(option->text, "options") && option->next &&
+        (!option->next->text.len || pattern_may_be_multiline(lowering->arena, option->next->text)))
+      parameter->text = STR("");
   NODE_EACH (argument, str_is(name, "parameter") ? first : NULL)
     parameter->flags |= str_starts_with(argument->text, "valuefrompipeline") ? NODE_BY_NAME
                         : str_is(argument->text, "valuefromremainingarguments")

@@ -381,7 +381,8 @@ static const Dialect dialect = {
     .scoping = SCOPING_DYNAMIC,
     .traits = TRAIT_YIELDS_RESULT | TRAIT_DOLLAR_NAMES | TRAIT_IGNORES_CASE |
               TRAIT_CHECKED_PARAMETERS | TRAIT_NULL_IS_NEUTRAL | TRAIT_NAMES_BIND_FIRST |
-              TRAIT_MEMBERS_OF_ITEMS | TRAIT_FILTERS_LISTS,
+              TRAIT_MEMBERS_OF_ITEMS | TRAIT_FILTERS_LISTS | TRAIT_CASTS_OPERANDS |
+              TRAIT_MATCH_IS_TRUTH,
     .constructor = POWERSHELL_CONSTRUCTOR,
     .receiver = "this",
     .sources = "param args input",
