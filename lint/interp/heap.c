@@ -247,7 +247,7 @@ static const Value *join_texts(Heap *heap, const Value *a, const Value *b) {
   // Of what is merely not known, any one is as good as another.
   if (!a->alternatives.count && !b->alternatives.count && is_one_hole(a->text) &&
       a->check != b->check && a->text.pieces[0].hole->trust == TRUST_UNKNOWN &&
-      a->text.pieces[0].hole->may == MAY_ANYTHING && is_one_hole(b->text) &&
+      a->text.pieces[0].hole->may == MAY_ANYTHING && is_one_hole(b->text) && b->text.pieces &&
       b->text.pieces[0].hole->trust <= TRUST_UNKNOWN && !word_marks(b->text) &&
       !value_usual(b->text).len && !a->is_number)
     return a;
