@@ -197,6 +197,11 @@ bool profile_holds_no_command(const Policy *policy, const Hole *hole) {
 
 // A list of programs refuses such a script outright.
 static void judge_gaps_in_scripts(const Policy *policy, const Walk *walk, Sink *sink) {
+  if (walk_has_tag(walk, "shell") && !walk->scripts.count && walk->command->input &&
+      walk->command->inherits_input)
+    profile_report_hidden(sink->lint, policy, walk->command->span,
+                          "this shell reads an input that other commands share",
+                          "pass the text with `-c`");
   VEC_EACH (const Script, script, walk->scripts) {
     const Word *text = script->place == SCRIPT_INLINE  ? &script->word
                        : script->place == SCRIPT_INPUT ? walk->command->input

@@ -209,6 +209,74 @@ TEST(a_gap_in_shell_text_may_hold_a_command) {
               "bash -c \"ls $(printf %q \"$(cat f)\")\"", "bash -c 'ls \"$1\"' _ \"$X\"");
 }
 
+// In each, bash runs `git reset --hard`.
+#define assert_seen(...) assert_each_refused((const char *[]){__VA_ARGS__, NULL})
+#define RUN "git $x --hard"
+
+static void assert_each_refused(const char *const *texts) {
+  for (; *texts; texts++) {
+    CommandResponse response = request_vet(
+        test_arena(),
+        &(CommandRequest){.profile = "rules", .profiles_file = profiles, .string = *texts});
+    VEC_EACH (const Finding, block, response.blocks)
+      assert_string_not_equal(block->rule, "syntax/001");
+    if (response.problem || !response.blocks.count)
+      fail_msg("not refused: %s", *texts);
+  }
+}
+
+TEST(a_command_may_fail_to_take_effect) {
+  assert_seen(
+      "x=reset; { x=log; } <missing; " RUN, "x=reset; unset -z x; " RUN,
+      "x=reset; local x=log; " RUN, "x=reset; : $((1/0)); x=log\n" RUN,
+      "x=reset; : ${1a}; x=log # a; b\n" RUN, "x=reset; : $((1/0)); f() {\n:\n}; x=log\n" RUN,
+      "x=reset; shopt -s failglob; : m*; x=log\n" RUN, "x=reset; readonly x; x=log\n" RUN,
+      "x=reset; env eval x=log; " RUN, "x=log; [ -d . ] && { x=reset; exit <missing; }; " RUN,
+      "sh -c 'x=reset; declare x=log; " RUN "'", "sh -c '((git reset --hard))'",
+      "x=reset; FUNCNEST=1; g() { :; }; f() { g; x=log; }; f\n" RUN,
+      "set -- log reset; [ -d . ] && set -- reset; shift 2; git $1 --hard");
+}
+
+TEST(a_loop_carries_values_through_any_number_of_rounds) {
+  assert_seen("x=log b=log c=log d=log; for i in 1 2 3 4 5; do " RUN
+              "; x=$b b=$c c=$d d=reset; done",
+              "x=log; [ -e missing ] && x=diff; for i in 1 2; do " RUN "; x=reset; done",
+              "git() { :; }; for i in 1 2; do git reset --hard; unset -f git; done",
+              "x=log; while x=reset; break; x=log; do :; done; " RUN,
+              "x=log; f() { " RUN "; x=$y y=reset; ((n++ > 2)) || f; }; y=log; f",
+              "echo : >f; for i in 1 2; do . ./f; echo git reset --hard >f; done");
+  assert_hidden("for ((i = 0; i < 2; i++)); do i=" CODE "; done", X "((x = 1/0)); ((x))");
+}
+
+TEST(a_variable_may_be_in_another_scope) {
+  assert_seen(
+      "x=log; f() { false && local x; x=reset; }; f; " RUN,
+      "x=reset; g() { unset x; }; f() { local x=log; g; " RUN "; }; f",
+      "x=log; x=reset y=$x eval 'git $y --hard'", "y=reset; declare y=log x=$y; " RUN,
+      "x=log y=log; declare -n r=x; [ -e missing ] && declare -n r=y; r=reset; " RUN,
+      "x=log; (export x); bash -c 'git ${x:-reset} --hard'", "sh -c 'x=log; x=reset :; " RUN "'",
+      "ls() { x=reset; }; export -f ls; bash -c 'x=log; ls; " RUN "'",
+      "_=log; : reset; git $_ --hard", "select x in log; do git $x reset --hard; break; done <<<9");
+}
+
+TEST(a_trap_may_run_after_any_command) {
+  assert_seen("x=log; trap '" RUN "' ERR; x=reset; false; x=log",
+              "trap x=reset ERR; x=log; false; " RUN,
+              "x=log; trap '" RUN "' EXIT; f() { local x=reset; exit; }; f",
+              "trap 'set -- reset' ERR; set -- log; false; git $1 --hard",
+              "trap break ERR; for i in 1; do x=reset; false; x=log; done; " RUN,
+              "shopt -s extdebug; x=reset; trap '[[ $BASH_COMMAND != x=* ]]' DEBUG; x=log; " RUN);
+  assert_ordinary("d=src; done_() { local s=$?; ls \"$d\"; exit $s; }; trap done_ EXIT; ls; done_");
+}
+
+TEST(words_and_output_may_be_other_than_they_seem) {
+  assert_seen("set -- {1..2} reset log; git $3 --hard", "bash -c 'git $2 --hard' {1..2} reset log",
+              "a=(command); [ -e missing ] && a+=(ls); \"${a[@]}\" git reset --hard",
+              "n=1; set -- log reset; ((++n)); git ${!n} --hard",
+              "git $(echo reset >/dev/fd/1) --hard", "echo git reset --hard | { :; bash; }",
+              "git $(set -e; printf reset; [ -e missing ]; printf x) --hard");
+}
+
 TEST(a_command_that_had_to_be_summarised_is_refused) {
   Buffer text = {.arena = test_arena()};
   buffer_format(&text, "f() {\n");
@@ -240,6 +308,11 @@ int main(void) {
       cmocka_unit_test(a_verdict_does_not_rest_on_what_a_script_prints),
       cmocka_unit_test(text_that_is_not_known_to_the_letter_may_be_any),
       cmocka_unit_test(a_gap_in_shell_text_may_hold_a_command),
+      cmocka_unit_test(a_command_may_fail_to_take_effect),
+      cmocka_unit_test(a_loop_carries_values_through_any_number_of_rounds),
+      cmocka_unit_test(a_variable_may_be_in_another_scope),
+      cmocka_unit_test(a_trap_may_run_after_any_command),
+      cmocka_unit_test(words_and_output_may_be_other_than_they_seem),
       cmocka_unit_test(a_command_that_had_to_be_summarised_is_refused),
   };
   return cmocka_run_group_tests(tests, write_the_profiles, NULL);

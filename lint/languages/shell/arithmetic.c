@@ -15,10 +15,24 @@ void shell_arithmetic_value(Shell *shell, Word value, Span span) {
                                  "`[[ $value =~ ^[0-9]+$ ]] || exit 1`"});
 }
 
+// Whether the name from `start` to `end` is that of `((i = 0` or `for ((i = 0`, where nothing can
+// fail first. A loop's later rounds skip that part.
+static bool is_sure_start(const Shell *shell, const Node *node, size_t start, size_t end) {
+  Str text = node->text;
+  if (node != shell->arithmetic || shell->interp->repeating ||
+      str_trim(str_slice(text, 0, start)).len)
+    return false;
+  size_t sign = str_find(text, STR("="), end);
+  Str number = str_slice(text, sign + 1, str_find(text, STR(";"), end));
+  number = str_trim(str_slice(number, 0, str_find_char(number, ',')));
+  return str_is_digits(number) && (number.len == 1 || number.data[0] != '0');
+}
+
 // Reads the bare names in the text. One that is assigned to is not read, and is a number
 // afterwards.
-static void read_names(Shell *shell, const Node *node, bool is_first) {
+static void read_names(Shell *shell, const Node *node) {
   Str text = node->text;
+  bool may_change = shell->policy && hidden_may_assign(text);
   for (size_t at = 0; at < text.len; at++) {
     size_t start = at;
     while (at < text.len && char_is_name(text.data[at]))
@@ -43,11 +57,11 @@ static void read_names(Shell *shell, const Node *node, bool is_first) {
                                                                         heap_opaque()->text, span)
                                                            : value),
                              span);
-    bool changes = assigns || value->outcome ||
+    bool changes = assigns || value->outcome || may_change ||
                    (value->kind == VALUE_TEXT && !value->check && char_in(str_at(after, 0), "+-") &&
                     char_in(str_at(after, 1), "+-="));
     if (changes && shell->policy)
-      hidden_set_number(shell, name, is_first && !str_trim(str_slice(text, 0, start)).len, span);
+      hidden_set_number(shell, name, assigns && is_sure_start(shell, node, start, at), span);
     else if (changes)
       shell_set(shell, name, heap_opaque(), span);
   }
@@ -59,7 +73,7 @@ static bool judge_joint(Shell *shell, const Node *part, const Value *value, bool
   Str text = value ? value->text.prefix : part->text;
   bool is_known = !value || word_is_known(value->text);
   if ((follows_name && (!is_known || char_is_name(str_at(text, 0)))) ||
-      (!value && str_contains_any(text, "$`\\")))
+      (value ? hidden_may_assign(text) : str_contains_any(text, "$`\\")))
     hidden_report_arithmetic(shell, shell_span(shell, part));
   size_t start = text.len;
   while (start && char_is_name(text.data[start - 1]))
@@ -70,9 +84,9 @@ static bool judge_joint(Shell *shell, const Node *part, const Value *value, bool
 }
 
 // Returns null for text.
-static const Value *read_part(Shell *shell, const Node *part, bool is_first) {
+static const Value *read_part(Shell *shell, const Node *part) {
   if (part->kind == NODE_TEXT) {
-    read_names(shell, part, is_first);
+    read_names(shell, part);
     return NULL;
   }
   if (part->kind == NODE_ARITHMETIC) {
@@ -90,11 +104,13 @@ void shell_arithmetic(Shell *shell, const Node *parts) {
   Picks *picks = shell->interp->picks;
   shell->interp->picks = NULL;
   bool follows_name = false;
+  shell_may_abort(shell);
   for (const Node *part = parts; part && lint_descend(shell->interp->lint, shell_span(shell, part));
        part = part->next) {
-    const Value *value = read_part(shell, part, part == parts);
+    const Value *value = read_part(shell, part);
     follows_name = shell->policy && judge_joint(shell, part, value, follows_name);
     lint_ascend(shell->interp->lint);
   }
+  shell_may_abort(shell);
   shell->interp->picks = picks;
 }

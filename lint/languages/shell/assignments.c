@@ -111,18 +111,28 @@ static const Value *evaluate(Shell *shell, const Node *assignment, bool is_table
 static Slot *declared(Shell *shell, Str name, unsigned attributes, bool local, Span span) {
   Frame *frame = shell->interp->frame;
   Slot *slot = shell_slot(shell, name, span);
+  if (attributes & VARIABLE_DOUBTED || (local && frame != frame->call))
+    shell_doubt_name(shell, name);
   if (local && frame->enclosing && !object_slot(shell->heap, frame->variables, name, false)) {
-    unsigned exported = slot->attributes & (VARIABLE_EXPORTED | VARIABLE_HELD_TEXT);
+    const Value *hidden = shell->policy && slot->value
+                              ? shell_doubt_read(shell, name, slot, slot->value, span)
+                              : NULL;
+    // Which scope holds a variable is not kept for each path.
+    if (shell->policy && attributes & DECLARATION_MAY_BE_SKIPPED)
+      slot->attributes |= VARIABLE_DOUBTED;
+    unsigned kept =
+        slot->attributes & (VARIABLE_EXPORTED | VARIABLE_HELD_TEXT | VARIABLE_READ_ONLY);
     slot = object_slot(shell->heap, frame->variables, name, true);
-    *slot = (Slot){.value = heap_empty(),
+    // It may keep the value that it hides.
+    *slot = (Slot){.value = heap_join(shell->heap, hidden, heap_empty()),
                    .born = slot->born,
-                   .attributes = (uint8_t)exported,
+                   .attributes = (uint8_t)kept,
                    .is_empty_when_unset = true};
   } else if (attributes & VARIABLE_REFERENCE) {
     slot = variable_find(shell->interp, name);
     slot->via = NULL;
   }
-  slot->attributes |= (uint8_t)attributes;
+  slot->attributes |= (uint8_t)(attributes & ~(unsigned)(VARIABLE_READ_ONLY | VARIABLE_DOUBTED));
   return slot;
 }
 
@@ -157,6 +167,8 @@ void shell_assign(Shell *shell, const Node *assignment, unsigned attributes, boo
   bool is_table = (attributes | (local ? 0U : shell_slot(shell, name, span)->attributes)) &
                   VARIABLE_ASSOCIATIVE;
   const Value *value = evaluate(shell, assignment, is_table);
+  if (assignment->target->index)
+    shell_may_abort(shell);
   declared(shell, name, attributes, local, span);
   store(shell, name, value, local || attributes & (VARIABLE_ARRAY | VARIABLE_ASSOCIATIVE), span);
 }
@@ -222,7 +234,7 @@ static void judge_declaration(Shell *shell, const Node *word, Word text, unsigne
 static void export_function(Shell *shell, Word name) {
   if (shell->policy)
     hidden_judge_function(shell, name.prefix, name.span);
-  else if (shell->exported_functions.count < MOST_EXPORTED)
+  if (shell->exported_functions.count < MOST_EXPORTED)
     VEC_PUSH(shell->arena, shell->exported_functions, name.prefix);
 }
 
@@ -232,10 +244,36 @@ static void judge_options(Shell *shell, Word options) {
                   "leave it out");
 }
 
+// It takes effect after the declaration's own assignment.
+static void make_read_only(Shell *shell, Str name, unsigned attributes, Span span) {
+  Slot *slot =
+      shell->policy && attributes & VARIABLE_READ_ONLY ? shell_slot(shell, name, span) : NULL;
+  if (slot && !(slot->attributes & VARIABLE_READ_ONLY)) {
+    slot->attributes |= VARIABLE_READ_ONLY;
+    shell_go_round(shell);
+  }
+}
+
+// Whether the command with these arguments stands directly in the body of the running function.
+static bool is_always_run(const Shell *shell, const Node *arguments) {
+  const Function *function = shell->interp->frame->function;
+  const Node *body = function ? function->definition->body : NULL;
+  NODE_EACH (statement, node_is(body, NODE_BLOCK) ? body->children : NULL)
+    if (statement->kind == NODE_COMMAND && statement->words && statement->words->next == arguments)
+      return !statement->redirects && !shell->is_dash;
+  return false;
+}
+
 void shell_declare(Shell *shell, Str builtin, const Node *words) {
-  static const char letters[] = "xiaAn"; // in the order of their attributes
+  static const char letters[] = "xiaAn r"; // in the order of their attributes
   bool exports = str_is(builtin, "export");
-  unsigned attributes = exports ? VARIABLE_EXPORTED : 0;
+  unsigned attributes = exports                       ? VARIABLE_EXPORTED
+                        : str_is(builtin, "readonly") ? VARIABLE_READ_ONLY
+                                                      : 0;
+  if (str_is(builtin, "local") && !shell->interp->frame->enclosing)
+    attributes = VARIABLE_DOUBTED;
+  if (shell->policy && !is_always_run(shell, words))
+    attributes |= DECLARATION_MAY_BE_SKIPPED;
   bool local = str_in(builtin, "local declare typeset");
   bool assigns = true;
   bool names_functions = false;
@@ -252,7 +290,12 @@ void shell_declare(Shell *shell, Str builtin, const Node *words) {
     if (word->kind == NODE_ASSIGN) {
       if (shell->policy)
         judge_declaration(shell, word, (Word){0}, attributes);
+      uint32_t start = shell->heap->clock;
       shell_assign(shell, word, attributes, local);
+      // Bash expands all the words first, and a new local variable begins empty.
+      if (shell_reads_assigned(shell, words, word, start) || (local && word->op == OP_ADD))
+        shell_doubt_name(shell, word->target->text);
+      make_read_only(shell, word->target->text, attributes, shell_span(shell, word));
       if (shell->policy && node_is(word->value, NODE_WORD) && shell_has_brace(word->value))
         hidden_report(shell, shell_span(shell, word), "braces make several assignments of this one",
                       "put the value in quotes");
@@ -266,6 +309,11 @@ void shell_declare(Shell *shell, Str builtin, const Node *words) {
         judge_declaration(shell, word, text, attributes);
       if (assigns)
         declare_computed(shell, text, attributes, local);
+      if (names_functions && shell->policy && attributes & VARIABLE_READ_ONLY)
+        hidden_report(shell, text.span, "this may keep a function from being replaced",
+                      "leave it out");
+      make_read_only(shell, str_slice(text.prefix, 0, str_find_char(text.prefix, '=')), attributes,
+                     text.span);
       continue;
     }
     if (shell->policy)
@@ -274,6 +322,9 @@ void shell_declare(Shell *shell, Str builtin, const Node *words) {
     names_functions = names_functions || str_contains(text.prefix, "f");
     for (size_t i = 0; letters[i] && text.prefix.data[0] == '-' && !exports; i++)
       attributes |= str_find_char(text.prefix, letters[i]) != STR_NOT_FOUND ? 1U << i : 0;
+    // Any other option may make it fail, or choose another variable.
+    for (size_t i = 0; i < text.prefix.len; i++)
+      attributes |= local && char_in(text.prefix.data[i], "-xiaAr") ? 0U : VARIABLE_DOUBTED;
     // `export -p` and `readonly -p` still assign.
     assigns =
         assigns && !str_contains_any(text.prefix, str_in(builtin, "export readonly") ? "f" : "fFp");

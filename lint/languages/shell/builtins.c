@@ -171,10 +171,25 @@ static void run_getopts(Builtin *builtin) {
                             ? heap_opaque()
                             : shell_next_option(shell, operand(builtin, 0), &arguments);
   shell_set_named(shell, operand(builtin, 1), letter, builtin->span);
+  shell_doubt_name(shell, STR("OPTARG"));
+  if (shell->policy)
+    shell_set(shell, STR("OPTIND"), hidden_number(), builtin->span);
   // The value of an option that is not known may be joined to it.
   shell_set(shell, STR("OPTARG"),
             letter->text.open ? heap_part(shell->heap, arguments, builtin->span) : arguments,
             builtin->span);
+}
+
+static const Value *new_arguments(const Builtin *builtin, const Value *list) {
+  Shell *shell = builtin->shell;
+  Slot *slot = shell_arguments(shell);
+  shell->traps_see_calls |= shell->is_in_trap;
+  shell->traps_are_stale |= shell->traps_see_calls;
+  if (shell_is_resized(shell, slot->value, list) || shell_is_resized(shell, slot->last, list))
+    slot->attributes |= VARIABLE_DOUBTED;
+  return shell->interp->breakable || shell->is_in_trap
+             ? shell_doubt_store(shell, STR("@"), slot, list, builtin->span)
+             : list;
 }
 
 static void run_shift(Builtin *builtin) {
@@ -187,9 +202,11 @@ static void run_shift(Builtin *builtin) {
   // With too few arguments it fails, and leaves them.
   if (path_prunes(shell->heap) && arguments->kind == VALUE_LIST && count > arguments->items.count)
     return;
-  if (shell->policy && count > 1 && count > heap_items(shell->heap, arguments).count)
+  if (shell->policy && count > 1 &&
+      (arguments->kind != VALUE_LIST || count > arguments->items.count))
     arguments = heap_blur(shell->heap, arguments, 0);
-  slot_write(shell->heap, shell_arguments(shell), interp_shift(shell->interp, arguments, count));
+  slot_write(shell->heap, shell_arguments(shell),
+             new_arguments(builtin, interp_shift(shell->interp, arguments, count)));
 }
 
 void shell_set_errexit(Shell *shell, bool is_on) {
@@ -199,7 +216,9 @@ void shell_set_errexit(Shell *shell, bool is_on) {
 }
 
 bool shell_stops_on_error(Shell *shell) {
-  return !shell->interp->conditions && word_is(slot_read(shell->heap, shell->errexit)->text, "e");
+  // Bash ignores the option in too many places for a verdict to rest on it.
+  return !shell->policy && !shell->interp->conditions &&
+         word_is(slot_read(shell->heap, shell->errexit)->text, "e");
 }
 
 // By its letter or its name.
@@ -207,7 +226,7 @@ static void set_option(Shell *shell, Str name, bool is_on) {
   if (str_in(name, "e errexit"))
     shell_set_errexit(shell, is_on);
   else if (str_in(name, "a allexport"))
-    shell->exports_all = is_on;
+    shell->exports_all = is_on || (shell->policy && shell->exports_all);
   else if (str_is(name, "lastpipe"))
     shell->runs_last_stage = is_on;
   else if (str_is(name, "inherit_errexit"))
@@ -236,8 +255,8 @@ static void run_set(Builtin *builtin) {
     VEC_PUSH(shell->arena, arguments,
              shell_split_word(shell, heap_store(shell->heap, builtin->operands.items[at],
                                                 builtin->span, "made an argument by", STR("set"))));
-  variable_store(shell->interp, shell_arguments(shell), STR("@"), heap_list(shell->heap, arguments),
-                 builtin->span);
+  variable_store(shell->interp, shell_arguments(shell), STR("@"),
+                 new_arguments(builtin, heap_list(shell->heap, arguments)), builtin->span);
 }
 
 static void run_shopt(Builtin *builtin) {
@@ -269,11 +288,16 @@ static void run_unset(Builtin *builtin) {
         shell_arithmetic_value(shell, name, name.span);
       continue;
     }
+    if (shell->policy && !builtin->options['f'])
+      shell_doubt_unset(shell, name);
+    shell_note_change(shell);
     // Without an option it takes the function only if there is no such variable.
     if (function && !builtin->options['v'] &&
         (builtin->options['f'] || !shell_variable_if_set(shell, name.prefix, name.span)))
       slot_write(shell->heap, function, heap_empty());
-    else if (builtin->options['n'] && variable_find(shell->interp, name.prefix))
+    else if (function && !builtin->options['v'] && shell->policy) // an empty one may be unset
+      slot_write(shell->heap, function, heap_join(shell->heap, function->value, heap_empty()));
+    if (builtin->options['n'] && variable_find(shell->interp, name.prefix))
       variable_find(shell->interp, name.prefix)->via = NULL;
     else if (!builtin->options['f'] && str_is_name(name.prefix))
       slot_write(shell->heap, shell_slot(shell, name.prefix, name.span), heap_empty());
@@ -341,7 +365,11 @@ static void run_return(Builtin *builtin) {
 
 static void run_break(Builtin *builtin) {
   uint64_t levels = 1;
-  str_to_number(operand(builtin, 0).prefix, LIMIT_NESTING, &levels);
+  Word count = operand(builtin, 0);
+  bool is_plain = str_to_number(count.prefix, LIMIT_NESTING, &levels) && levels && !count.open;
+  if (builtin->shell->policy && builtin->operands.count && !is_plain)
+    hidden_report(builtin->shell, builtin->span, "it is not known which loop this leaves",
+                  "write the number out");
   interp_break(builtin->shell->interp, levels, str_is(builtin->name, "continue"));
 }
 
@@ -393,7 +421,21 @@ bool shell_run_builtin(Shell *shell, Values words, const Command *command, Outco
     Builtin builtin = {
         .shell = shell, .span = span, .name = name, .environment = command->environment};
     read_options(&builtin, words, builtins[i].valued);
+    // An option may be wrong, and so may the number of words.
+    bool is_odd = builtin.operands.count > 1 && str_in(name, "shift return exit break continue");
+    if (shell->policy && shell->is_in_trap &&
+        shell->interp->frame->call == shell->trapped_in->call &&
+        str_in(name, "return break continue"))
+      hidden_report(shell, span, "this trap may decide which commands run", "leave it out");
+    if (is_odd)
+      shell_may_abort(shell);
+    Join join;
+    shell_begin_optional(shell, &join,
+                         is_odd || (str_is(name, "return") && !shell->interp->activation) ||
+                             (words.count > 1 && !word_is(words.items[1]->text, "--") &&
+                              char_in(str_at(words.items[1]->text.prefix, 0), "-+")));
     builtins[i].run(&builtin);
+    shell_end_optional(shell, &join);
     *outcome = builtin.outcome;
     return !str_is(name, "compgen"); // which prints, as a program does
   }

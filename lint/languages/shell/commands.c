@@ -11,7 +11,8 @@ typedef struct {
   bool appends;
   bool merges_errors;
   bool discards;
-  bool lasts; // they are those of a bare `exec`, and so the shell's own from here on
+  bool may_return; // what is discarded goes to a descriptor that may lead back to the output
+  bool lasts;      // they are those of a bare `exec`, and so the shell's own from here on
   // While they are in force.
   const Word *outer_input;
   const Value *outer_fed;
@@ -57,6 +58,7 @@ static void open_input(Shell *shell, const Node *redirect, const Value *target, 
     VEC_EACH (const Word, path, paths)
       input = heap_join(shell->heap, input,
                         heap_text(shell->heap, files_contents(shell->interp, *path)));
+    input = shell_doubted(shell, input, target->text.span);
   } else if (!str_is(redirect->text, "<<<") && redirect->target) {
     // With no span of its own, a finding stands at the expansion and not at the first line.
     ((Value *)input)->text.span = (Span){0};
@@ -78,6 +80,8 @@ static void open_stream(Shell *shell, const Node *redirect, Streams *streams) {
   if (!duplicates && !str_starts_with(sign, "<<"))
     VEC_PUSH(shell->arena, streams->files, path);
   Str holder = redirect->descriptor ? redirect->descriptor->text : STR("");
+  if (str_starts_with(sign, "&"))
+    hidden_judge_extension(shell, redirect);
   if (shell->policy && str_consume(&holder, "{"))
     shell_set_named(shell, (Word){.prefix = str_slice(holder, 0, holder.len - 1)}, hidden_number(),
                     shell_span(shell, redirect));
@@ -99,6 +103,7 @@ static void open_stream(Shell *shell, const Node *redirect, Streams *streams) {
     open_descriptor(shell, "", number, file);
   } else if (str_is(number, "1")) {
     streams->discards = !file;
+    streams->may_return = !file && !word_is(path, "/dev/null");
     streams->output = file;
     streams->appends = duplicates || str_ends_with(sign, ">>");
   }
@@ -138,6 +143,10 @@ static void leave_streams(Shell *shell, Streams *streams, Span span) {
   Interp *interp = shell->interp;
   Word written = word_finish(&streams->written.text, span);
   shell->capture = streams->outer_capture;
+  if (streams->output)
+    shell_note_change(shell);
+  if (shell->policy && streams->may_return)
+    shell_print(shell, interp_unknown(interp, span, "may be printed"));
   for (size_t i = 0; streams->output && i <= streams->output->alternatives.count; i++)
     files_write(interp, i ? streams->output->alternatives.items[i - 1] : streams->output->text,
                 written, streams->appends, span);
@@ -175,17 +184,28 @@ static void show_redirections(Shell *shell, const Streams *streams) {
                  NULL);
 }
 
+// Then the command is not run.
+static bool may_fail_to_open(const Node *node) {
+  NODE_EACH (redirect, node->redirects)
+    if (!str_starts_with(redirect->text, "<<") || redirect->descriptor)
+      return true;
+  return false;
+}
+
 Outcome shell_run_redirected(Shell *shell, const Node *node) {
   Streams streams = {.first_reader = shell->readers.count};
   open_streams(shell, node, &streams);
   show_redirections(shell, &streams);
   enter_streams(shell, &streams);
+  Join skipped;
+  shell_begin_optional(shell, &skipped, may_fail_to_open(node));
   Outcome outcome = heap_outcome(interp_evaluate(shell->interp, node->children));
+  shell_end_optional(shell, &skipped);
   leave_streams(shell, &streams, shell_span(shell, node));
   return outcome;
 }
 
-static const Walk *innermost(Shell *shell, const Walk *walk) {
+const Walk *shell_innermost(Shell *shell, const Walk *walk) {
   for (size_t depth = 0; walk->nested.count == 1 && depth < LIMIT_CALL_DEPTH; depth++)
     walk = walk_command(shell->arena, &walk->nested.items[0]);
   return walk;
@@ -210,7 +230,7 @@ static Outcome after_command(Shell *shell, const Walk *walk, Values words) {
     endings_arrive(shell->interp, true);
   if (str_is(walk->program, "git"))
     return checks_of_command(shell->heap, walk, VEC_LAST(words));
-  walk = innermost(shell, walk);
+  walk = shell_innermost(shell, walk);
   if (str_in(walk->program, "grep egrep"))
     return shell_grep(shell, walk, words);
   const Word *input = walk->command->input;
@@ -304,6 +324,28 @@ static Word as_printed(Arena *arena, Word word) {
   return word;
 }
 
+static Assignment given_variable(Shell *shell, const Node *node, const Node *assignment,
+                                 Str program) {
+  Str name = assignment->target->text;
+  Span span = shell_span(shell, assignment->target);
+  uint32_t start = shell->heap->clock;
+  const Value *value =
+      shell_expand_one(shell, node_is(assignment->value, NODE_LIST) ? NULL : assignment->value);
+  Slot *own = shell->policy ? shell_slot(shell, name, span) : NULL;
+  if (own && (assignment->op == OP_ADD || own->attributes & VARIABLE_READ_ONLY ||
+              !node_is(assignment->value, NODE_WORD) ||
+              shell_reads_assigned(shell, node->assignments, assignment, start)))
+    value = shell_doubted(shell, value, span);
+  // It can outlast a special builtin, and a function that exports it.
+  if (own && (object_slot(shell->heap, shell->functions, program, false) ||
+              str_in(program, ": . break builtin command continue eval exec return set shift "
+                              "source times trap unset"))) {
+    own->attributes |= VARIABLE_DOUBTED;
+    shell_note_change(shell);
+  }
+  return (Assignment){word_literal(shell->arena, name, span), value->text};
+}
+
 static Outcome run_words(Shell *shell, const Node *node, Values words, const Streams *streams,
                          bool is_piped) {
   Interp *interp = shell->interp;
@@ -324,13 +366,7 @@ static Outcome run_words(Shell *shell, const Node *node, Values words, const Str
     VEC_PUSH(shell->arena, command.words,
              prints ? as_printed(shell->arena, words.items[i]->text) : words.items[i]->text);
   NODE_EACH (assignment, node->assignments)
-    VEC_PUSH(shell->arena, command.environment,
-             (Assignment){word_literal(shell->arena, assignment->target->text,
-                                       shell_span(shell, assignment->target)),
-                          shell_expand_one(shell, node_is(assignment->value, NODE_LIST)
-                                                      ? NULL
-                                                      : assignment->value)
-                              ->text});
+    VEC_PUSH(shell->arena, command.environment, given_variable(shell, node, assignment, name));
   command.folder = files_folder(interp);
   bool is_own =
       object_slot(shell->heap, shell->functions, name, false) || str_in(name, "eval source .");
@@ -402,6 +438,9 @@ Outcome shell_run_command(Shell *shell, const Node *node, bool is_piped) {
   Interp *interp = shell->interp;
   Outcome all = {{.impossible = true}, {.impossible = true}};
   Join join = {0};
+  bool prints_numbers = true;
+  shell->commands++;
+  shell_may_trap(shell);
   bool expands =
       !str_in(shell_fixed_text(node->words), "declare typeset local export readonly [ test");
   for (Picks picks = {0}; interp_next_picks(interp, &picks);) {
@@ -417,23 +456,32 @@ Outcome shell_run_command(Shell *shell, const Node *node, bool is_piped) {
     open_streams(shell, node, &streams);
     enter_streams(shell, &streams);
     Outcome outcome = {0};
+    Join skipped;
+    // Dash lacks many of the builtins and assignments of bash.
+    shell_begin_optional(
+        shell, &skipped,
+        may_fail_to_open(node) ||
+            (shell->is_dash && (node->words || str_contains_any(node->text, "+["))));
     if (words.count) {
       outcome = run_words(shell, node, words, &streams, is_piped);
     } else {
       show_redirections(shell, &streams);
       shell->substituted = (Facts){0};
       NODE_EACH (assignment, node->assignments)
-        shell_assign(shell, assignment, 0, false);
+        shell_assign(shell, assignment, expands ? 0 : VARIABLE_DOUBTED, false);
       outcome.success = node->words ? outcome.success : shell->substituted;
       if (!run_unexpanded(shell, node, &outcome) && streams.input && !node->words)
         shell_print(shell, shell_doubted(shell, streams.input, shell_span(shell, node))); // $(< f)
     }
+    shell_end_optional(shell, &skipped);
     leave_streams(shell, &streams, shell_span(shell, node));
+    shell->printed_numbers = prints_numbers = prints_numbers && shell->printed_numbers;
     all = outcome_either(shell->arena, all, outcome);
     if (join.is_open)
       join_branch(shell->heap, &join, join.mark);
   }
   if (join.is_open)
     join_end(shell->heap, &join);
+  shell_may_trap(shell);
   return all;
 }

@@ -9,10 +9,17 @@ const Value *shell_run_function(Interp *interp, FunctionBody *run, const Value *
   Capture *outer = shell->capture;
   // No summary may stand for a call whose arguments arithmetic could evaluate.
   interp->effects += shell->policy != NULL;
+  const Frame *interrupted = shell->is_in_trap ? shell->trapped_in : NULL;
+  for (const Frame *frame = interp->frame; shell->policy && frame && frame != interrupted;
+       frame = frame->enclosing)
+    if (frame->function == callee->function)
+      hidden_report(shell, call->span, "this function calls itself", "write it as a loop");
+  shell->commands--; // those of its body count
   if (!outer)
     return heap_truth(shell->heap, heap_outcome(run(interp, callee, call)));
   Capture capture = shell_capture(shell, outer->slot != NULL);
   capture.outer = outer;
+  capture.is_pipe = outer->is_pipe;
   shell->capture = &capture;
   Outcome outcome = heap_outcome(run(interp, callee, call));
   shell->capture = outer;

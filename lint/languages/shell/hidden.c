@@ -82,7 +82,7 @@ bool hidden_is_number(Shell *shell, const Value *value) {
   return true;
 }
 
-static bool begins_as_text(const Shell *shell, Str name) {
+bool hidden_begins_as_text(const Shell *shell, Str name) {
   return (str_starts_with(name, "BASH") && !str_is(name, "BASHPID")) ||
          str_in(name,
                 "_ COMP_WORDBREAKS DIRSTACK FUNCNAME HOSTNAME HOSTTYPE MACHTYPE OLDPWD OSTYPE "
@@ -93,8 +93,9 @@ static bool begins_as_text(const Shell *shell, Str name) {
 bool hidden_holds_numbers(Shell *shell, Str name, Span span) {
   if (!str_is_name(name))
     return str_in(name, "? # $ !");
-  return !(shell_slot(shell, name, span)->attributes & VARIABLE_HELD_TEXT) &&
-         !begins_as_text(shell, name);
+  return !(shell_slot(shell, name, span)->attributes & (VARIABLE_HELD_TEXT | VARIABLE_DOUBTED)) &&
+         !map_get(&shell->doubted, name) && !shell->doubts_all &&
+         !hidden_begins_as_text(shell, name);
 }
 
 static bool is_output_of(const NumberCommandsRow *row, Words words) {
@@ -125,10 +126,16 @@ static bool is_harmless_variable(Shell *shell, Str name, Span span, size_t *left
          is_harmless_value(shell, shell_variable(shell, name, span), span, left);
 }
 
+bool hidden_may_assign(Str arithmetic) {
+  return str_contains(arithmetic, "=") || str_contains(arithmetic, "++") ||
+         str_contains(arithmetic, "--");
+}
+
 static bool is_harmless_text(Shell *shell, Str text, Span span, size_t *left) {
   if (!*left || str_contains_any(text, "$`\\"))
     return false;
   --*left;
+  bool may_assign = hidden_may_assign(text);
   for (size_t at = 0; at < text.len; at++) {
     size_t start = at;
     while (char_is_name(str_at(text, at)))
@@ -137,10 +144,11 @@ static bool is_harmless_text(Shell *shell, Str text, Span span, size_t *left) {
     Str after = str_trim(str_slice(text, at, at + 8));
     if (!str_is_name(name))
       continue;
-    if (str_at(after, 0) == '=' && str_at(after, 1) != '=')
-      hidden_set_number(shell, name, false, span);
-    else if (!is_harmless_variable(shell, name, span, left))
+    if ((str_at(after, 0) != '=' || str_at(after, 1) == '=') &&
+        !is_harmless_variable(shell, name, span, left))
       return false;
+    if (may_assign)
+      hidden_set_number(shell, name, false, span);
   }
   return true;
 }
@@ -162,6 +170,7 @@ static bool is_harmless_value(Shell *shell, const Value *value, Span span, size_
 }
 
 void hidden_judge_arithmetic(Shell *shell, const Value *value, Span span) {
+  shell_may_abort(shell);
   if (!is_harmless_value(shell, value, span, &(size_t){MOST_EVALUATED_TEXTS}))
     hidden_report_arithmetic(shell, span);
 }
@@ -182,6 +191,8 @@ void hidden_judge_name(Shell *shell, Word name, Span span) {
   size_t bracket = str_find_char(name.prefix, '[');
   Str variable = str_slice(name.prefix, 0, bracket);
   Str subscript = str_skip(name.prefix, variable.len);
+  if (subscript.len)
+    shell_may_abort(shell);
   if (!word_is_known(name) || (word_is_pattern(name) && str_contains_any(name.prefix, "*?(~"))) {
     hidden_report(shell, span, "bash expands the subscript in a variable's name that is not known",
                   "write the name out");
@@ -202,7 +213,7 @@ void hidden_judge_prompt(Shell *shell, const Value *value, Span span) {
 }
 
 static bool is_protected(const Shell *shell, Str name) {
-  return variable_danger(name) || variable_reservation(name) || begins_as_text(shell, name);
+  return variable_danger(name) || variable_reservation(name) || hidden_begins_as_text(shell, name);
 }
 
 static bool is_integer_of_bash(Str name) {
@@ -243,9 +254,12 @@ void hidden_judge_function(Shell *shell, Str name, Span span) {
   Values choices = defined ? heap_choices(&defined) : (Values){0};
   if (!lint_enter(shell->interp->lint, span))
     return;
+  bool doubted_all = shell->doubts_all;
+  shell->doubts_all = true;
   for (size_t i = 0; i < choices.count; i++)
     if (choices.items[i]->kind == VALUE_FUNCTION)
       function_run_unseen(shell->interp, choices.items[i]);
+  shell->doubts_all = doubted_all;
   lint_leave(shell->interp->lint);
 }
 
@@ -255,9 +269,17 @@ void hidden_judge_builtin(Shell *shell, Values words, Span span) {
   if (str_in(name, "declare typeset local export readonly [ test"))
     hidden_report(shell, span, "this builtin is called indirectly, and its words are not judged",
                   "call it by its plain name");
+  else if (str_is(name, "printf") && str_contains(first.prefix, "%n"))
+    hidden_report(shell, first.span, "this format assigns to a variable", "leave out `%n`");
   else if (str_is(name, "printf") && !is_fixed(first) && !first.prefix.len)
     hidden_report_under_list(shell, first.span, "this format may be the option `-v`",
                              "give `printf` a fixed format");
+}
+
+void hidden_judge_extension(Shell *shell, const Node *node) {
+  if (shell->policy && shell->is_dash)
+    hidden_report(shell, shell_span(shell, node),
+                  "`sh` may read this as other commands than bash does", "use `bash -c`");
 }
 
 void hidden_judge_test_word(Shell *shell, const Node *word) {
@@ -310,6 +332,7 @@ void hidden_add_unquoted(Fields *fields, Piece piece) {
     word_add_piece(&fields->current, piece);
     return;
   }
+  shell_may_abort(shell); // under `failglob`
   fields->has_text = true;
   word_add_literal(&fields->current, str_slice(text, 0, start), piece.span);
   word_add_hole(&fields->current, hole_for_pattern(shell->arena, str_slice(text, start, end)),

@@ -22,9 +22,12 @@ static bool is_all(Str name) {
 
 static const Value *all_values(Shell *shell, const Value *value, Span span) {
   if (value->kind == VALUE_OBJECT)
-    return heap_many(
-        shell->heap,
-        shell_scalar(shell, index_read(shell->interp, value, heap_opaque()->text, span), span));
+    return shell_doubted(
+        shell,
+        heap_many(
+            shell->heap,
+            shell_scalar(shell, index_read(shell->interp, value, heap_opaque()->text, span), span)),
+        span);
   if (value->kind != VALUE_TEXT)
     return value;
   return value == heap_empty() ? heap_list(shell->heap, (Values){0})
@@ -109,7 +112,9 @@ static const Value *with_default(const Parameter *parameter, const Value *value)
     const Value *all = shell_variable(shell, name, parameter->span);
     bool is_picked =
         all->kind == VALUE_TEXT && all->alternatives.count && !before->alternatives.count;
-    shell_set(shell, name, is_picked ? heap_join(shell->heap, all, value) : value, parameter->span);
+    // The expansion may not be reached, or be made in another process.
+    shell_set(shell, name, is_picked || shell->policy ? heap_join(shell->heap, all, value) : value,
+              parameter->span);
   }
   return value;
 }
@@ -240,7 +245,8 @@ static const Value *transformed_items(const Parameter *parameter, const Value *l
 }
 
 // Whether this round takes the words of `${name:+words}`, or of `${name:-words}`.
-static bool takes_operand(const Parameter *parameter, bool if_set, const Value *value) {
+static bool takes_operand(Fields *fields, const Parameter *parameter, bool if_set,
+                          const Value *value) {
   static const Word choices[] = {{.prefix = {"1", 1}}, {.prefix = {"", 0}}};
   static const Value either = {.kind = VALUE_TEXT, .alternatives = {(Word *)choices, 2, 0}};
   bool is_text = value->kind == VALUE_TEXT;
@@ -252,10 +258,23 @@ static bool takes_operand(const Parameter *parameter, bool if_set, const Value *
     return !if_set;
   // Only words that can be a program or end the options make a different command.
   Str words = parameter->operand->text;
-  if (!if_set || !(parameter->shell->is_at_program || str_ends_with(words, "--")))
+  if (!if_set ||
+      !(parameter->shell->is_at_program || parameter->shell->policy || str_ends_with(words, "--")))
     return if_set;
   const Value *picked = interp_pick(parameter->shell->interp, parameter->node, &either);
-  return picked == &either || picked->text.prefix.len;
+  if (picked == &either && parameter->shell->policy)
+    fields_add_value(fields,
+                     interp_unknown(parameter->shell->interp, parameter->span, "may be empty"),
+                     parameter->span, QUOTING_NONE);
+  return picked == &either ? !parameter->shell->policy : picked->text.prefix.len;
+}
+
+static bool may_be_refused(const Parameter *parameter) {
+  const Node *node = parameter->node;
+  return node->flags & NODE_INDIRECT || (node->subscript && !is_all(node->subscript->text)) ||
+         (!str_is_name(node->text) && node->text.len != 1) ||
+         (node->operation &&
+          (node->flags || !str_in(parameter->sign, ":- - :+ + # ## % %% / // ^ ^^ , ,,")));
 }
 
 void fields_add_parameter(Fields *fields, const Node *node, Quoting quoting) {
@@ -276,6 +295,9 @@ void fields_add_parameter(Fields *fields, const Node *node, Quoting quoting) {
   value = is_list           ? value
           : node->subscript ? element(&parameter, value)
                             : shell_scalar(shell, value, parameter.span);
+  // Under `set -u` an empty one ends a substitution.
+  if (may_be_refused(&parameter) || (shell->capture && !value->text.prefix.len && !is_list))
+    shell_may_abort(shell);
   read_operands(&parameter);
   if (node->flags & NODE_INDIRECT && is_all(index) && value->kind == VALUE_OBJECT) {
     fields_add_list(fields, heap_many(shell->heap, heap_element(shell->heap, value)),
@@ -297,7 +319,7 @@ void fields_add_parameter(Fields *fields, const Node *node, Quoting quoting) {
   bool if_set = str_in(parameter.sign, ":+ +");
   // These words are written in place, and split like any others.
   if (parameter.operand && (if_set || str_in(parameter.sign, ":- -")) &&
-      takes_operand(&parameter, if_set, value)) {
+      takes_operand(fields, &parameter, if_set, value)) {
     fields_add_parts(fields, parameter.operand->children, quoting);
   } else if (if_set) {
     shell_expand_one(shell, parameter.operand);

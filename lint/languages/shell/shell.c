@@ -12,11 +12,17 @@ static void assign_name(Interp *interp, Str name, const Value *value, Span span)
     if (own && own->via)
       hidden_judge_reference(shell, heap_opaque()->text, span);
     shell_set(shell, name, value, span);
+    shell_may_trap(shell);
     return;
   }
   Slot *slot = object_slot(shell->heap, shell->functions, name, true);
   slot->is_empty_when_unset = true;
   slot_write(shell->heap, slot, value);
+  shell_note_change(shell);
+  if (shell->policy && str_in(name, "[ test declare typeset local export readonly : . break "
+                                    "continue eval exec exit return set shift source trap unset"))
+    hidden_report(shell, span, "this function may take the place of a builtin",
+                  "give it another name");
   if (shell->policy && str_is(name, "command_not_found_handle"))
     hidden_judge_function(shell, name, span);
 }
@@ -39,7 +45,10 @@ static bool exported_variable(const Exports *exports, Str name, Span use, Word *
   const Value *found = str_is_name(name) ? shell_variable_if_set(shell, name, use) : NULL;
   if (!found || !(shell_slot(shell, name, use)->attributes & VARIABLE_EXPORTED))
     return false;
-  *value = shell_scalar(shell, found, use)->text;
+  // What is exported is not kept for each path.
+  bool is_inherited =
+      shell_slot(shell, name, use)->value == map_get(&shell->interp->inherited, name);
+  *value = shell_scalar(shell, is_inherited ? found : shell_doubted(shell, found, use), use)->text;
   return true;
 }
 
@@ -59,7 +68,12 @@ static bool is_run_inline(const Code *code) {
 
 static Object *inherited_functions(Shell *shell, const Shell *parent) {
   Object *functions = heap_object(shell->heap, (Object){.is_scope = true})->object;
-  for (size_t i = 0; parent && i < parent->exported_functions.count; i++) {
+  // Under a policy any may have been exported, and none need be.
+  if (shell->policy && parent && (parent->exported_functions.count || parent->exports_all))
+    VEC_EACH (const MapEntry, entry, parent->functions->members.entries)
+      slot_settle(object_slot(shell->heap, functions, entry->key, true),
+                  heap_join(shell->heap, ((Slot *)entry->value)->value, heap_empty()));
+  for (size_t i = 0; parent && !shell->policy && i < parent->exported_functions.count; i++) {
     Str name = parent->exported_functions.items[i];
     const Slot *slot = map_get(&parent->functions->members, name);
     if (slot && slot->value && slot->value->kind == VALUE_FUNCTION)
@@ -70,8 +84,30 @@ static Object *inherited_functions(Shell *shell, const Shell *parent) {
   return functions;
 }
 
+// The tree keeps neither the name of a coprocess, nor that `select` may assign nothing.
+static void doubt_names_after(Shell *shell, Str script, Str keyword) {
+  for (size_t at = 0; (at = str_find(script, keyword, at)) != STR_NOT_FOUND;) {
+    for (at += keyword.len; char_in(str_at(script, at), " \t\n\\"); at++) {
+    }
+    size_t start = at;
+    while (char_is_name(str_at(script, at)))
+      at++;
+    shell_doubt_name(shell, str_slice(script, start, at));
+    shell_doubt_name(shell, STR("COPROC"));
+  }
+}
+
 static const Unit *load(Shell *shell, Word text) {
-  const Unit *unit = interp_load(shell->interp, text);
+  Unit *unit = interp_load(shell->interp, text);
+  if (unit && shell->policy) {
+    doubt_names_after(shell, unit->script.text, STR("coproc"));
+    doubt_names_after(shell, unit->script.text, STR("select"));
+    // It is run line by line.
+    Node *all = unit->tree.root->children;
+    Node lines = {.kind = NODE_COMMAND,
+                  .children = node_is(all, NODE_BLOCK) && !all->next ? all->children : all};
+    unit->tree.root = ARENA_CLONE(shell->arena, lines);
+  }
   shell->reads_last_word =
       shell->reads_last_word ||
       (unit && (str_contains(unit->script.text, "$_") || str_contains(unit->script.text, "${_")));
@@ -113,12 +149,37 @@ static void run_trap(Shell *shell, const Unit *unit) {
   bool may_succeed_early = shell->may_succeed_early;
   bool ended = shell->heap->ended;
   size_t mark = path_mark(shell->heap);
+  bool was_in_trap = shell->is_in_trap;
   shell->interp->exits = NULL;
+  shell->is_in_trap = true;
+  shell->trapped_in = shell->interp->frame;
   interp_run(shell->interp, unit);
+  shell->is_in_trap = was_in_trap;
   path_undo(shell->heap, mark);
   shell->interp->exits = exits;
   shell->heap->ended = ended;
   shell->may_succeed_early = may_succeed_early;
+}
+
+void shell_may_trap(Shell *shell) {
+  Interp *interp = shell->interp;
+  if (!shell->policy || shell->is_in_trap || !interp_has_time(interp) ||
+      !(shell->traps_are_stale || (shell->trapped_in != interp->frame && shell->traps_see_calls)))
+    return;
+  shell->is_in_trap = true;
+  shell->trapped_in = interp->frame;
+  shell->traps_are_stale = true;
+  // The second round sees what the first has changed.
+  for (int round = 0; round < 2 && shell->traps_are_stale; round++) {
+    shell->traps_are_stale = false;
+    for (size_t i = 0; i < shell->traps.count; i++) {
+      Join skipped;
+      shell_begin_optional(shell, &skipped, true);
+      interp_run(interp, shell->traps.items[i]);
+      shell_end_optional(shell, &skipped);
+    }
+  }
+  shell->is_in_trap = shell->traps_are_stale = false;
 }
 
 void shell_run_traps(Shell *shell) {
@@ -139,8 +200,10 @@ static void run_sourced(Shell *shell, const Unit *unit, Words arguments) {
   function_return(interp, interp_run(interp, unit));
   join_end(shell->heap, &activation.returns);
   interp->activation = outer;
+  // Arguments that the file has set stay.
   if (arguments.count)
-    slot_write(shell->heap, shell_arguments(shell), outer_arguments);
+    slot_write(shell->heap, shell_arguments(shell),
+               shell_doubted(shell, outer_arguments, arguments.items->span));
 }
 
 static Word run_inline(Shell *shell, const Code *code) {
@@ -151,15 +214,41 @@ static Word run_inline(Shell *shell, const Code *code) {
   shell->capture = outer ? &capture : NULL;
   if (unit && str_is(builtin, "trap")) {
     run_trap(shell, unit);
+    shell->traps_are_stale = true;
+    shell->traps_see_calls |= shell->interp->frame->enclosing != NULL;
+    shell_note_change(shell);
+    Words signals = list_skip(code->command->words, 2);
+    VEC_EACH (const Word, word, signals)
+      if (shell->policy && (shell->traps.count == LIMIT_CALL_DEPTH || word->open ||
+                            str_equals_nocase(word->prefix, STR("debug"))))
+        hidden_report(shell, code->command->span, "this trap may decide which commands run",
+                      "leave it out");
     // An earlier exit did not run it.
-    if (shell->traps.count == shell->outer_traps && shell->interp->exits)
+    if (shell->traps.count == shell->outer_traps && shell->interp->exits && !shell->policy)
       join_forget(shell->interp->exits);
-    if (shell->traps.count < LIMIT_CALL_DEPTH)
+    bool is_known = false;
+    for (size_t i = shell->outer_traps;
+         shell->policy && word_is_known(code->text) && i < shell->traps.count; i++)
+      is_known = is_known || str_equals(shell->traps.items[i]->script.text, unit->script.text);
+    if (!is_known && shell->traps.count < LIMIT_CALL_DEPTH)
       VEC_PUSH(shell->arena, shell->traps, unit);
-  } else if (unit && str_is(builtin, "eval")) {
-    interp_run(shell->interp, unit);
   } else if (unit) {
-    run_sourced(shell, unit, code->arguments);
+    // `env eval` and `eval -z` fail. A file may hold less than every path has written to it.
+    bool is_file = !str_is(builtin, "eval");
+    bool doubted_all = shell->doubts_all;
+    Join skipped;
+    shell_begin_optional(
+        shell, &skipped,
+        is_file || code->command->wrapper ||
+            str_starts_with(code->command->words.items[code->command->words.count > 1].prefix,
+                            "-"));
+    shell->doubts_all = doubted_all || (is_file && shell->policy);
+    if (is_file)
+      run_sourced(shell, unit, code->arguments);
+    else
+      interp_run(shell->interp, unit);
+    shell->doubts_all = doubted_all;
+    shell_end_optional(shell, &skipped);
   }
   shell->capture = outer;
   return word_finish(&capture.text, code->text.span);
@@ -205,6 +294,11 @@ static Shell *start_shell(Lint *lint, const Code *code) {
     arguments = list_of_many(lint->arena, word_from_hole(lint->arena, hole, start));
   }
   interp->frame->arguments = slot_new(heap);
+  // A pattern moves the arguments after it.
+  for (size_t i = 0; shell->policy && i < arguments.count; i++)
+    if (i ? word_may_be_several(arguments.items[i - 1])
+          : code->name && word_may_be_several(*code->name))
+      interp->frame->arguments->attributes = VARIABLE_DOUBTED;
   variable_store(interp, interp->frame->arguments, STR("@"), heap_words(heap, arguments),
                  (Span){0});
   return shell;

@@ -11,7 +11,10 @@ enum {
   VARIABLE_ARRAY = 4,
   VARIABLE_ASSOCIATIVE = 8,
   VARIABLE_REFERENCE = 16,
-  VARIABLE_HELD_TEXT = 32 // on some path it has held more than a number
+  VARIABLE_HELD_TEXT = 32, // on some path it has held more than a number
+  VARIABLE_READ_ONLY = 64,
+  VARIABLE_DOUBTED = 128, // it may have changed unseen
+  DECLARATION_MAY_BE_SKIPPED = 256
 };
 
 // Where standard output is being collected. For a substitution, what each branch prints is an
@@ -20,6 +23,7 @@ typedef struct Capture {
   Slot *slot;
   WordBuilder text;
   struct Capture *outer; // of the caller, while a function prints
+  bool is_pipe;
 } Capture;
 
 typedef struct Shell {
@@ -41,6 +45,18 @@ typedef struct Shell {
   size_t outer_traps;             // those of the shells around this subshell
   bool is_at_program;             // the word being expanded may be a command's first
   bool inherits_errexit;
+  // For doubts.c.
+  Map doubted;             // names whose variables may change unseen
+  Join *aborted;           // where bash goes on after an error in an expansion
+  size_t commands;         // run so far
+  uint32_t before_loop;    // the time before the outermost loop or trap began
+  Map trap_names;          // of the variables that traps use
+  const Frame *trapped_in; // where they were last run
+  bool traps_are_stale;    // since then, something that they use may have changed
+  bool traps_see_calls;
+  const Node *arithmetic; // the parts of the latest `((...))` that is a command
+  bool is_in_trap;
+  bool doubts_all;
   Slot *errexit;       // holds `e` where `set -e` is on, whichever path has led here
   Facts substituted;   // what it says that the latest substitution has succeeded
   Outcome status;      // what it says that `$?` is zero, in the command that is being expanded
@@ -67,6 +83,8 @@ void shell_judge_text(Shell *shell, Word text, const char *parser, const char *h
 void shell_run_text(Shell *shell, Str start, Word text, const char *parser, const char *help);
 // Runs the traps that this shell or subshell has set, and forgets them.
 void shell_run_traps(Shell *shell);
+// Under a policy, any trap may run here.
+void shell_may_trap(Shell *shell);
 
 // variables.c
 // With what checks have ruled out. A variable that nothing has set is of unknown trust.
@@ -149,8 +167,11 @@ void hidden_report_arithmetic(Shell *shell, Span span);
 const Value *hidden_number(void);
 bool hidden_is_numeric_text(Str text);
 bool hidden_is_number(Shell *shell, const Value *value);
+// Whether bash or the environment may have given the variable text.
+bool hidden_begins_as_text(const Shell *shell, Str name);
 // Whether the variable has never held anything else.
 bool hidden_holds_numbers(Shell *shell, Str name, Span span);
+bool hidden_may_assign(Str arithmetic);
 bool hidden_prints_numbers(Words words);
 // An assignment in arithmetic, which evaluation may not reach unless `is_certain`.
 void hidden_set_number(Shell *shell, Str name, bool is_certain, Span span);
@@ -168,6 +189,8 @@ void hidden_judge_store(Shell *shell, Slot *slot, Str name, const Value *value, 
 void hidden_judge_function(Shell *shell, Str name, Span span);
 // A command whose words have been expanded, and that may be a builtin.
 void hidden_judge_builtin(Shell *shell, Values words, Span span);
+// Syntax of bash that dash reads as commands.
+void hidden_judge_extension(Shell *shell, const Node *node);
 // A word of `[` or `test`.
 void hidden_judge_test_word(Shell *shell, const Node *word);
 // Whether the script's IFS splits the text elsewhere than at its blanks.
@@ -178,6 +201,25 @@ void hidden_add_unquoted(Fields *fields, Piece piece);
 // doubts.c
 // Under a policy, the value or else unknown text.
 const Value *shell_doubted(Shell *shell, const Value *value, Span span);
+// From here on, no variable of that name is known to the letter.
+void shell_doubt_name(Shell *shell, Str name);
+// Makes the loops that are being run go round again.
+void shell_go_round(Shell *shell);
+// For a change that is no assignment: loops get a second round, and traps are run again.
+void shell_note_change(Shell *shell);
+void shell_doubt_unset(Shell *shell, Word name);
+const Value *shell_doubt_read(Shell *shell, Str name, const Slot *slot, const Value *value,
+                              Span use);
+const Value *shell_doubt_store(Shell *shell, Str name, Slot *slot, const Value *value, Span span);
+// Whether a join of the two lists may keep only the longer.
+bool shell_is_resized(Shell *shell, const Value *before, const Value *after);
+// Whether an assignment before `last` is to a variable that has been read after the time `since`.
+bool shell_reads_assigned(Shell *shell, const Node *first, const Node *last, uint32_t since);
+// An error here would make bash drop the rest of the line.
+void shell_may_abort(Shell *shell);
+// Under a policy, what is run between these two may also be skipped, if `may_skip`.
+void shell_begin_optional(Shell *shell, Join *join, bool may_skip);
+void shell_end_optional(Shell *shell, Join *join);
 // For the text of `$'...'`.
 bool shell_escapes_are_exact(Str text);
 // For what `%q` or `@Q` makes of it. Bash writes other characters in a form that dash misreads.
@@ -204,6 +246,8 @@ bool shell_read_pattern(Shell *shell, const Node *word, Str *pattern, const Valu
 // commands.c
 Outcome shell_run_command(Shell *shell, const Node *node, bool is_piped);
 Outcome shell_run_redirected(Shell *shell, const Node *node);
+// The command behind all wrappers.
+const Walk *shell_innermost(Shell *shell, const Walk *walk);
 // What can be read from the descriptor, or null.
 const Word *shell_descriptor_input(Shell *shell, Word number);
 

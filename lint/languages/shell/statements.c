@@ -37,8 +37,9 @@ static const Value *followed_by(Shell *shell, const Value *before, const Value *
 
 void shell_print(Shell *shell, const Value *text) {
   Capture *capture = shell->capture;
-  // How often a loop prints it is not known.
-  if (capture && text->text.count && shell->interp->loops)
+  // How often a loop prints it is not known. A pipe takes the text of every branch.
+  if (capture && text->text.count &&
+      (shell->interp->loops || (capture->is_pipe && capture->text.pieces.count)))
     text = shell_doubted(shell, text, text->text.span);
   if (capture && capture->slot && text->text.count)
     slot_write(shell->heap, capture->slot, followed_by(shell, capture->slot->value, text));
@@ -69,14 +70,15 @@ Outcome shell_run_subshell(Shell *shell, const Node *statements, const Node *end
   Interp *interp = shell->interp;
   Heap *heap = shell->heap;
   struct {
-    Join *exits;
+    Join *exits, *aborted;
     Activation *activation;
     Breakable *breakable;
     Picks *picks;
     const Word *input;
     bool ended, may_succeed_early, can_return;
-  } outer = {interp->exits, interp->activation, interp->breakable,        interp->picks,
-             interp->input, heap->ended,        shell->may_succeed_early, shell->can_return};
+  } outer = {interp->exits,    shell->aborted, interp->activation, interp->breakable,
+             interp->picks,    interp->input,  heap->ended,        shell->may_succeed_early,
+             shell->can_return};
   shell->can_return = shell->can_return || interp->activation;
   Join exits;
   join_begin(heap, &exits);
@@ -85,6 +87,7 @@ Outcome shell_run_subshell(Shell *shell, const Node *statements, const Node *end
     slot_write(heap, shell->errexit, heap_empty());
   shell->may_succeed_early = false;
   interp->exits = &exits;
+  shell->aborted = shell->policy ? &exits : NULL;
   interp->activation = NULL;
   interp->breakable = NULL;
   interp->picks = NULL;
@@ -104,6 +107,7 @@ Outcome shell_run_subshell(Shell *shell, const Node *statements, const Node *end
                                                                     : outcome;
   join_arrive(heap, &exits);
   join_end(heap, &exits);
+  shell->aborted = NULL;
   shell_run_traps(shell);
   shell->outer_traps = outer_traps;
   Slot *output = shell->capture ? shell->capture->slot : NULL;
@@ -115,6 +119,7 @@ Outcome shell_run_subshell(Shell *shell, const Node *statements, const Node *end
     capture->outer = above;
   shell->next_command = NULL;
   interp->exits = outer.exits;
+  shell->aborted = outer.aborted;
   interp->activation = outer.activation;
   interp->breakable = outer.breakable;
   interp->picks = outer.picks;
@@ -131,11 +136,16 @@ const Value *shell_run_captured(Shell *shell, const Node *node) {
   bool is_at_program = shell->is_at_program;
   shell->capture = &capture;
   shell->is_at_program = false;
+  size_t commands = shell->commands;
   shell->substituted = shell_run_subshell(shell, node->children, NULL, SUBSHELL_CAPTURED).success;
   shell->substituted.impossible = false;
   shell->capture = outer;
   shell->is_at_program = is_at_program;
-  return shell_captured(shell, &capture, shell_span(shell, node));
+  const Value *output = shell_captured(shell, &capture, shell_span(shell, node));
+  // Of several commands, any may be the last that runs. Builtins and traps print unseen.
+  return shell->commands - commands > 1 || !output->text.count
+             ? shell_doubted(shell, output, shell_span(shell, node))
+             : output;
 }
 
 static Outcome run_pipeline(Shell *shell, const Node *node) {
@@ -146,13 +156,18 @@ static Outcome run_pipeline(Shell *shell, const Node *node) {
   Outcome outcome = {0};
   NODE_EACH (stage, node->children) {
     Capture pipe = shell_capture(shell, false);
+    pipe.is_pipe = true;
     shell->capture = stage->next ? &pipe : outer_capture;
     shell->printed = NULL;
     bool is_piped = stage != node->children;
-    outcome = stage->next || !shell->runs_last_stage
+    // A verdict must hold with `lastpipe` and without.
+    Join apart;
+    shell_begin_optional(shell, &apart, !stage->next);
+    outcome = stage->next || !(shell->runs_last_stage || shell->policy)
                   ? shell_run_subshell(shell, stage, stage->next,
                                        is_piped ? SUBSHELL_PIPED : SUBSHELL_PLAIN)
                   : run_statement(shell, stage, is_piped);
+    shell_end_optional(shell, &apart);
     interp->input = &shell_captured(shell, &pipe, (Span){0})->text;
     shell->fed = stage->kind == NODE_COMMAND ? shell->printed : NULL;
   }
@@ -249,11 +264,50 @@ static void pass_status_on(Shell *shell, const Node *next, Outcome outcome) {
   shell->next_command = next;
 }
 
+static bool ends_line(Str script, const Node *statement) {
+  // The gap may hold a function's body, and keywords such as `time`.
+  Str gap = statement->next ? str_slice(script, statement->end, statement->next->start) : STR("\n");
+  bool has_ended = false;
+  for (size_t at = 0; at < gap.len; at += gap.data[at] == '\\' ? 2 : 1) {
+    has_ended = char_in(gap.data[at], "#\n") || (has_ended && !char_in(gap.data[at], ";&"));
+    if (gap.data[at] == '#')
+      at += str_slice(gap, at, str_find(gap, STR("\n"), at)).len;
+  }
+  return has_ended;
+}
+
+// After an error in an expansion, bash goes on with the script's next line.
+static const Value *run_lines(Shell *shell, const Node *statement) {
+  Join *outer = shell->aborted;
+  while (statement) {
+    Join line;
+    join_begin(shell->heap, &line);
+    shell->aborted = &line;
+    for (bool is_last = false; !is_last; statement = statement->next) {
+      interp_evaluate(shell->interp, statement);
+      is_last = ends_line(shell->interp->unit->script.text, statement);
+    }
+    bool may_abort = line.paths;
+    join_arrive(shell->heap, &line);
+    join_end(shell->heap, &line);
+    shell->aborted = outer;
+    if (may_abort)
+      shell_may_abort(shell);
+  }
+  return heap_opaque();
+}
+
 const Value *shell_evaluate(Interp *interp, const Node *node) {
   Shell *shell = interp->state;
+  if (shell->heap->carried == UINT32_MAX && !shell->is_in_trap)
+    shell->before_loop = shell->heap->clock;
+  if (shell->policy && node == interp->unit->tree.root)
+    return run_lines(shell, node->children);
   Outcome outcome = {0};
   shell->status = node == shell->next_command ? shell->next_status : outcome;
   shell->next_command = NULL;
+  shell->commands +=
+      node->kind == NODE_TEST || node->kind == NODE_ARITHMETIC || node->kind == NODE_SUBSHELL;
   switch (node->kind) {
   case NODE_COMMAND:
     outcome = shell_run_command(shell, node, false);
@@ -272,6 +326,7 @@ const Value *shell_evaluate(Interp *interp, const Node *node) {
     outcome = shell_run_redirected(shell, node);
     break;
   case NODE_TEST:
+    hidden_judge_extension(shell, node);
     outcome = shell_test(shell, node->words, NULL, true);
     break;
   case NODE_READ_LOOP:
@@ -281,6 +336,8 @@ const Value *shell_evaluate(Interp *interp, const Node *node) {
     shell_run_option_loop(shell, node->children);
     break;
   case NODE_ARITHMETIC:
+    hidden_judge_extension(shell, node);
+    shell->arithmetic = node->children;
     outcome = shell_test_arithmetic(shell, node->children);
     shell_arithmetic(shell, node->children);
     break;
@@ -294,10 +351,11 @@ const Value *shell_evaluate(Interp *interp, const Node *node) {
   // Any other command can fail where it is taken to succeed, as `shift` and a redirection do.
   bool is_test = node->kind == NODE_TEST || (node->kind == NODE_COMMAND && !node->redirects &&
                                              str_in(shell_fixed_text(node->words), "[ test"));
-  if (path_prunes(shell->heap) && !is_test)
+  if (shell->policy || (path_prunes(shell->heap) && !is_test))
     outcome.success.impossible = outcome.failure.impossible = false;
   if (shell_stops_on_error(shell) && node->kind != NODE_REDIRECTED)
     checks_assume(shell->heap, outcome.success);
+  shell_may_trap(shell);
   shell_note_tested(shell, outcome);
   pass_status_on(shell, node->next, outcome);
   return heap_truth(shell->heap, outcome);

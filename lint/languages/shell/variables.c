@@ -8,6 +8,10 @@ Slot *shell_arguments(const Shell *shell) {
 
 Slot *shell_slot(Shell *shell, Str name, Span use) {
   Slot *slot = variable_find(shell->interp, name);
+  if (shell->policy && shell->is_in_trap)
+    map_add(shell->arena, &shell->trap_names, name);
+  else if (shell->policy && map_get(&shell->trap_names, name))
+    shell->traps_are_stale = true;
   if (!slot) {
     slot = object_slot(shell->heap, frame_of_file(shell->interp)->variables, name, true);
     slot->is_empty_when_unset = true;
@@ -39,19 +43,32 @@ static const Value *own_path(Shell *shell, Span use) {
                  : heap_opaque();
 }
 
+static const Value *read_arguments(Shell *shell, Span use) {
+  Slot *slot = shell_arguments(shell);
+  const Value *all = slot_read(shell->heap, slot);
+  shell->traps_see_calls |=
+      shell->is_in_trap && shell->interp->frame->call == shell->trapped_in->call;
+  return slot->attributes & VARIABLE_DOUBTED ? shell_doubted(shell, all, use) : all;
+}
+
 const Value *shell_variable_if_set(Shell *shell, Str name, Span use) {
   Interp *interp = shell->interp;
   uint64_t number = 0;
-  if (str_is(name, "0") && interp->code->name)
+  if (str_is(name, "0") && interp->code->name && !map_get(&shell->doubted, STR("BASH_ARGV0")))
     return heap_text(shell->heap, *interp->code->name);
   if (str_in(name, "0 BASH_SOURCE"))
     return own_path(shell, use);
   if (str_in(name, "@ * BASH_ARGV"))
-    return slot_read(shell->heap, shell_arguments(shell));
+    return read_arguments(shell, use);
   if (str_to_number(name, UINT32_MAX, &number) && number) {
     Word index = {.prefix = str_from(arena_format(shell->arena, "%u", (unsigned)number - 1))};
-    const Value *argument =
-        index_read(interp, slot_read(shell->heap, shell_arguments(shell)), index, use);
+    const Value *all = read_arguments(shell, use);
+    const Value *argument = index_read(interp, all, index, use);
+    // There may be too few.
+    if (shell->policy &&
+        (all->kind != VALUE_LIST ||
+         (all->items.count && VEC_LAST(all->items)->text.repeats && number >= all->items.count)))
+      argument = heap_join(shell->heap, argument, heap_empty());
     return argument->kind == VALUE_TEXT ? numbered(shell, argument, name, use) : heap_empty();
   }
   // A profile's rules are matched against the text of the folder.
@@ -62,8 +79,9 @@ const Value *shell_variable_if_set(Shell *shell, Str name, Span use) {
                                                 &(Command){.setting = interp->code->setting},
                                                 *files_folder(interp), use)
                          : *files_folder(interp));
-  const Value *value = slot_read(shell->heap, shell_slot(shell, name, use));
-  return value ? checks_apply(shell->heap, value) : NULL;
+  Slot *slot = shell_slot(shell, name, use);
+  const Value *value = slot_read(shell->heap, slot);
+  return value ? shell_doubt_read(shell, name, slot, checks_apply(shell->heap, value), use) : NULL;
 }
 
 const Value *shell_variable(Shell *shell, Str name, Span use) {
@@ -99,7 +117,8 @@ const Value *shell_scalar(Shell *shell, const Value *value, Span use) {
       each = index_read(shell->interp, each, (Word){.prefix = STR("0")}, use);
     scalar = heap_join(shell->heap, scalar, each->kind == VALUE_TEXT ? each : heap_empty());
   }
-  return scalar;
+  // An array may have gaps, and a table's keys are not followed.
+  return value->kind == VALUE_TEXT ? scalar : shell_doubted(shell, scalar, use);
 }
 
 static const Value *stored_items(Shell *shell, const Value *lists, Str name, Span span) {
@@ -130,6 +149,9 @@ void shell_set(Shell *shell, Str name, const Value *value, Span span) {
   if (slot->attributes & VARIABLE_REFERENCE) {
     if (shell->policy)
       hidden_judge_reference(shell, text, span);
+    // Where a reference leads is not kept for each path.
+    shell_doubt_name(shell, name);
+    shell_doubt_name(shell, text.prefix);
     shell_arithmetic_value(shell, text, text.span.source ? text.span : span);
     Slot *named = word_is_known(text) && str_is_name(text.prefix)
                       ? shell_slot(shell, text.prefix, span)
@@ -155,6 +177,7 @@ void shell_set(Shell *shell, Str name, const Value *value, Span span) {
     shell_judge_text(shell, text, "`set -x`",
                      "put the variable's name in single quotes: `PS4='+ $name '`");
   interp->exports.version += word_trust(text) != TRUST_TRUSTED;
+  value = shell_doubt_store(shell, name, slot, value, span);
   variable_store(interp, slot, name,
                  heap_is_list(value) && word_trust(text) != TRUST_TRUSTED
                      ? stored_items(shell, value, name, span)

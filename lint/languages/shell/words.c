@@ -1,5 +1,6 @@
 // Word expansion: braces, quote removal, substitutions and field splitting.
 #include "lint/languages/shell/shell.h"
+#include "lint/policy/profile.h"
 #include "lint/syntax/escapes.h"
 
 enum { MOST_BRACED_WORDS = 64, LONGEST_BRACED_WORD = 128 };
@@ -107,8 +108,9 @@ void fields_add_list(Fields *fields, const Value *list, Span span, Quoting quoti
     if (i)
       end_field(fields);
     const Value *item = checks_apply(shell->heap, items.items[i]);
-    // One choice stands for all of them, and they may differ.
-    if (item->text.repeats && item->alternatives.count)
+    // One choice stands for all of them, and they may differ or be none.
+    if (item->text.repeats &&
+        (item->alternatives.count || !(item->is_number || word_is_pattern(item->text))))
       item = shell_doubted(shell, item, span);
     fields_add_value(fields, interp_pick(shell->interp, items.items[i], item), span, quoting);
     fields->started = fields->started || quoting != QUOTING_NONE;
@@ -221,7 +223,9 @@ static void add_part(Fields *fields, const Node *node, Quoting quoting) {
     output = output          ? output
              : shell->policy ? substituted(shell, node)
                              : chomped(shell, shell_run_captured(shell, node));
-    fields_add_value(fields, interp_pick(interp, node, output), shell_span(shell, node), quoting);
+    fields_add_value(
+        fields, output->is_number && shell->policy ? output : interp_pick(interp, node, output),
+        shell_span(shell, node), quoting);
   } else if (node->kind == NODE_PROCESS) {
     bool reads = node->text.data[0] == '>';
     fields->has_text = true;
@@ -288,6 +292,8 @@ static void add_braced(Fields *fields, const BracedWord *word, size_t *left) {
                       str_contains(word->items[i + 1]->text, "..");
       fields->has_text =
           fields->has_text || (is_range && !char_is_digit(word->items[i + 1]->text.data[0]));
+      fields->repeats =
+          fields->repeats || (fields->shell->policy && (is_range || open < word->count));
       if (is_range)
         word_add_hole(&fields->current, hole_opaque(), fields->span);
       else
@@ -342,6 +348,7 @@ static void add_word(Fields *fields, const Node *word) {
 const Value *shell_split_word(Shell *shell, const Value *word) {
   Value fields = *word;
   fields.text = value_fields(shell->arena, word->text);
+  fields.text.repeats = fields.text.repeats || (shell->policy && word_may_be_several(word->text));
   // That the whole does not begin with a dash says nothing of its later fields.
   if (fields.text.pieces != word->text.pieces &&
       MAY_LEAD & ~checks_allowed(shell->heap, word->check))
