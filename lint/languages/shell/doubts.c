@@ -71,6 +71,11 @@ static bool is_same_text(const Value *a, const Value *b) {
          a->alternatives.count == b->alternatives.count && value_equals(a->text, b->text);
 }
 
+bool shell_is_crowded(const Value *value) {
+  enum { MOST_LISTS_KEPT_APART = 7 };
+  return value->kind == VALUE_CHOICE && value->items.count > MOST_LISTS_KEPT_APART;
+}
+
 bool shell_is_resized(Shell *shell, const Value *before, const Value *after) {
   if (!shell->policy || !before || !heap_is_list(before) || !heap_is_list(after))
     return false;
@@ -103,7 +108,7 @@ const Value *shell_doubt_store(Shell *shell, Str name, Slot *slot, const Value *
     hidden_report(shell, span, "this may make any call fail", "leave it out");
   if (fails || shell->doubts_all ||
       (!slot->value && hidden_begins_as_text(shell, name) && !str_is(name, "BASH_REMATCH")) ||
-      (shell_is_resized(shell, last, value) &&
+      (!map_get(&shell->doubted, name) && shell_is_resized(shell, last, value) &&
        (lacks_program(shell, last) || lacks_program(shell, value))) ||
       (last->kind != value->kind && (last->text.open || value->text.open)))
     shell_doubt_name(shell, name);

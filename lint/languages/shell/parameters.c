@@ -30,8 +30,11 @@ static const Value *all_values(Shell *shell, const Value *value, Span span) {
         span);
   if (value->kind != VALUE_TEXT)
     return value;
-  return value == heap_empty() ? heap_list(shell->heap, (Values){0})
-                               : heap_pair(shell->heap, value, NULL);
+  // What is empty may also be unset, and then is no word.
+  return value == heap_empty()
+             ? heap_list(shell->heap, (Values){0})
+             : heap_pair(shell->heap,
+                         value->text.prefix.len ? value : shell_doubted(shell, value, span), NULL);
 }
 
 static const Value *element(const Parameter *parameter, const Value *array) {
@@ -313,8 +316,12 @@ void fields_add_parameter(Fields *fields, const Node *node, Quoting quoting) {
   }
   if (shell->is_at_program && !operation && !interp->code->setting->running)
     value = checks_choices(shell->heap, value);
+  bool is_crowded = shell_is_crowded(value);
   value =
       node->flags & NODE_INDIRECT ? indirect(&parameter, value) : interp_pick(interp, key, value);
+  // Lists that are merged, because there are too many to pick from, lose their order.
+  if (shell->policy && is_list && (is_crowded || value->kind == VALUE_CHOICE))
+    value = heap_many(shell->heap, interp_unknown(interp, parameter.span, "is one of many lists"));
   bool had_text = fields->has_text;
   bool if_set = str_in(parameter.sign, ":+ +");
   // These words are written in place, and split like any others.

@@ -211,6 +211,8 @@ void shell_doubt_unset(Shell *shell, Word name);
 const Value *shell_doubt_read(Shell *shell, Str name, const Slot *slot, const Value *value,
                               Span use);
 const Value *shell_doubt_store(Shell *shell, Str name, Slot *slot, const Value *value, Span span);
+// Whether it may be so many lists that joins have merged some.
+bool shell_is_crowded(const Value *value);
 // Whether a join of the two lists may keep only the longer.
 bool shell_is_resized(Shell *shell, const Value *before, const Value *after);
 // Whether an assignment before `last` is to a variable that has been read after the time `since`.

@@ -48,6 +48,8 @@ static const Value *read_arguments(Shell *shell, Span use) {
   const Value *all = slot_read(shell->heap, slot);
   shell->traps_see_calls |=
       shell->is_in_trap && shell->interp->frame->call == shell->trapped_in->call;
+  if (shell->policy && shell_is_crowded(all))
+    return heap_many(shell->heap, interp_unknown(shell->interp, use, "is one of many lists"));
   return slot->attributes & VARIABLE_DOUBTED ? shell_doubted(shell, all, use) : all;
 }
 
