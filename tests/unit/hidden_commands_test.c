@@ -270,15 +270,16 @@ TEST(a_trap_may_run_after_any_command) {
 }
 
 TEST(words_and_output_may_be_other_than_they_seem) {
-  assert_seen(
-      "set -- {1..2} reset log; git $3 --hard", "bash -c 'git $2 --hard' {1..2} reset log",
-      "a=(command); [ -e missing ] && a+=(ls); \"${a[@]}\" git reset --hard",
-      "x=ls; unset -v x; \"${x[@]}\" git reset --hard",
+  const char *many_lists =
       "case 9 in 1) a=(ls a b);; 2) a=(ls b c);; 3) a=(ls c d);; 4) a=(ls d e);; 5) a=(ls e f);; "
-      "6) a=(ls f g);; 7) a=(ls g h);; 8) a=(ls h i);; 9) a=(git);; esac; \"${a[@]}\" reset --hard",
-      "n=1; set -- log reset; ((++n)); git ${!n} --hard", "git $(echo reset >/dev/fd/1) --hard",
-      "echo git reset --hard | { :; bash; }",
-      "git $(set -e; printf reset; [ -e missing ]; printf x) --hard");
+      "6) a=(ls f g);; 7) a=(ls g h);; 8) a=(ls h i);; 9) a=(git);; esac; \"${a[@]}\" reset --hard";
+  assert_seen(many_lists);
+  assert_seen("set -- {1..2} reset log; git $3 --hard", "bash -c 'git $2 --hard' {1..2} reset log",
+              "a=(command); [ -e missing ] && a+=(ls); \"${a[@]}\" git reset --hard",
+              "x=ls; unset -v x; \"${x[@]}\" git reset --hard",
+              "n=1; set -- log reset; ((++n)); git ${!n} --hard",
+              "git $(echo reset >/dev/fd/1) --hard", "echo git reset --hard | { :; bash; }",
+              "git $(set -e; printf reset; [ -e missing ]; printf x) --hard");
 }
 
 TEST(a_command_that_had_to_be_summarised_is_refused) {
