@@ -326,15 +326,26 @@ static void run_printf_to_variable(Builtin *builtin) {
       builtin->span);
 }
 
+// Arithmetic may change any saved status that it names.
+static void forget_statuses(Shell *shell, Word text) {
+  for (size_t at = 0; at < text.prefix.len; at++) {
+    size_t start = at;
+    while (char_is_name(str_at(text.prefix, at)))
+      at++;
+    Str name = str_slice(text.prefix, start, at);
+    if (str_is_name(name) && shell_variable(shell, name, text.span)->outcome)
+      shell_set(shell, name, heap_opaque(), text.span);
+  }
+}
+
 static void run_let(Builtin *builtin) {
   for (size_t i = 0; i < builtin->operands.count; i++) {
     Word text = operand(builtin, i);
-    Str name = str_slice(text.prefix, 0, str_find_char(text.prefix, '='));
     shell_arithmetic_value(builtin->shell, text, text.span);
     if (builtin->shell->policy)
       hidden_judge_arithmetic(builtin->shell, builtin->operands.items[i], text.span);
-    else if (str_is_name(name) && shell_variable(builtin->shell, name, text.span)->outcome)
-      shell_set(builtin->shell, name, heap_opaque(), text.span);
+    else
+      forget_statuses(builtin->shell, text);
   }
 }
 

@@ -316,7 +316,8 @@ static bool cannot_fail(const Node *node, const Command *command) {
 static Word as_printed(Arena *arena, Word word) {
   const Hole *first = word.count && word.pieces->splits ? word.pieces->hole : NULL;
   const Hole *fields = first ? value_summary(arena, value_fields(arena, word)) : NULL;
-  if (!first || !(fields->may & ~first->may & MAY_LEAD))
+  // One that cannot begin with any sign begins with no blank.
+  if (!first || !(first->may & MAY_LEAD) || !(fields->may & ~first->may & MAY_LEAD))
     return word;
   Piece *pieces = arena_copy(arena, word.pieces, word.count * sizeof *pieces);
   pieces->hole = hole_widen(arena, first, fields->may & MAY_LEAD);

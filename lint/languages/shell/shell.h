@@ -201,6 +201,15 @@ void hidden_add_unquoted(Fields *fields, Piece piece);
 // doubts.c
 // Under a policy, the value or else unknown text.
 const Value *shell_doubted(Shell *shell, const Value *value, Span span);
+// For the text of `$'...'`.
+bool shell_escapes_are_exact(Str text);
+// For what `%q` or `@Q` makes of it. Bash writes other characters in a form that dash misreads.
+bool shell_quoting_is_exact(Arena *arena, Word word);
+// `words` come after the builtin's name.
+bool shell_printf_is_exact(Arena *arena, Words words);
+bool shell_output_is_exact(Shell *shell, const Command *command);
+
+// doubted_state.c
 // From here on, no variable of that name is known to the letter.
 void shell_doubt_name(Shell *shell, Str name);
 // Makes the loops that are being run go round again.
@@ -222,13 +231,6 @@ void shell_may_abort(Shell *shell);
 // Under a policy, what is run between these two may also be skipped, if `may_skip`.
 void shell_begin_optional(Shell *shell, Join *join, bool may_skip);
 void shell_end_optional(Shell *shell, Join *join);
-// For the text of `$'...'`.
-bool shell_escapes_are_exact(Str text);
-// For what `%q` or `@Q` makes of it. Bash writes other characters in a form that dash misreads.
-bool shell_quoting_is_exact(Arena *arena, Word word);
-// `words` come after the builtin's name.
-bool shell_printf_is_exact(Arena *arena, Words words);
-bool shell_output_is_exact(Shell *shell, const Command *command);
 
 // conditions.c
 // The words from `words` up to `end`.
