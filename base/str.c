@@ -74,6 +74,13 @@ bool str_is_name(Str str) {
   return str.len > 0 && !char_is_digit(str.data[0]);
 }
 
+Str str_name_at(Str text, size_t at) {
+  size_t end = at;
+  while (char_is_name(str_at(text, end)))
+    end++;
+  return str_slice(text, at, end);
+}
+
 size_t str_find(Str str, Str needle, size_t from) {
   if (from > str.len || needle.len > str.len - from)
     return STR_NOT_FOUND;

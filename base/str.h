@@ -95,6 +95,8 @@ bool str_contains_any(Str str, const char *characters);
 bool str_is_digits(Str str);
 // A POSIX variable name.
 bool str_is_name(Str str);
+// The letters, digits and underscores that begin at `at`. May be empty.
+Str str_name_at(Str text, size_t at);
 
 // These return an index or STR_NOT_FOUND.
 size_t str_find(Str str, Str needle, size_t from);

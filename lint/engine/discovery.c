@@ -131,8 +131,7 @@ static bool is_left_out(const Search *search, Arena *arena, const Entry *entry) 
 static void note_if_script(const Search *search, const Entry *entry) {
   const Format *format =
       format_of(search, entry_path(search->arena, entry->folder, entry->name), true);
-  if (format && (format == &format_script || !format_is_read(format)) &&
-      !is_left_out(search, search->arena, entry))
+  if (format_may_be_script(format) && !is_left_out(search, search->arena, entry))
     skip(search, entry, SKIP_UNCALLED);
 }
 

@@ -27,6 +27,10 @@ bool format_is_read(const Format *format) {
   return format && (format->read || format->read_document || format == &format_yaml);
 }
 
+bool format_may_be_script(const Format *format) {
+  return format && (format == &format_script || !format_is_read(format));
+}
+
 // Every file of a walk comes here for every pattern, and nearly all differ in their last byte.
 bool path_ends_in(Str path, const char *glob) {
   Str pattern = str_from(glob);

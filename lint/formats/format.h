@@ -39,6 +39,8 @@ extern const Format format_nika;
 // Null for a file that holds no commands.
 const Format *format_of_file(Str path, Str text);
 bool format_is_read(const Format *format);
+// A script, or any file that can run commands and is not read. False for null.
+bool format_may_be_script(const Format *format);
 // For a file whose format is not read: its id in skip_kinds.tsv.
 const char *unread_kind(Str path);
 // Whether the last names of `path` match the glob.

@@ -4,7 +4,7 @@
 
 Words list_skip(Words list, size_t count) {
   for (; count && list.count && !list.items[0].repeats; count--)
-    list = (Words){list.items + 1, list.count - 1, 0};
+    list = list_rest(list);
   return list;
 }
 

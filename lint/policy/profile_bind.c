@@ -1,5 +1,6 @@
 // `--bind NAME=VALUE` fills `{NAME}` as a prepared statement does: after parsing, and once.
 #include "lint/model/lint.h"
+#include "lint/model/list.h"
 #include "lint/model/value.h"
 #include "lint/policy/profile.h"
 
@@ -66,7 +67,7 @@ static Word bind_word(Arena *arena, Word word, const Map *values) {
 
 Stage profile_argv_stage(Arena *arena, Words words) {
   Stage stage = {0};
-  for (Assignment next; words.count > 1; words = (Words){words.items + 1, words.count - 1, 0}) {
+  for (Assignment next; words.count > 1; words = list_rest(words)) {
     if (!word_cut(arena, words.items[0], STR("="), &next.name, &next.value) ||
         word_has_holes(next.name) || !str_is_name(next.name.prefix))
       break;

@@ -2,13 +2,14 @@
 // so that a refusal comes at commit time.
 #include "base/path.h"
 #include "lint/model/lint.h"
+#include "lint/model/list.h"
 #include "lint/policy/profile_file.h"
 #include "lint/syntax/shell/split.h"
 
 static bool take(Words *rest, const char *choices) {
   if (!rest->count || !word_is_known(rest->items[0]) || !str_in(rest->items[0].prefix, choices))
     return false;
-  *rest = (Words){rest->items + 1, rest->count - 1, 0};
+  *rest = list_rest(*rest);
   return true;
 }
 
@@ -23,7 +24,7 @@ static Str program_name(Word word) {
 // Takes the words up to and including the verb.
 static bool take_verb(const Walk *walk, Words *rest, Route *route) {
   Str program = program_name(rest->items[0]);
-  *rest = (Words){rest->items + 1, rest->count - 1, 0};
+  *rest = list_rest(*rest);
   bool own = str_is(program, "execvet");
   bool traust = str_in(program, "traust traust.cli");
   // Where the walker makes the module a command of its own, that one is the route.

@@ -23,8 +23,7 @@ static bool is_read_elsewhere(Str path) {
 
 static bool may_be_script(Str path) {
   const Format *format = format_of_file(path, STR(""));
-  return format ? format == &format_script || !format_is_read(format)
-                : !str_contains(path_basename(path), ".");
+  return format ? format_may_be_script(format) : !str_contains(path_basename(path), ".");
 }
 
 void plugin_scripts_find(Lint *lint, const char *plugin, Span text) {

@@ -35,9 +35,8 @@ static void read_names(Shell *shell, const Node *node) {
   bool may_change = shell->policy && hidden_may_assign(text);
   for (size_t at = 0; at < text.len; at++) {
     size_t start = at;
-    while (at < text.len && char_is_name(text.data[at]))
-      at++;
-    Str name = str_slice(text, start, at);
+    Str name = str_name_at(text, start);
+    at += name.len;
     if (!str_is_name(name))
       continue;
     Span span = masked_span(&shell->interp->unit->script, node->start + (uint32_t)start,

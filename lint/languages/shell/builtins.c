@@ -320,19 +320,16 @@ static void run_printf_to_variable(Builtin *builtin) {
   Shell *shell = builtin->shell;
   Words words = heap_item_words(shell->heap, heap_list(shell->heap, builtin->operands));
   const Value *text = heap_text(shell->heap, filter_printf(shell->arena, words, builtin->span));
-  shell_set_named(
-      shell, *builtin->options['v'],
-      shell_printf_is_exact(shell->arena, words) ? text : shell_doubted(shell, text, builtin->span),
-      builtin->span);
+  if (shell->policy && !shell_printf_is_exact(shell->arena, words))
+    text = shell_doubted(shell, text, builtin->span);
+  shell_set_named(shell, *builtin->options['v'], text, builtin->span);
 }
 
 // Arithmetic may change any saved status that it names.
 static void forget_statuses(Shell *shell, Word text) {
   for (size_t at = 0; at < text.prefix.len; at++) {
-    size_t start = at;
-    while (char_is_name(str_at(text.prefix, at)))
-      at++;
-    Str name = str_slice(text.prefix, start, at);
+    Str name = str_name_at(text.prefix, at);
+    at += name.len;
     if (str_is_name(name) && shell_variable(shell, name, text.span)->outcome)
       shell_set(shell, name, heap_opaque(), text.span);
   }
@@ -437,7 +434,7 @@ bool shell_run_builtin(Shell *shell, Values words, const Command *command, Outco
     if (shell->policy && shell->is_in_trap &&
         shell->interp->frame->call == shell->trapped_in->call &&
         str_in(name, "return break continue"))
-      hidden_report(shell, span, "this trap may decide which commands run", "leave it out");
+      hidden_report_trap(shell, span);
     if (is_odd)
       shell_may_abort(shell);
     Join join;

@@ -90,8 +90,7 @@ Outcome shell_test_arithmetic(Shell *shell, const Node *parts) {
   }
   Str test = buffer_str(&text);
   size_t end = str_starts_with(test, "?");
-  while (char_is_name(str_at(test, end)))
-    end++;
+  end += str_name_at(test, end).len;
   Str name = str_copy(shell->arena, str_slice(test, 0, end));
   test = end < test.len ? str_skip(test, end) : STR("!=0");
   return (str_is_name(name) || str_is(name, "?")) && str_in(test, "==0 !=0 >0")

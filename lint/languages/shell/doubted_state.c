@@ -4,12 +4,12 @@
 #include "lint/languages/shell/shell.h"
 #include "lint/programs/walk/walk.h"
 
-static bool is_in_loop(const Shell *shell) {
+bool shell_is_in_loop(const Shell *shell) {
   return shell->heap->carried != UINT32_MAX;
 }
 
 void shell_go_round(Shell *shell) {
-  if (shell->policy && is_in_loop(shell))
+  if (shell->policy && shell_is_in_loop(shell))
     shell->heap->carried = shell->heap->clock + 1;
 }
 
@@ -48,8 +48,9 @@ const Value *shell_doubt_read(Shell *shell, Str name, const Slot *slot, const Va
   if (slot->attributes & VARIABLE_DOUBTED || shell->doubts_all || map_get(&shell->doubted, name))
     return shell_doubted(shell, value, use);
   // Another branch has set it, which this one may see a round later.
-  return is_in_loop(shell) && slot->last && slot->last != slot->value ? widened(shell, value, use)
-                                                                      : value;
+  return shell_is_in_loop(shell) && slot->last && slot->last != slot->value
+             ? widened(shell, value, use)
+             : value;
 }
 
 static bool is_same_text(const Value *a, const Value *b) {
@@ -60,6 +61,10 @@ static bool is_same_text(const Value *a, const Value *b) {
 bool shell_is_crowded(const Value *value) {
   enum { MOST_LISTS_KEPT_APART = 7 };
   return value->kind == VALUE_CHOICE && value->items.count > MOST_LISTS_KEPT_APART;
+}
+
+const Value *shell_any_list(Shell *shell, Span span) {
+  return heap_many(shell->heap, interp_unknown(shell->interp, span, "is one of many lists"));
 }
 
 bool shell_is_resized(Shell *shell, const Value *before, const Value *after) {
@@ -103,7 +108,7 @@ const Value *shell_doubt_store(Shell *shell, Str name, Slot *slot, const Value *
   bool ends_with_round = slot->call_depth && slot->call_depth == shell->heap->call_depth &&
                          slot->born > shell->before_loop && !shell->interp->loops;
   if (ends_with_round || slot->read_at <= shell->before_loop ||
-      !(is_in_loop(shell) || shell->is_in_trap) ||
+      !(shell_is_in_loop(shell) || shell->is_in_trap) ||
       (shell->interp->repeating && before &&
        is_same_text(before, heap_join(shell->heap, before, value))))
     return value;

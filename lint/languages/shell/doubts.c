@@ -4,16 +4,14 @@
 #include "lint/languages/shell/shell.h"
 
 const Value *shell_doubted(Shell *shell, const Value *value, Span span) {
+  if (!shell->policy)
+    return value;
+  bool is_list = heap_is_list(value);
+  if (!is_list && value->text.open && !value->text.prefix.len && !value->alternatives.count)
+    return value;
+  const Value *unknown = interp_unknown(shell->interp, span, "is not known to the letter");
   // A join would drop unknown text beside a list.
-  if (shell->policy && heap_is_list(value))
-    return heap_join(
-        shell->heap, value,
-        heap_many(shell->heap, interp_unknown(shell->interp, span, "is not known to the letter")));
-  bool is_unknown = value->text.open && !value->text.prefix.len && !value->alternatives.count;
-  return !shell->policy || is_unknown
-             ? value
-             : heap_join(shell->heap, value,
-                         interp_unknown(shell->interp, span, "is not known to the letter"));
+  return heap_join(shell->heap, value, is_list ? heap_many(shell->heap, unknown) : unknown);
 }
 
 static bool has_only_escapes(Str text, char sign, const char *letters) {

@@ -24,6 +24,10 @@ void hidden_report_arithmetic(Shell *shell, Span span) {
                 "make a number of it first, with `n=$(printf %d \"$n\")`");
 }
 
+void hidden_report_trap(Shell *shell, Span span) {
+  hidden_report(shell, span, "this trap may decide which commands run", "leave it out");
+}
+
 static bool is_fixed(Word word) {
   return word_is_known(word) && !word_is_pattern(word);
 }
@@ -137,10 +141,8 @@ static bool is_harmless_text(Shell *shell, Str text, Span span, size_t *left) {
   --*left;
   bool may_assign = hidden_may_assign(text);
   for (size_t at = 0; at < text.len; at++) {
-    size_t start = at;
-    while (char_is_name(str_at(text, at)))
-      at++;
-    Str name = str_slice(text, start, at);
+    Str name = str_name_at(text, at);
+    at += name.len;
     Str after = str_trim(str_slice(text, at, at + 8));
     if (!str_is_name(name))
       continue;

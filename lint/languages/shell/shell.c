@@ -43,12 +43,13 @@ static const Dialect dialect = {
 static bool exported_variable(const Exports *exports, Str name, Span use, Word *value) {
   Shell *shell = ((Interp *)exports->data)->state;
   const Value *found = str_is_name(name) ? shell_variable_if_set(shell, name, use) : NULL;
-  if (!found || !(shell_slot(shell, name, use)->attributes & VARIABLE_EXPORTED))
+  const Slot *slot = found ? shell_slot(shell, name, use) : NULL;
+  if (!slot || !(slot->attributes & VARIABLE_EXPORTED))
     return false;
   // What is exported is not kept for each path.
-  bool is_inherited =
-      shell_slot(shell, name, use)->value == map_get(&shell->interp->inherited, name);
-  *value = shell_scalar(shell, is_inherited ? found : shell_doubted(shell, found, use), use)->text;
+  if (shell->policy && slot->value != map_get(&shell->interp->inherited, name))
+    found = shell_doubted(shell, found, use);
+  *value = shell_scalar(shell, found, use)->text;
   return true;
 }
 
@@ -89,10 +90,9 @@ static void doubt_names_after(Shell *shell, Str script, Str keyword) {
   for (size_t at = 0; (at = str_find(script, keyword, at)) != STR_NOT_FOUND;) {
     for (at += keyword.len; char_in(str_at(script, at), " \t\n\\"); at++) {
     }
-    size_t start = at;
-    while (char_is_name(str_at(script, at)))
-      at++;
-    shell_doubt_name(shell, str_slice(script, start, at));
+    Str name = str_name_at(script, at);
+    at += name.len;
+    shell_doubt_name(shell, name);
     shell_doubt_name(shell, STR("COPROC"));
   }
 }
@@ -206,50 +206,62 @@ static void run_sourced(Shell *shell, const Unit *unit, Words arguments) {
                shell_doubted(shell, outer_arguments, arguments.items->span));
 }
 
+static bool has_trap(const Shell *shell, const Unit *unit) {
+  for (size_t i = shell->outer_traps; i < shell->traps.count; i++)
+    if (str_equals(shell->traps.items[i]->script.text, unit->script.text))
+      return true;
+  return false;
+}
+
+static void set_trap(Shell *shell, const Code *code, const Unit *unit) {
+  run_trap(shell, unit);
+  shell->traps_see_calls |= shell->interp->frame->enclosing != NULL;
+  shell_note_change(shell);
+  Words signals = list_skip(code->command->words, 2);
+  VEC_EACH (const Word, word, signals)
+    if (shell->policy && (shell->traps.count == LIMIT_CALL_DEPTH || word->open ||
+                          str_equals_nocase(word->prefix, STR("debug"))))
+      hidden_report_trap(shell, code->command->span);
+  // An earlier exit did not run it.
+  if (shell->traps.count == shell->outer_traps && shell->interp->exits && !shell->policy)
+    join_forget(shell->interp->exits);
+  bool is_known = shell->policy && word_is_known(code->text) && has_trap(shell, unit);
+  if (!is_known && shell->traps.count < LIMIT_CALL_DEPTH)
+    VEC_PUSH(shell->arena, shell->traps, unit);
+}
+
+// `env eval` and `eval -z` fail.
+static void run_eval(Shell *shell, const Command *command, const Unit *unit) {
+  Word first = command->words.items[command->words.count > 1];
+  Join skipped;
+  shell_begin_optional(shell, &skipped, command->wrapper || str_starts_with(first.prefix, "-"));
+  interp_run(shell->interp, unit);
+  shell_end_optional(shell, &skipped);
+}
+
+// A file may hold less than every path has written to it.
+static void source_file(Shell *shell, const Code *code, const Unit *unit) {
+  bool doubted_all = shell->doubts_all;
+  Join skipped;
+  shell_begin_optional(shell, &skipped, true);
+  shell->doubts_all = doubted_all || shell->policy;
+  run_sourced(shell, unit, code->arguments);
+  shell->doubts_all = doubted_all;
+  shell_end_optional(shell, &skipped);
+}
+
 static Word run_inline(Shell *shell, const Code *code) {
   const Unit *unit = load(shell, code->text);
   Str builtin = code->command->words.items[0].prefix;
   Capture *outer = shell->capture;
   Capture capture = shell_capture(shell, false);
   shell->capture = outer ? &capture : NULL;
-  if (unit && str_is(builtin, "trap")) {
-    run_trap(shell, unit);
-    shell->traps_are_stale = true;
-    shell->traps_see_calls |= shell->interp->frame->enclosing != NULL;
-    shell_note_change(shell);
-    Words signals = list_skip(code->command->words, 2);
-    VEC_EACH (const Word, word, signals)
-      if (shell->policy && (shell->traps.count == LIMIT_CALL_DEPTH || word->open ||
-                            str_equals_nocase(word->prefix, STR("debug"))))
-        hidden_report(shell, code->command->span, "this trap may decide which commands run",
-                      "leave it out");
-    // An earlier exit did not run it.
-    if (shell->traps.count == shell->outer_traps && shell->interp->exits && !shell->policy)
-      join_forget(shell->interp->exits);
-    bool is_known = false;
-    for (size_t i = shell->outer_traps;
-         shell->policy && word_is_known(code->text) && i < shell->traps.count; i++)
-      is_known = is_known || str_equals(shell->traps.items[i]->script.text, unit->script.text);
-    if (!is_known && shell->traps.count < LIMIT_CALL_DEPTH)
-      VEC_PUSH(shell->arena, shell->traps, unit);
-  } else if (unit) {
-    // `env eval` and `eval -z` fail. A file may hold less than every path has written to it.
-    bool is_file = !str_is(builtin, "eval");
-    bool doubted_all = shell->doubts_all;
-    Join skipped;
-    shell_begin_optional(
-        shell, &skipped,
-        is_file || code->command->wrapper ||
-            str_starts_with(code->command->words.items[code->command->words.count > 1].prefix,
-                            "-"));
-    shell->doubts_all = doubted_all || (is_file && shell->policy);
-    if (is_file)
-      run_sourced(shell, unit, code->arguments);
-    else
-      interp_run(shell->interp, unit);
-    shell->doubts_all = doubted_all;
-    shell_end_optional(shell, &skipped);
-  }
+  if (unit && str_is(builtin, "trap"))
+    set_trap(shell, code, unit);
+  else if (unit && str_is(builtin, "eval"))
+    run_eval(shell, code->command, unit);
+  else if (unit)
+    source_file(shell, code, unit);
   shell->capture = outer;
   return word_finish(&capture.text, code->text.span);
 }

@@ -163,6 +163,7 @@ void hidden_report(Shell *shell, Span span, const char *what, const char *help);
 // For what ordinary commands do too, and so is not worth a question under `deny` and `ask` rules.
 void hidden_report_under_list(Shell *shell, Span span, const char *what, const char *help);
 void hidden_report_arithmetic(Shell *shell, Span span);
+void hidden_report_trap(Shell *shell, Span span);
 // A number that is not known. Here a number is any arithmetic that names no variable.
 const Value *hidden_number(void);
 bool hidden_is_numeric_text(Str text);
@@ -212,6 +213,7 @@ bool shell_output_is_exact(Shell *shell, const Command *command);
 // doubted_state.c
 // From here on, no variable of that name is known to the letter.
 void shell_doubt_name(Shell *shell, Str name);
+bool shell_is_in_loop(const Shell *shell);
 // Makes the loops that are being run go round again.
 void shell_go_round(Shell *shell);
 // For a change that is no assignment: loops get a second round, and traps are run again.
@@ -222,6 +224,8 @@ const Value *shell_doubt_read(Shell *shell, Str name, const Slot *slot, const Va
 const Value *shell_doubt_store(Shell *shell, Str name, Slot *slot, const Value *value, Span span);
 // Whether it may be so many lists that joins have merged some.
 bool shell_is_crowded(const Value *value);
+// What stands for those.
+const Value *shell_any_list(Shell *shell, Span span);
 // Whether a join of the two lists may keep only the longer.
 bool shell_is_resized(Shell *shell, const Value *before, const Value *after);
 // Whether an assignment before `last` is to a variable that has been read after the time `since`.

@@ -299,7 +299,7 @@ static const Value *run_lines(Shell *shell, const Node *statement) {
 
 const Value *shell_evaluate(Interp *interp, const Node *node) {
   Shell *shell = interp->state;
-  if (shell->heap->carried == UINT32_MAX && !shell->is_in_trap)
+  if (!shell_is_in_loop(shell) && !shell->is_in_trap)
     shell->before_loop = shell->heap->clock;
   if (shell->policy && node == interp->unit->tree.root)
     return run_lines(shell, node->children);

@@ -49,7 +49,7 @@ static const Value *read_arguments(Shell *shell, Span use) {
   shell->traps_see_calls |=
       shell->is_in_trap && shell->interp->frame->call == shell->trapped_in->call;
   if (shell->policy && shell_is_crowded(all))
-    return heap_many(shell->heap, interp_unknown(shell->interp, use, "is one of many lists"));
+    return shell_any_list(shell, use);
   return slot->attributes & VARIABLE_DOUBTED ? shell_doubted(shell, all, use) : all;
 }
 
