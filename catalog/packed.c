@@ -1,69 +1,84 @@
-// Every row is written once, under the lock and before any pointer to it is given out.
 #include "catalog/packed.h"
+
+#include "base/map.h"
 
 #include <pthread.h>
 
 static const PackedCatalog *const packed = &catalog_packed;
-static const UnpackedCatalog *const unpacked = &catalog_unpacked;
+
+// What is unpacked lies side by side, so that a short run touches few pages. It is never freed.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static Arena *arena;
+static Map options_by_row;
 
 static const char *text_at(TextOffset offset) {
   return packed->texts + offset;
 }
 
 static const ValueSpec *unpack_values(Rows rows) {
-  for (size_t i = rows.first; i < rows.first + rows.count; i++)
-    if (!unpacked->values[i].detail)
-      unpacked->values[i] = (ValueSpec){packed->values[i].kind, text_at(packed->values[i].detail)};
-  return rows.count ? &unpacked->values[rows.first] : NULL;
+  ValueSpec *values = ARENA_ARRAY(arena, ValueSpec, rows.count);
+  for (size_t i = 0; i < rows.count; i++) {
+    const PackedValue *from = &packed->values[rows.first + i];
+    values[i] = (ValueSpec){from->kind, text_at(from->detail)};
+  }
+  return rows.count ? values : NULL;
 }
 
-// Programs may share an option, through a group.
-static const OptionSpec *unpack_option(size_t row) {
-  const PackedOption *from = &packed->options[row];
-  OptionSpec *option = &unpacked->options[row];
-  if (!option->name)
-    *option = (OptionSpec){.name = text_at(from->name),
-                           .spellings = text_at(from->spellings),
-                           .tags = text_at(from->tags),
-                           .why = text_at(from->why),
-                           .instead = text_at(from->instead),
-                           .values = unpack_values(from->values),
-                           .value_count = (uint8_t)from->values.count,
-                           .takes = from->takes,
-                           .last = from->last};
+// An option has several spellings, and programs may share it through a group.
+static const OptionSpec *unpack_option(const uint32_t *row) {
+  Str key = {(const char *)row, sizeof *row};
+  OptionSpec *option = map_get(&options_by_row, key);
+  if (option)
+    return option;
+  const PackedOption *from = &packed->options[*row];
+  option = ARENA_NEW(arena, OptionSpec);
+  *option = (OptionSpec){.name = text_at(from->name),
+                         .spellings = text_at(from->spellings),
+                         .tags = text_at(from->tags),
+                         .why = text_at(from->why),
+                         .instead = text_at(from->instead),
+                         .values = unpack_values(from->values),
+                         .value_count = (uint8_t)from->values.count,
+                         .takes = from->takes,
+                         .last = from->last};
+  map_put(arena, &options_by_row, key, option);
   return option;
 }
 
-// Subcommands with the same options share these rows.
 static const Spelling *unpack_spellings(Rows rows) {
-  for (size_t i = rows.first; i < rows.first + rows.count && !unpacked->spellings[i].text; i++)
-    unpacked->spellings[i] =
-        (Spelling){text_at(packed->spellings[i].text), unpack_option(packed->spellings[i].option)};
-  return &unpacked->spellings[rows.first];
+  Spelling *spellings = ARENA_ARRAY(arena, Spelling, rows.count);
+  for (size_t i = 0; i < rows.count; i++) {
+    const PackedSpelling *from = &packed->spellings[rows.first + i];
+    spellings[i] = (Spelling){text_at(from->text), unpack_option(&from->option)};
+  }
+  return spellings;
 }
 
 static const OptionSpec *const *unpack_dangers(Rows rows) {
-  for (size_t i = rows.first; i < rows.first + rows.count && !unpacked->dangers[i]; i++)
-    unpacked->dangers[i] = unpack_option(packed->dangers[i]);
-  return &unpacked->dangers[rows.first];
+  const OptionSpec **dangers = ARENA_ARRAY(arena, const OptionSpec *, rows.count);
+  for (size_t i = 0; i < rows.count; i++)
+    dangers[i] = unpack_option(&packed->dangers[rows.first + i]);
+  return dangers;
 }
 
 static const OperandSpec *unpack_operands(Rows rows) {
-  for (size_t i = rows.first; i < rows.first + rows.count && !unpacked->operands[i].why; i++) {
-    const PackedOperands *from = &packed->operands[i];
-    unpacked->operands[i] = (OperandSpec){.values = unpack_values(from->values),
-                                          .count = (uint8_t)from->values.count,
-                                          .repeats = from->repeats,
-                                          .condition = text_at(from->condition),
-                                          .why = text_at(from->why),
-                                          .instead = text_at(from->instead)};
+  OperandSpec *operands = ARENA_ARRAY(arena, OperandSpec, rows.count);
+  for (size_t i = 0; i < rows.count; i++) {
+    const PackedOperands *from = &packed->operands[rows.first + i];
+    operands[i] = (OperandSpec){.values = unpack_values(from->values),
+                                .count = (uint8_t)from->values.count,
+                                .repeats = from->repeats,
+                                .condition = text_at(from->condition),
+                                .why = text_at(from->why),
+                                .instead = text_at(from->instead)};
   }
-  return &unpacked->operands[rows.first];
+  return operands;
 }
 
-static void unpack_grammar(size_t row, const Grammar *parent) {
+static const Grammar *unpack_grammar(size_t row, const Grammar *parent) {
   const PackedGrammar *from = &packed->grammars[row];
-  Grammar *grammar = &unpacked->grammars[row];
+  arena = arena ? arena : arena_new();
+  Grammar *grammar = ARENA_NEW(arena, Grammar);
   *grammar = (Grammar){.name = text_at(from->name),
                        .aliases = text_at(from->aliases),
                        .path = text_at(from->path),
@@ -90,18 +105,17 @@ static void unpack_grammar(size_t row, const Grammar *parent) {
     if (text.len > grammar->longest_prefix && text.data[text.len - 1] == '*')
       grammar->longest_prefix = text.len;
   }
+  return grammar;
 }
 
 static const Grammar *grammar_at(size_t row, const Grammar *parent) {
-  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-  if (!atomic_load(&unpacked->is_ready[row])) {
+  if (!atomic_load(&packed->unpacked[row])) {
     pthread_mutex_lock(&lock);
-    if (!atomic_load(&unpacked->is_ready[row]))
-      unpack_grammar(row, parent);
-    atomic_store(&unpacked->is_ready[row], true);
+    if (!atomic_load(&packed->unpacked[row]))
+      atomic_store(&packed->unpacked[row], unpack_grammar(row, parent));
     pthread_mutex_unlock(&lock);
   }
-  return &unpacked->grammars[row];
+  return atomic_load(&packed->unpacked[row]);
 }
 
 const Grammar *packed_program(Str name) {
@@ -128,14 +142,7 @@ const Grammar *grammar_subcommand(const Grammar *grammar, Str name) {
   return NULL;
 }
 
-static void unpack_names(void) {
-  for (size_t i = 0; i < catalog_program_name_count; i++)
-    unpacked->names[i] =
-        (ProgramName){text_at(packed->names[i].text), grammar_at(packed->names[i].grammar, NULL)};
-}
-
-const ProgramName *catalog_all_programs(void) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, unpack_names);
-  return unpacked->names;
+ProgramName catalog_program_name(size_t index) {
+  const PackedName *row = &packed->names[index];
+  return (ProgramName){text_at(row->text), grammar_at(row->grammar, NULL)};
 }

@@ -1,8 +1,7 @@
 // The program catalog as the build writes it. It holds no pointers: in a position-independent
 // executable the loader would fix each one up at every start. A text is an offset into one pool,
-// and a row is an index into its table. Each table has a zeroed twin of the types in
-// catalog/program.h, and the rows of a program or a subcommand are unpacked into the twins when
-// it is first looked up.
+// and a row is an index into its table. A program or a subcommand is unpacked into the types of
+// catalog/program.h when it is first looked up.
 #pragma once
 
 #include "catalog/program.h"
@@ -66,22 +65,10 @@ typedef struct {
   // An open-addressed hash table of rows of `names`, each plus one. It is at most a quarter full.
   const uint32_t *slots;
   uint32_t slot_mask;
+  const Grammar *_Atomic *unpacked; // for each row of `grammars`; null until it is looked up
 } PackedCatalog;
 
-typedef struct {
-  ValueSpec *values;
-  OptionSpec *options;
-  Spelling *spellings;
-  OperandSpec *operands;
-  Grammar *grammars;
-  const OptionSpec **dangers;
-  ProgramName *names;
-  atomic_bool *is_ready; // for each row of `grammars`
-} UnpackedCatalog;
-
 extern const PackedCatalog catalog_packed;
-extern const UnpackedCatalog catalog_unpacked;
 
-// FNV-1a. The keys are fixed at build time, so no input can lengthen a chain.
 // By an exact name or alias; null if there is none. Any thread may call it.
 const Grammar *packed_program(Str name);

@@ -125,9 +125,7 @@ typedef struct {
   const Grammar *program;
 } ProgramName;
 
-// Unpacks every program, where catalog_program unpacks one.
-const ProgramName *catalog_all_programs(void);
-#define catalog_program_names (catalog_all_programs())
+ProgramName catalog_program_name(size_t index);
 extern const size_t catalog_program_name_count;
 
 // By file name, without its folder. These all return null for what is not listed.

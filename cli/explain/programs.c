@@ -152,9 +152,9 @@ void explain_grammar(Buffer *out, const Grammar *grammar) {
 void explain_program_list(Buffer *out) {
   Buffer names = {.arena = out->arena};
   for (size_t i = 0; i < catalog_program_name_count; i++) {
-    const ProgramName *row = &catalog_program_names[i];
-    if (strcmp(row->name, row->program->name) == 0)
-      buffer_format(&names, "%s%s ", row->name, is_proven(row->program) ? "*" : "");
+    ProgramName row = catalog_program_name(i);
+    if (strcmp(row.name, row.program->name) == 0)
+      buffer_format(&names, "%s%s ", row.name, is_proven(row.program) ? "*" : "");
   }
   buffer_add_text(out, "Programs (* is proven against the real program)\n");
   explain_wrap(out, "  ", buffer_str(&names).data);

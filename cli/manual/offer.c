@@ -16,7 +16,7 @@ static void add_rule_ids(Buffer *words) {
 
 static void add_program_names(Buffer *words) {
   for (size_t i = 0; i < catalog_program_name_count; i++) {
-    Str name = str_from(catalog_program_names[i].name);
+    Str name = str_from(catalog_program_name(i).name);
     if (char_is_name(str_at(name, 0)) && !str_ends_with(name, "*"))
       add_word(words, name);
   }

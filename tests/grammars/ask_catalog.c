@@ -33,8 +33,8 @@ static const char *reading(Arena *arena, Str line) {
 int main(int argc, char **argv) {
   if (argc == 2 && strcmp(argv[1], "commands") == 0) {
     for (size_t i = 0; i < catalog_program_name_count; i++)
-      if (strcmp(catalog_program_names[i].name, catalog_program_names[i].program->name) == 0)
-        print_commands(catalog_program_names[i].program);
+      if (strcmp(catalog_program_name(i).name, catalog_program_name(i).program->name) == 0)
+        print_commands(catalog_program_name(i).program);
     return 0;
   }
   Arena *arena = arena_new();

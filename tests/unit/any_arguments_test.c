@@ -142,11 +142,11 @@ TEST(programs) {
       "a.example"};
   Random random = {15};
   for (size_t i = 0; i < catalog_program_name_count; i++) {
-    const ProgramName *row = &catalog_program_names[i];
+    ProgramName row = catalog_program_name(i);
     Buffer script = {.arena = test_arena()};
     buffer_add_text(&script, step.start);
     for (size_t call = 0; call < CALLS_A_ROW; call++) {
-      const Grammar *grammar = row->program;
+      const Grammar *grammar = row.program;
       while (grammar->subcommand_count && random_below(&random, 4))
         grammar = grammar_subcommand_at(grammar, random_below(&random, grammar->subcommand_count));
       const char *option =
@@ -154,7 +154,7 @@ TEST(programs) {
               ? grammar->dangers[random_below(&random, grammar->danger_count)]->name
               : "";
       buffer_format(&script, "     r=$(echo %s | ", any_value(&random, &step));
-      buffer_format(&script, "'%s' %s %s %s); git log $r\n", row->name, grammar->path, option,
+      buffer_format(&script, "'%s' %s %s %s); git log $r\n", row.name, grammar->path, option,
                     any_arguments(&random, &step, " "));
     }
     assert_end_is_judged(&step, &script);

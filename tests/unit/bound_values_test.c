@@ -162,7 +162,7 @@ static const char *random_word(Random *random, const Grammar *grammar) {
 
 static const char *random_line(Random *random) {
   const Grammar *grammar =
-      catalog_program_names[random_below(random, catalog_program_name_count)].program;
+      catalog_program_name(random_below(random, catalog_program_name_count)).program;
   Buffer line = {.arena = test_arena()};
   buffer_format(&line, "'%s'", grammar->name);
   while (grammar->subcommand_count && random_below(random, 4)) {

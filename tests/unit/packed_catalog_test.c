@@ -1,5 +1,5 @@
 // Look-ups in the packed catalog. The first test must run before anything else has unpacked it.
-#include "catalog/packed.h"
+#include "catalog/program.h"
 #include "tests/support/test.h"
 
 #include <pthread.h>
@@ -30,9 +30,8 @@ typedef struct {
 static void *visit_every_program(void *data) {
   Visitor *visitor = data;
   for (size_t i = 0; i < catalog_program_name_count; i++) {
-    const PackedName *row =
-        &catalog_packed.names[(visitor->first + i) % catalog_program_name_count];
-    visitor->size += text_size(catalog_program(str_from(catalog_packed.texts + row->text)));
+    size_t index = (visitor->first + i) % catalog_program_name_count;
+    visitor->size += text_size(catalog_program_name(index).program);
   }
   return NULL;
 }

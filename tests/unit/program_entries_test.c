@@ -195,12 +195,12 @@ TEST(platform_tools) {
 TEST(every_entry_says_how_it_was_checked) {
   size_t programs = 0;
   for (size_t i = 0; i < catalog_program_name_count; i++) {
-    const ProgramName *row = &catalog_program_names[i];
-    if (strcmp(row->name, row->program->name) != 0)
+    ProgramName row = catalog_program_name(i);
+    if (strcmp(row.name, row.program->name) != 0)
       continue;
     programs++;
-    if (!catalog_program_checks_find(str_from(row->name)))
-      fail_msg("catalog/tables/program_checks.tsv has no row for %s", row->name);
+    if (!catalog_program_checks_find(str_from(row.name)))
+      fail_msg("catalog/tables/program_checks.tsv has no row for %s", row.name);
   }
   assert_int_equal(programs, CATALOG_PROGRAM_CHECKS_COUNT);
 }

@@ -223,9 +223,9 @@ static void assert_spellings_resolve(const Grammar *grammar) {
 
 TEST(everything_in_the_catalog_can_be_looked_up) {
   for (size_t i = 0; i < catalog_program_name_count; i++) {
-    const ProgramName *row = &catalog_program_names[i];
-    assert_ptr_equal(catalog_program(str_from(row->name)), row->program);
-    assert_spellings_resolve(row->program);
+    ProgramName row = catalog_program_name(i);
+    assert_ptr_equal(catalog_program(str_from(row.name)), row.program);
+    assert_spellings_resolve(row.program);
   }
 }
 

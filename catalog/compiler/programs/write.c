@@ -217,12 +217,9 @@ static void add_names(Writer *writer, const Map *map) {
 }
 
 // C has no empty arrays, so each gets a spare row.
-static void write_table(FILE *out, const char *name, const Table *table, const char *packed_type,
-                        const char *unpacked_type) {
-  fprintf(out, "static const %s packed_%s[%u] = {\n%s};\n", packed_type, name, table->count + 1,
+static void write_table(FILE *out, const char *name, const Table *table, const char *type) {
+  fprintf(out, "static const %s packed_%s[%u] = {\n%s};\n", type, name, table->count + 1,
           table->count ? buffer_str(&table->source).data : "0");
-  if (unpacked_type)
-    fprintf(out, "static %s %s[%u];\n", unpacked_type, name, table->count + 1);
 }
 
 void entries_write(const Entries *entries, FILE *out) {
@@ -234,23 +231,21 @@ void entries_write(const Entries *entries, FILE *out) {
     add_block(&writer, *block);
 
   fputs("#include \"catalog/packed.h\"\n", out);
-  write_table(out, "texts", &writer.texts, "char", NULL);
-  write_table(out, "values", &writer.values, "PackedValue", "ValueSpec");
-  write_table(out, "options", &writer.options, "PackedOption", "OptionSpec");
-  write_table(out, "spellings", &writer.spellings, "PackedSpelling", "Spelling");
-  write_table(out, "operands", &writer.operands, "PackedOperands", "OperandSpec");
-  write_table(out, "grammars", &writer.grammars, "PackedGrammar", "Grammar");
-  write_table(out, "subcommands", &writer.subcommands, "uint32_t", NULL);
-  write_table(out, "dangers", &writer.dangers, "uint32_t", "const OptionSpec *");
-  write_table(out, "names", &writer.names, "PackedName", "ProgramName");
-  write_table(out, "slots", &writer.slots, "uint32_t", NULL);
+  write_table(out, "texts", &writer.texts, "char");
+  write_table(out, "values", &writer.values, "PackedValue");
+  write_table(out, "options", &writer.options, "PackedOption");
+  write_table(out, "spellings", &writer.spellings, "PackedSpelling");
+  write_table(out, "operands", &writer.operands, "PackedOperands");
+  write_table(out, "grammars", &writer.grammars, "PackedGrammar");
+  write_table(out, "subcommands", &writer.subcommands, "uint32_t");
+  write_table(out, "dangers", &writer.dangers, "uint32_t");
+  write_table(out, "names", &writer.names, "PackedName");
+  write_table(out, "slots", &writer.slots, "uint32_t");
   fprintf(out,
-          "static atomic_bool is_ready[COUNT_OF(grammars)];\n"
+          "static const Grammar *_Atomic unpacked[COUNT_OF(packed_grammars)];\n"
           "const size_t catalog_program_name_count = %u;\n"
           "const PackedCatalog catalog_packed = {packed_texts, packed_values, packed_options,\n"
           "  packed_spellings, packed_operands, packed_grammars, packed_subcommands,\n"
-          "  packed_dangers, packed_names, packed_slots, %u};\n"
-          "const UnpackedCatalog catalog_unpacked = {values, options, spellings, operands,\n"
-          "  grammars, dangers, names, is_ready};\n",
+          "  packed_dangers, packed_names, packed_slots, %u, unpacked};\n",
           writer.names.count, writer.slots.count - 1);
 }
