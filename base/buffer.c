@@ -22,7 +22,12 @@ void buffer_add_text(Buffer *buffer, const char *text) {
 }
 
 void buffer_add_char(Buffer *buffer, char c) {
-  buffer_add(buffer, (Str){&c, 1});
+  if (buffer->len + 1 >= buffer->capacity) {
+    buffer_add(buffer, (Str){&c, 1});
+    return;
+  }
+  buffer->data[buffer->len++] = c;
+  buffer->data[buffer->len] = '\0';
 }
 
 void buffer_format(Buffer *buffer, const char *format, ...) {

@@ -1,7 +1,5 @@
 #include "base/path.h"
 
-#include "base/buffer.h"
-
 static Str without_final_slashes(Str path) {
   while (path.len > 1 && path.data[path.len - 1] == '/')
     path.len--;
@@ -20,31 +18,45 @@ Str path_dirname(Str path) {
   return slash == STR_NOT_FOUND ? STR(".") : str_slice(path, 0, slash ? slash : 1);
 }
 
-Str path_normalise(Arena *arena, Str path) {
-  bool absolute = str_at(path, 0) == '/';
-  Strs kept = {0};
-  for (Str segment; str_next(&path, '/', &segment);) {
+// In place, since the result is never longer. `path` has room for one byte more.
+static Str normalised(char *path, size_t len) {
+  size_t root = path[0] == '/';
+  size_t floor = root; // no `..` takes away what is before this
+  size_t kept = root;
+  for (size_t start = 0, end = 0; start < len; start = ++end) {
+    while (end < len && path[end] != '/')
+      end++;
+    Str segment = {path + start, end - start};
     bool up = str_is(segment, "..");
-    if (up && kept.count && !str_is(VEC_LAST(kept), ".."))
-      kept.count--;
-    else if (segment.len && !str_is(segment, ".") && !(up && absolute))
-      VEC_PUSH(arena, kept, segment);
+    if (up && kept > floor) {
+      while (kept > floor && path[--kept] != '/') {
+      }
+    } else if (segment.len && !str_is(segment, ".") && !(up && root)) {
+      if (kept > root)
+        path[kept++] = '/';
+      if (kept != start)
+        memmove(path + kept, segment.data, segment.len);
+      kept += segment.len;
+      floor = up ? kept : floor;
+    }
   }
-  if (!kept.count)
-    return absolute ? STR("/") : STR(".");
-  Buffer result = {.arena = arena};
-  for (size_t i = 0; i < kept.count; i++) {
-    if (i || absolute)
-      buffer_add_char(&result, '/');
-    buffer_add(&result, kept.items[i]);
-  }
-  return buffer_str(&result);
+  path[kept] = '\0';
+  return kept ? (Str){path, kept} : STR(".");
+}
+
+Str path_normalise(Arena *arena, Str path) {
+  return normalised(str_terminated(arena, path), path.len);
 }
 
 Str path_join(Arena *arena, Str folder, Str path) {
-  if (str_at(path, 0) != '/' && folder.len)
-    path = str_concat(arena, str_concat(arena, folder, STR("/")), path);
-  return path_normalise(arena, path);
+  if (str_at(path, 0) == '/' || !folder.len)
+    return path_normalise(arena, path);
+  size_t len = folder.len + 1 + path.len;
+  char *joined = memcpy(arena_take(arena, len + 1), folder.data, folder.len);
+  joined[folder.len] = '/';
+  if (path.len)
+    memcpy(joined + folder.len + 1, path.data, path.len);
+  return normalised(joined, len);
 }
 
 static bool climbs(Str path) {
