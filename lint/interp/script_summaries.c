@@ -30,7 +30,7 @@ typedef struct ScriptSummary {
   unsigned readings; // up to and with this one
 } ScriptSummary;
 
-bool script_access(Lint *lint, const Code *code, struct ScriptAccess *access) {
+static bool make_access(const Code *code, struct ScriptAccess *access) {
   Command outside = {.setting = code->setting};
   const Command *command = code->command ? code->command : &outside;
   if (access->kind == OUTSIDE_VARIABLE)
@@ -43,6 +43,11 @@ bool script_access(Lint *lint, const Code *code, struct ScriptAccess *access) {
     code->confined(code, access->name.prefix, access->allowed);
   else if (access->kind == OUTSIDE_ENDINGS && code->ended)
     code->ended(code, access->allowed);
+  return access->found;
+}
+
+bool script_access(Lint *lint, const Code *code, struct ScriptAccess *access) {
+  make_access(code, access);
   VEC_PUSH(lint->arena, lint->accesses, *access);
   return access->found;
 }
@@ -134,8 +139,9 @@ static bool apply(Lint *lint, const ScriptSummary *summary, const Code *code, Ma
       if ((earlier->kind >= OUTSIDE_WRITE) != writes)
         continue;
       now.depth = lint->depth;
+      // The script around this one notes for itself the reads that it passes on.
       bool is_same =
-          script_access(lint, code, &now) == earlier->found &&
+          (writes ? script_access(lint, code, &now) : make_access(code, &now)) == earlier->found &&
           (!now.found || is_like(lint->arena, earlier->value, now.value, match != MATCH_THREATS));
       if (!is_same && (match == MATCH_EXACTLY || !are_both_plain(code, earlier, &now, match)))
         return false;
