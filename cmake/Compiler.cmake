@@ -11,6 +11,7 @@ if(EXECVET_SANITIZE)
   add_compile_options(-fsanitize=${EXECVET_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -O1 -g)
   add_link_options(-fsanitize=${EXECVET_SANITIZE})
+  add_compile_definitions(EXECVET_SANITIZED)
 elseif(CMAKE_BUILD_TYPE MATCHES "^Rel")
   add_compile_options(-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
 endif()

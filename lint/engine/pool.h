@@ -10,6 +10,6 @@ typedef struct {
   void *data;
 } Pool;
 
-// Calls `work` once for each index below `count`, and waits. Returns 0, or an errno value if not
-// even one thread starts.
+// Calls `work` once for each index below `count`, and waits. Returns 0, or an errno value if the
+// work cannot be started.
 int pool_run(const Pool *pool);

@@ -144,6 +144,14 @@ test_any_number_of_jobs_gives_the_same_report() {
   cmp one many
 }
 
+test_a_small_stack_serves_for_deep_calls() {
+  local i
+  for i in $(seq 3000); do echo "f$i() { f$((i + 1)); }"; done >deep.sh
+  echo f1 >>deep.sh
+  (ulimit -s 512 && exits 1 execvet check --jobs 1 deep.sh >out)
+  has out 'levels of nesting'
+}
+
 test_what_a_platform_runs_cannot_be_ignored() {
   local pattern run=(.claude/commands/git/a.md .claude/skills/s/SKILL.md .github/actions/a/action.yml
     .github/workflows/a.yml commands/a.md skills/t/SKILL.md)
