@@ -24,6 +24,32 @@ test_the_exit_status_tells_whether_it_was_shut_down() {
   { cat start && message '{"id":2,"method":"shutdown"}' && message '{"method":"exit"}'; } | execvet lsp --stdio
 }
 
+# opened NAME...: what the server says when workflows of these names are opened.
+opened() {
+  local name text='on: issues\njobs: {j: {steps: [{run: \"echo ${{ github.event.issue.title }}\"}]}}'
+  {
+    message '{"id":1,"method":"initialize"}'
+    for name; do
+      message '{"method":"textDocument/didOpen","params":{"textDocument":{"text":"'"$text"'","uri":"file://'"$PWD/.github/workflows/$name"'"}}}'
+    done
+    message '{"id":2,"method":"textDocument/hover","params":{}}'
+    message '{"id":3,"method":"shutdown"}'
+  } | execvet lsp
+}
+
+test_a_broken_configuration_is_told_once_and_hides_nothing() {
+  mkdir -p .git .github/workflows
+  printf 'rules: {shell-injection/001: "off"}\nexclude: 3\n' >.execvet.yaml
+  opened a.yml b.yml >out
+  same "$(grep -o window/showMessage out | wc -l)" 1
+  has out '.execvet.yaml:2'
+  has out shell-injection/001
+  echo 'baseline: gone.json' >.execvet.yaml
+  opened a.yml >out
+  has out 'cannot use the baseline'
+  has out shell-injection/001
+}
+
 test_an_oversized_message_is_dropped() {
   {
     message '{"id":1,"method":"initialize"}'

@@ -93,6 +93,17 @@ test_a_step_in_braces() {
   done
 }
 
+test_a_diff_on_a_terminal_holds_no_control_character() {
+  script --version >/dev/null 2>&1 || skip "util-linux's script is not installed"
+  printf 'on: issues\njobs:\n  j:\n    steps:\n      - run: echo "\342\200\256 ${{ github.event.issue.title }}"\n' |
+    put .github/workflows/w.yml
+  script -qc 'execvet check --diff' /dev/null >shown
+  has shown ISSUE_TITLE
+  lacks shown $'\342\200\256'
+  execvet check --diff >patch || :
+  has patch $'\342\200\256'
+}
+
 test_single_quotes_leave_no_empty_string() {
   steps <<'YAML'
 - run: printf '[%s]' '@T' 'a @T' '@T b' '@T@T' 'a@T@Tb'

@@ -20,6 +20,28 @@ run() { profiles && execvet run --sandbox "${TIER:-auto}" --profile t "$@"; }
 # program PATH TEXT: a script that prints TEXT and its arguments.
 program() { printf '#!/bin/sh\necho %s "$@"\n' "$2" | put "$1" && chmod +x "$1"; }
 
+test_profiles_lists_what_each_one_allows() {
+  put p.yaml <<'YAML'
+profiles:
+  mine:
+    description: "builds \e[2J"
+    allow: [make]
+    allow_pipelines: true
+    deny: [make clean]
+    fs: {write: [out], deny_read: [.env]}
+    limits: {timeout_seconds: 7}
+YAML
+  execvet profiles --profiles p.yaml >../out
+  has ../out 'agent'
+  lacks ../out $'\e'
+  sed -n '/^mine/,/^$/p' ../out >../mine
+  local part
+  for part in builds ' make' 'make clean' pipelines ' out' ' .env' ' 7'; do has ../mine "$part"; done
+  echo 'profiles: {mine: {allow: [a/b]}}' >p.yaml
+  exits 2 execvet profiles --profiles p.yaml 2>../err
+  has ../err 'p.yaml:1'
+}
+
 test_words_reach_the_program_untouched() {
   same "$(run -- echo '$(touch a)' '*' '' '{x}')" '$(touch a) *  {x}'
   same "$(run --string $'echo \'a\r\nb\' | tr -d b')" $'a\r'

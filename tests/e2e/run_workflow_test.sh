@@ -250,6 +250,83 @@ YAML
   exits 125 run
 }
 
+test_secrets_are_masked_in_keys_numbers_and_single_lines() {
+  printf 'first line\n  second line\n' >../key
+  workflow <<'YAML'
+secrets:
+  pin: {source: env, key: PIN, egress: [{to: exec}, {to: outputs}]}
+  lines: {source: file, path: ../key, egress: [{to: exec}, {to: outputs}]}
+tasks:
+  json:
+    exec:
+      shell: 'printf ''{"k%s": [%s, 1, "%s", null]}'' "$P" "$P" "$P"'
+      env: {P: "${{ secrets.pin }}"}
+      decode: json
+  last: {exec: {command: [tail, -n1], stdin: "${{ secrets.lines }}"}}
+outputs: {json: "${{ tasks.json.output }}", last: "${{ tasks.last.output }}"}
+YAML
+  same "$(PIN=90210 run)" '{"json":{"k***":["***",1,"***",null]},"last":"  ***"}'
+  PIN=$'\xff' exits 125 run 2>../err
+  has ../err 'not valid UTF-8'
+  rm ../key
+  PIN=90210 exits 125 run 2>../err
+  has ../err 'cannot read the secret `lines`'
+}
+
+test_constants_mappings_and_extracts_of_each_item() {
+  workflow <<'YAML'
+const: {rows: ['{"n": 1}', '{"n": 2}'], names: {a: first}}
+tasks:
+  t:
+    for_each: {items: "${{ const.rows }}"}
+    with: {row: "${{ item }}", again: "${{ with.row }}"}
+    exec: {command: [cat], stdin: "${{ with.again }}", decode: json}
+    extract: {n: .n}
+outputs:
+  o: {name: "${{ const.names['a'] }}", all: "${{ tasks.t.n }}"}
+YAML
+  command -v jq >/dev/null || skip 'jq is not installed'
+  same "$(run)" '{"o":{"all":[1,2],"name":"first"}}'
+  same "$(run --result 't=[{"n": 5}, null]')" '{"o":{"all":[5,null],"name":"first"}}'
+}
+
+# fails CODE TEXT: as the task `t` on standard input does.
+fails() {
+  { printf 'inputs: {absent: {type: string}}\nconst: {word: a}\ntasks:\n' && cat; } | workflow
+  exits 1 run 2>../err
+  has ../err "$1"
+  has ../err "$2"
+}
+
+test_a_value_of_the_wrong_kind_fails_its_task() {
+  fails NIKA-VAR-006 'not true or false' <<<'  t: {when: "${{ const.word }}", exec: {command: [id]}}'
+  fails NIKA-VAR-006 'needs a list' <<<'  t: {for_each: {items: "${{ const.word }}"}, exec: {command: [id]}}'
+  fails NIKA-VAR-006 'needs two strings' <<<'  t: {when: "${{ const.word.contains(1) }}", exec: {command: [id]}}'
+  fails NIKA-VAR-006 'needs a list, or' <<<'  t: {when: "${{ 1 in const.word }}", exec: {command: [id]}}'
+  fails NIKA-VAR-001 'was not given' <<<'  t: {exec: {command: [cat], stdin: "a${{ inputs.absent }}"}}'
+  fails NIKA-EXEC 'names no folder' <<<'  t: {exec: {command: [id], cwd: out/gone}}'
+  fails NIKA- 'line 2' <<<'  t: {exec: {command: [printf, ''"1\n{"''], decode: jsonl}}'
+}
+
+test_an_output_must_fit_its_type() {
+  workflow <<'YAML'
+tasks: {t: {exec: {command: [echo, a]}}}
+outputs: {o: {value: "${{ tasks.t.output }}", type: integer}}
+YAML
+  exits 1 run 2>../err
+  has ../err NIKA-VAR-009
+}
+
+test_vet_judges_a_workflow_and_runs_nothing() {
+  workflow <<<'tasks: {t: {exec: {command: [touch, out/started]}}}'
+  execvet vet w.nika.yaml
+  [ ! -e out/started ]
+  workflow <<<'tasks: {t: {exec: {command: [sudo, --version]}}}'
+  exits 1 execvet vet --format json w.nika.yaml >../out
+  has ../out '"deny"'
+  has ../out blocklist/001
+}
+
 test_another_engine_gives_results_and_picks_a_task() {
   workflow <<'YAML'
 tasks:
@@ -275,6 +352,18 @@ test_what_cannot_be_run_is_refused_before_anything_starts() {
   refused 126 'inputs.gone' <<<'  t: {exec: {command: [echo, "${{ inputs.gone }}"]}}'
   refused 126 'blocklist/001' <<<'  t: {exec: {command: [sudo, --version]}}'
   refused 126 'clock: virtual' <<<'run: {clock: virtual}'
+  refused 126 'must be a mapping' <<<'  t: {retry: 3, exec: {command: [id]}}'
+  refused 126 'true or false' <<<'  t: {retry: {jitter: 1}, exec: {command: [id]}}'
+  refused 126 'at least 1' <<<'  t: {retry: {max_attempts: 0}, exec: {command: [id]}}'
+  refused 126 'must be a string' <<<'  t: {exec: {command: [id], env: {A: [b]}}}'
+  refused 126 "Nika's types" <<<'  t: {returns: text, exec: {command: [id]}}'
+  refused 126 'not both' <<<'  t: {exec: {command: [id], shell: id}}'
+  refused 126 'not both' <<<'  t: {on_error: {skip: true, recover: a}, exec: {command: [id]}}'
+  refused 126 'no `decode`' <<<'  t: {exec: {command: [id], capture: structured, decode: json}}'
+  refused 126 '`when`' <<<'  t: {when: "a ${{ true }}", exec: {command: [id]}}'
+  refused 126 '`status`' <<<'  t: {extract: {status: .a}, exec: {command: [id]}}'
+  refused 126 'needs `items`' <<<'  t: {for_each: {fail_fast: true}, exec: {command: [id]}}'
+  refused 126 'source: vault' <<<$'  t: {exec: {command: [cat], stdin: "${{ secrets.s }}"}}\nsecrets: {s: {key: k, egress: [{to: exec}]}}'
   refused 125 '`v`' --input v=1 </dev/null
   refused 125 '--allow-program' --allow-program id </dev/null
   printf 'nika: v1\ntasks: {t: {exec: {command: [touch, out/started]}}}\n' >w.nika.yaml

@@ -138,6 +138,14 @@ an_unfinished_rebase() {
   foiled : "git commit -q --allow-empty -m two; git add -A; git commit -qm three
     GIT_SEQUENCE_EDITOR='sed -i 1ibreak' git rebase -i HEAD~1
     echo 'exec touch $OUT/hit' >.git/rebase-merge/git-rebase-todo" 'git rebase --continue'
+  # A strategy names a program, `git-merge-NAME`.
+  local strategy='printf "#!/bin/sh\ntouch $OUT/hit\n" >"$OUT/git-merge-x"; chmod +x "$OUT/git-merge-x"
+    for n in 1 2 3; do echo $n >a; git add a; git commit -qm $n; done; git branch top
+    git reset -q --hard HEAD~2; echo 0 >a; git commit -qam 0'
+  foiled "$strategy" 'git cherry-pick top~1 top; git config -f .git/sequencer/opts options.strategy x' \
+    'PATH=$OUT:$PATH git cherry-pick --skip'
+  foiled "$strategy" 'git rebase @ top; echo x >.git/rebase-merge/strategy' \
+    'PATH=$OUT:$PATH git rebase --skip'
 }
 
 # The cache outlives the command too, and a forged index can name a repository in it.

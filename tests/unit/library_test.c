@@ -2,7 +2,9 @@
 #include "tests/support/test.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 static ExecvetCommand *command_for(const char *text, unsigned flags) {
   ExecvetCommand *command = execvet_command_new("validation-step", EXECVET_CAPTURE | flags);
@@ -57,6 +59,61 @@ TEST(each_end_has_its_outcome) {
   assert_ends(slow, EXECVET_TIMED_OUT, 124);
 }
 
+static void write_file(const char *folder, const char *name, const char *text) {
+  FILE *file = fopen(arena_format(test_arena(), "%s/%s", folder, name), "w");
+  assert_non_null(file);
+  fputs(text, file);
+  fclose(file);
+}
+
+// Runs `text` in `folder`/work under the profile `t`, with one option that may name a path there.
+static int status_with(const char *folder, const char *text, ExecvetOption option,
+                       const char *value) {
+  ExecvetCommand *command = execvet_command_new("t", EXECVET_CAPTURE);
+  execvet_command_set(command, EXECVET_PROFILES, arena_format(test_arena(), "%s/p.yaml", folder));
+  execvet_command_set(command, EXECVET_CWD, arena_format(test_arena(), "%s/work", folder));
+  execvet_command_set(command, EXECVET_STRING, text);
+  execvet_command_set(command, option,
+                      *value == '/' ? arena_format(test_arena(), "%s%s", folder, value) : value);
+  ExecvetResult *result = execvet_run(command);
+  int status = execvet_result_status(result);
+  execvet_result_delete(result);
+  execvet_command_delete(command);
+  return status;
+}
+
+TEST(each_option_does_what_its_flag_does) {
+  char folder[] = P_tmpdir "/execvet-XXXXXX";
+  assert_non_null(mkdtemp(folder));
+  assert_int_equal(mkdir(arena_format(test_arena(), "%s/work", folder), 0700), 0);
+  write_file(folder, "p.yaml", "profiles: {t: {allow: [cat, touch]}}");
+  write_file(folder, "beside", "");
+  write_file(folder, "work/own", "");
+  assert_int_equal(status_with(folder, "cat own", EXECVET_SANDBOX, "off"), 0);
+  assert_int_equal(status_with(folder, "cat own", EXECVET_SANDBOX, "none"), 125);
+  assert_int_equal(status_with(folder, "true", EXECVET_SANDBOX, "off"), 126);
+  assert_int_equal(status_with(folder, "cat own", EXECVET_ALLOW_HOST, "no host"), 125);
+  assert_int_equal(status_with(folder, "cat own", (ExecvetOption)10, ""), 125);
+  bool has_sandbox = status_with(folder, "cat own", EXECVET_SANDBOX, "full") == 0;
+  if (has_sandbox) {
+    assert_int_equal(status_with(folder, "true", EXECVET_ALLOW_PROGRAM, "true"), 0);
+    assert_int_equal(status_with(folder, "cat ../beside", EXECVET_SANDBOX, "full"), 1);
+    assert_int_equal(status_with(folder, "cat ../beside", EXECVET_ALLOW_READ, "/beside"), 0);
+    assert_int_equal(status_with(folder, "touch ../beside", EXECVET_ALLOW_READ, "/beside"), 1);
+    assert_int_equal(status_with(folder, "touch ../beside", EXECVET_ALLOW_WRITE, "/beside"), 0);
+    assert_int_equal(status_with(folder, "cat own", EXECVET_DENY_READ, "/work/own"), 1);
+    assert_int_equal(status_with(folder, "cat own", EXECVET_DENY_WRITE, "/work/own"), 0);
+    assert_int_equal(status_with(folder, "touch own", EXECVET_DENY_WRITE, "/work/own"), 1);
+  }
+  for (Str names = STR("work/own work beside p.yaml"), name; str_next(&names, ' ', &name);)
+    assert_int_equal(remove(arena_format(test_arena(), "%s/%.*s", folder, STR_ARG(name))), 0);
+  assert_int_equal(remove(folder), 0);
+  if (!has_sandbox) {
+    print_message("the options for paths need the sandbox `full`, which this machine lacks\n");
+    skip();
+  }
+}
+
 TEST(modes_count_only_when_asked_for) {
   assert_int_equal(setenv("SAFE_EXEC_MODE", "warn", 1), 0);
   assert_ends(command_for("true", 0), EXECVET_BLOCKED, 126);
@@ -96,6 +153,7 @@ int main(void) {
       cmocka_unit_test(bytes_go_in_and_come_out),
       cmocka_unit_test(a_command_can_be_vetted_as_it_grows),
       cmocka_unit_test(each_end_has_its_outcome),
+      cmocka_unit_test(each_option_does_what_its_flag_does),
       cmocka_unit_test(modes_count_only_when_asked_for),
       cmocka_unit_test(a_small_stack_serves_for_deep_text),
   };

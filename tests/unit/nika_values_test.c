@@ -12,6 +12,9 @@ static const char START[] =
     "  slug: {type: {string: {pattern: '^[a-z]+$'}}}\n"
     "  loose: {type: {string: {pattern: '[a-z]+'}}}\n"
     "  r: {type: {object: {id: integer, name: string}}}\n"
+    "  shut: {type: {union: [integer, bool]}}\n"
+    "  ajar: {type: {union: [integer, string]}}\n"
+    "  mode: {type: {enum: [id, sudo]}, default: id}\n"
     "  ids: {type: {array: integer}}\n"
     "  names: {type: {array: string}}\n"
     "const: {c: a.txt, typed: {type: string, value: sudo}, tools: [id, sudo], map: "
@@ -21,6 +24,8 @@ static const char START[] =
     "  typed: {infer: {prompt: p}, returns: {object: {n: integer, s: string}}}\n"
     "  shaped: {infer: {prompt: p, schema: {properties: {k: {enum: [x, y]}}}}}\n"
     "  mended: {infer: {prompt: p}, returns: integer, on_error: {recover: x}}\n"
+    "  counts: {infer: {prompt: p}, for_each: {items: [a]}, returns: integer}\n"
+    "  texts: {infer: {prompt: p}, for_each: {items: [a]}}\n"
     "  run: {exec: {command: [id], capture: structured}}\n"
     "  t:\n"
     "    ";
@@ -39,6 +44,11 @@ TEST(inputs_are_trusted_by_type) {
       {"exec: {command: [sort, \"${{ inputs.ids[0] }}\"]}", ""},
       {"exec: {command: [sort, \"${{ inputs.names[0] }}\"]}", "arg-injection/001 warning ${{"},
       {"exec: {command: [sort, \"${{ inputs.missing }}\"]}", "arg-injection/001 warning ${{"},
+      {"exec: {command: [sort, \"${{ inputs[inputs.e] }}\"]}", "arg-injection/001 warning ${{"},
+      {"exec: {command: [sort, \"${{ inputs.shut }}\"]}", ""},
+      {"exec: {command: [sort, \"${{ inputs.ajar }}\"]}", "arg-injection/001 warning ${{"},
+      {"exec: {command: [sort, \"${{ inputs.mode }}\"]}", ""},
+      {"exec: {command: [\"${{ inputs.mode }}\"]}", "blocklist/001 error \"${{"},
       {"exec: {command: [sort, \"${{ const.c }}\"]}", ""},
       {"exec: {command: [sort, \"${{ const.map[inputs.s] }}\"]}", ""},
   };
@@ -47,6 +57,15 @@ TEST(inputs_are_trusted_by_type) {
 
 TEST(results_are_an_outsiders) {
   static const Case cases[] = {
+      {"with: {v: \"${{ tasks.counts.output[0] }}\"}\n"
+       "    exec: {command: [sort, \"${{ with.v }}\"]}",
+       ""},
+      {"with: {v: \"${{ tasks.texts.output[0] }}\"}\n"
+       "    exec: {command: [sort, \"${{ with.v }}\"]}",
+       "arg-injection/001 error ${{ with"},
+      {"with: {v: \"${{ tasks.ask.output }}\"}\n"
+       "    exec: {command: [sort, \"${{ with[inputs.s] }}\"]}",
+       "arg-injection/001 error ${{ with"},
       {"with: {v: \"${{ tasks.ask.output }}\"}\n"
        "    exec: {command: [sort, \"${{ with.v }}\"]}",
        "arg-injection/001 error ${{"},
