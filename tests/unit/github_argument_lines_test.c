@@ -61,6 +61,17 @@ TEST(the_options_of_a_jobs_containers_are_dockers) {
       {"container:\n      image: a\n      options: --name " TITLE, "arg-injection/001 error ${{"},
       {"services:\n      db:\n        options: --name " TITLE, "arg-injection/001 error ${{"},
       {"container:\n      image: a\n      options: --name ${{ github.run_id }}", ""},
+      {"container: {image: a, ports: ['" TITLE ":80']}", "arg-injection/001 error ${{"},
+      {"container: {image: a, ports: ['${{ github.run_id }}:80']}", ""},
+      {"container: " TITLE, "arg-injection/003 error ${{"},
+      {"container: ${{ fromJSON(github.event.issue.body) }}", "arg-injection/003 error ${{"},
+      {"container: {image: 'o/r:${{ github.head_ref }}'}", ""},
+      {"container: ${{ github.event.client_payload.image }}", ""},
+      {"services: {s: {image: alpine, entrypoint: sh, command: '-c \"echo " TITLE "\"'}}",
+       "shell-injection/001 error ${{"},
+      {"services: {s: {image: alpine, env: {T: '" TITLE "'}, command: 'sh -c \"eval $T\"'}}",
+       "shell-injection/001 error $T"},
+      {"services: {s: {image: alpine, command: 'echo " TITLE "'}}", ""},
   };
   assert_cases(WORKFLOW, JOB "    ", cases);
 }
@@ -70,6 +81,9 @@ TEST(each_argument_of_a_container_action_is_one_word) {
       {"entrypoint: sh\n  args: [-c, 'echo ${{ inputs.a }}']", "shell-injection/001 warning ${{"},
       {"entrypoint: git\n  args: [log, '--grep=${{ inputs.a }}']", ""},
       {"args: ['${{ inputs.a }}']", ""},
+      {"pre-entrypoint: git\n  args: [log, '${{ inputs.a }}']", "arg-injection/001 warning ${{"},
+      {"post-entrypoint: sh\n  entrypoint: echo\n  args: [-c, 'eval $INPUT_A']",
+       "shell-injection/001 warning $INPUT_A"},
   };
   assert_cases("action.yml", "inputs:\n  a: {}\nruns:\n  using: docker\n  image: Dockerfile\n  ",
                cases);

@@ -102,6 +102,20 @@ TEST(a_reusable_workflow_is_followed_both_ways) {
                "shell-injection/001 error ${{ inputs.s");
 }
 
+TEST(any_value_can_be_passed_as_a_secret) {
+  static const Example files[] = {
+      {WORKFLOW_PATH, "on: issues\n"
+                      "jobs: {j: {uses: ./.github/workflows/a.yml, secrets: {Text: '" TITLE
+                      "', key: '${{ secrets.K }}'}}}"},
+      {".github/workflows/a.yml",
+       "on: workflow_call\njobs: {j: {uses: ./.github/workflows/b.yml, secrets: inherit}}"},
+      {".github/workflows/b.yml",
+       "on: workflow_call\n"
+       "jobs: {j: {steps: [run: 'echo ${{ secrets.key }} ${{ secrets.text }} ${{ secrets.c }}']}}"},
+  };
+  assert_files(files, COUNT_OF(files), "shell-injection/001 error ${{ secrets.text");
+}
+
 TEST(scripts_are_found_from_the_working_folder) {
   static const Example files[] = {
       {WORKFLOW_PATH, "on: issues\n"
@@ -318,6 +332,7 @@ int main(void) {
       cmocka_unit_test(an_input_that_an_action_does_not_declare_is_still_the_callers),
       cmocka_unit_test(an_action_gives_outputs_and_variables_back),
       cmocka_unit_test(a_reusable_workflow_is_followed_both_ways),
+      cmocka_unit_test(any_value_can_be_passed_as_a_secret),
       cmocka_unit_test(scripts_are_found_from_the_working_folder),
       cmocka_unit_test(a_cycle_of_actions_ends),
       cmocka_unit_test(a_broken_callee_is_reported_and_a_missing_one_is_unknown),

@@ -100,6 +100,63 @@ TEST(the_nearest_env_wins) {
   assert_cases(WORKFLOW_PATH, "", cases);
 }
 
+#define FROM_BODY "'${{ fromJSON(github.event.issue.body) }}'"
+#define EACH_OF(mappings) "strategy: {matrix: {m: [" mappings "]}}\n  "
+
+TEST(an_expression_may_give_an_env) {
+  static const Case cases[] = {
+      {"env: " FROM_BODY, "env-injection/001 error '${{"},
+      {"env:\n   ${{ insert }}: " FROM_BODY, "env-injection/001 error '${{"},
+      {"env:\n   " TITLE ": a", "env-injection/001 error ${{"},
+      {"env:\n   A_${{ github.run_id }}: " TITLE, ""},
+      {"env: ${{ secrets }}", ""},
+      {EACH_OF("{B: a}, {BASH_ENV: '" TITLE "'}") "env: ${{ matrix.m }}",
+       "env-injection/001 error ${{ matrix"},
+      {EACH_OF("{B: a}, {T: '" TITLE "'}") "env: ${{ matrix.m }}\n  steps: [run: eval $T]",
+       "shell-injection/001 error $T"},
+      {EACH_OF("{B: a}, {T: a}") "env: {T: '" TITLE "'}\n"
+                                 "  steps: [{env: '${{ matrix.m }}', run: eval $T}]",
+       "shell-injection/001 error $T"},
+      {EACH_OF("{T: a}") "env: {T: '" TITLE "'}\n"
+                         "  steps: [{env: '${{ matrix.m }}', run: eval $T}]",
+       ""},
+  };
+  assert_cases(WORKFLOW_PATH, JOB_ON("issues") "  ", cases);
+}
+
+TEST(other_mappings_that_an_expression_gives_are_reported) {
+  static const Case cases[] = {
+      {"steps: [{uses: a/b@v1, with: " FROM_BODY "}]", "syntax/001 warning '${{"},
+      {"steps: [{uses: a/b@v1, with: '${{ fromJSON(vars.W) }}'}]", "syntax/001 note '${{"},
+      {"steps: [{uses: a/b@v1, with: {'${{ insert }}': " FROM_BODY "}}]",
+       "syntax/001 warning '${{ insert"},
+      {"services: " FROM_BODY, "syntax/001 warning '${{"},
+      {"defaults: {run: " FROM_BODY "}", "syntax/001 warning '${{"},
+      {"strategy: {matrix: {'${{ insert }}': " FROM_BODY "}}", "syntax/001 warning '${{ insert"},
+      {"strategy: {matrix: " FROM_BODY "}", ""},
+  };
+  assert_cases(WORKFLOW_PATH, JOB_ON("issues") "  ", cases);
+}
+
+TEST(a_published_action_is_judged_with_its_defaults) {
+  static const char text[] =
+      "inputs: {ref: {default: '${{ github.head_ref }}'}, sha: {default: '${{ github.sha }}'}}\n"
+      "runs: {steps: [{shell: sh, run: 'echo ${{ inputs.ref }} ${{ inputs.sha }}'}]}";
+  assert_files(&(Example){"action.yml", text}, 1, SPLICE_ERROR "\n" SPLICE_WARNING);
+  assert_files(&(Example){".github/actions/a/action.yml", text}, 1,
+               SPLICE_WARNING "\n" SPLICE_WARNING);
+}
+
+TEST(a_shell_with_arguments_is_a_command) {
+  static const Case cases[] = {
+      {"bash " TITLE " {0}", "arg-injection/001 error ${{"},
+      {"bash -c \"echo " TITLE "; . {0}\"", SPLICE_ERROR},
+      {"env T=${{ github.head_ref }} bash {0}", ""},
+  };
+  assert_cases(WORKFLOW_PATH,
+               STEPS_ON("issues") "  - run: id\n  defaults:\n   run:\n    shell: ", cases);
+}
+
 TEST(the_shell_decides_how_a_script_is_read) {
   static const Case cases[] = {
       {" j: {runs-on: windows-2022, env: {T: \"" TITLE "\"}, steps: [run: 'git log \"$T\"']}", ""},
@@ -320,6 +377,10 @@ int main(void) {
       cmocka_unit_test(an_actions_inputs_are_strings),
       cmocka_unit_test(matrices_keep_their_keys_apart),
       cmocka_unit_test(the_nearest_env_wins),
+      cmocka_unit_test(an_expression_may_give_an_env),
+      cmocka_unit_test(other_mappings_that_an_expression_gives_are_reported),
+      cmocka_unit_test(a_published_action_is_judged_with_its_defaults),
+      cmocka_unit_test(a_shell_with_arguments_is_a_command),
       cmocka_unit_test(the_shell_decides_how_a_script_is_read),
       cmocka_unit_test(actions_that_run_an_input),
       cmocka_unit_test(json_is_a_literal_of_javascript),

@@ -183,6 +183,7 @@ void github_run_unseen(const Scope *scope, Str name, Word folder, const YamlNode
 
 const Data *github_use_action(const Scope *scope, const YamlNode *step, const Data *unknown) {
   const YamlNode *uses = yaml_get(step, "uses");
+  github_report_computed(scope, yaml_get(step, "with"));
   github_launch_local_action(scope, uses);
   const Data *outputs = github_call(scope, step, false);
   if (outputs)

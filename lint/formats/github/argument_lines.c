@@ -197,44 +197,74 @@ void github_run_argument_lines(const Scope *scope, const YamlNode *step, Str act
 
 const Data *github_run_container_action(const Scope *scope, const YamlNode *root,
                                         const Data *outputs) {
+  static const char *const phases[] = {"pre-entrypoint", "post-entrypoint", "entrypoint"};
   const YamlNode *runs = yaml_get(root, "runs");
-  const YamlNode *inputs = yaml_get(root, "inputs");
   const YamlNode *image = yaml_get(runs, "image");
   const YamlNode *list = yaml_get(runs, "args");
   if (!yaml_is(image, YAML_SCALAR))
     return outputs;
   Reader *reader = scope->reader;
-  const YamlNode *entry_point = yaml_get(runs, "entrypoint");
-  Words words = entry_point ? (Words){0} : dockerfile_entry_point(reader, image);
-  if (entry_point)
-    VEC_PUSH(reader->arena, words, dockerfile_original(reader, image, filled(scope, entry_point)));
-  bool has_program = words.count;
-  Scope inner = github_with_input_variables(*scope, inputs);
+  Scope inner = github_with_input_variables(*scope, yaml_get(root, "inputs"));
   if (yaml_get(runs, "env"))
     inner.env = github_add_env(scope, yaml_get(runs, "env"), inner.env);
-  for (size_t i = 0; list && i < list->items.count; i++)
-    VEC_PUSH(reader->arena, words, filled(scope, list->items.items[i]));
-  if (has_program)
-    return github_run_program(&inner, image, with_workspace(scope, words), outputs);
-  run_container(&inner, image, NULL, words, NULL);
+  for (size_t i = 0; i < COUNT_OF(phases); i++) {
+    const YamlNode *entry_point = yaml_get(runs, phases[i]);
+    bool is_main = i + 1 == COUNT_OF(phases);
+    if (!entry_point && !is_main)
+      continue;
+    Words words = entry_point ? (Words){0} : dockerfile_entry_point(reader, image);
+    if (entry_point)
+      VEC_PUSH(reader->arena, words,
+               dockerfile_original(reader, image, filled(scope, entry_point)));
+    bool has_program = words.count;
+    for (size_t j = 0; list && j < list->items.count; j++)
+      VEC_PUSH(reader->arena, words, filled(scope, list->items.items[j]));
+    if (has_program)
+      outputs = github_run_program(&inner, image, with_workspace(scope, words), outputs);
+    else
+      run_container(&inner, image, NULL, words, NULL);
+  }
   return outputs;
 }
 
-static void run_options(const Scope *scope, const YamlNode *container) {
+void github_run_line(const Scope *scope, const char *start, const YamlNode *line) {
   Arena *arena = scope->reader->arena;
-  const YamlNode *options = yaml_get(container, "options");
-  if (!str_contains(yaml_string(options), "${{"))
+  if (!github_has_template(line))
     return;
   Words words = {0};
-  VEC_PUSH(arena, words, word_literal(arena, STR("docker"), options->span));
-  VEC_PUSH(arena, words, word_literal(arena, STR("create"), options->span));
-  add_line(scope, options, &words);
-  run_words(scope, NULL, words, options->span);
+  for (Str rest = str_from(start), word; str_next(&rest, ' ', &word);)
+    VEC_PUSH(arena, words, word_literal(arena, word, line->span));
+  add_line(scope, line, &words);
+  run_words(scope, NULL, words, line->span);
 }
 
-void github_run_container_options(const Scope *scope, const YamlNode *job) {
-  run_options(scope, yaml_get(job, "container"));
+// The runner puts the options and the ports on a command line as they are.
+static void create_container(const Scope *scope, const YamlNode *container) {
+  const YamlNode *image =
+      yaml_is(container, YAML_SCALAR) ? container : yaml_get(container, "image");
+  Word name = github_has_template(image) ? github_text(scope, image) : (Word){0};
+  // Whoever names the image chooses the programs that run in it. A caller is meant to.
+  if (name.count && name.pieces->hole && name.pieces->hole->trust == TRUST_OUTSIDER)
+    run_words(scope, NULL, (Words){ARENA_CLONE(scope->reader->arena, name), 1, 0}, image->span);
+  github_run_line(scope, "docker create", yaml_get(container, "options"));
+  const YamlNode *ports = yaml_get(container, "ports");
+  for (size_t i = 0; ports && i < ports->items.count; i++)
+    github_run_line(scope, "docker create -p", ports->items.items[i]);
+  const YamlNode *entry_point = yaml_get(container, "entrypoint");
+  const YamlNode *command = yaml_get(container, "command");
+  if (!image || !(entry_point || command))
+    return;
+  Scope inside = *scope;
+  inside.env = github_add_env(scope, yaml_get(container, "env"), NULL);
+  Words arguments = {0};
+  add_line(scope, command, &arguments);
+  run_container(&inside, image, entry_point, arguments, NULL);
+}
+
+void github_create_containers(const Scope *scope, const YamlNode *job) {
+  create_container(scope, yaml_get(job, "container"));
   const YamlNode *services = yaml_get(job, "services");
+  github_report_computed(scope, services);
   for (size_t i = 0; services && i < services->pairs.count; i++)
-    run_options(scope, services->pairs.items[i].value);
+    create_container(scope, services->pairs.items[i].value);
 }

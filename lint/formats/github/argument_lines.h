@@ -9,5 +9,8 @@ void github_run_argument_lines(const Scope *scope, const YamlNode *step, Str act
 // `root` is that of an action that is a container.
 const Data *github_run_container_action(const Scope *scope, const YamlNode *root,
                                         const Data *outputs);
-// The `options` of a job's container and of its services.
-void github_run_container_options(const Scope *scope, const YamlNode *job);
+// The command of the words in `start`, then those of `line`, if that has a template. It may be
+// null.
+void github_run_line(const Scope *scope, const char *start, const YamlNode *line);
+// A job's container and its services.
+void github_create_containers(const Scope *scope, const YamlNode *job);

@@ -107,6 +107,23 @@ static Data *passed_inputs(const Scope *scope, const YamlNode *declared, const Y
   return inputs;
 }
 
+// Any expression may be passed as a secret.
+static const Data *passed_secrets(const Scope *scope, const YamlNode *secrets) {
+  if (!yaml_is(secrets, YAML_MAPPING))
+    return secrets ? scope->secrets : NULL;
+  Arena *arena = scope->reader->arena;
+  Data *passed = data_record(arena, data_trusted());
+  VEC_EACH (const YamlPair, pair, secrets->pairs) {
+    Str name = yaml_string(pair->key);
+    Span span = pair->key->span;
+    data_put(
+        arena, passed, name,
+        data_store(arena, github_value(scope, pair->value), span, "passed as the secret", name),
+        span);
+  }
+  return passed;
+}
+
 static void add_threats(Buffer *key, const Data *record, Span span) {
   Map seen = {0};
   for (; record && record->kind == DATA_RECORD; record = record->rest)
@@ -126,6 +143,7 @@ static Str threats_of(const Scope *inner, Span span) {
       inner->triggers.forks, inner->triggers.open, inner->triggers.unguarded, inner->only_calls);
   buffer_format(&key, "%zu\n", inner->machine ? inner->machine->files.entries.count : 0);
   add_threats(&key, inner->inputs, span);
+  add_threats(&key, inner->secrets, span);
   add_threats(&key, inner->env, span);
   return buffer_str(&key);
 }
@@ -173,6 +191,7 @@ static Scope callee_scope(const Scope *scope, const Callee *callee, const YamlNo
                  .github = scope->github,
                  .conditional = scope->conditional,
                  .only_calls = is_job && scope->only_calls,
+                 .secrets = is_job ? passed_secrets(scope, yaml_get(caller, "secrets")) : NULL,
                  .env = is_job ? github_ambient_env(reader) : scope->env,
                  .matrix = is_job ? NULL : scope->matrix};
   github_enter(&inner,

@@ -48,6 +48,8 @@ void github_enter(Scope *scope, const Data *inputs, const Source *action) {
 const Data *github_context(const Scope *scope, Str name, Span span) {
   Arena *arena = scope->reader->arena;
   name = str_lower(arena, name);
+  if (str_is(name, "secrets") && scope->secrets)
+    return scope->secrets;
   if (str_in(name, "secrets vars strategy job"))
     return data_trusted();
   if (str_is(name, "runner")) {
@@ -162,35 +164,66 @@ void github_judge_variable(Reader *reader, Word name, Word value, Span span) {
   github_judge_command(reader, command);
 }
 
-// An `env` that one expression gives.
-static Data *computed_env(const Scope *scope, const YamlNode *env, const Data *outer) {
+// Shows the rules the variable, unless it is written out.
+static void add_variable(const Scope *scope, Data *layer, Word name, const Data *value,
+                         const YamlNode *written) {
   Arena *arena = scope->reader->arena;
-  const Data *value = github_value(scope, env);
-  Data *layer = data_record(arena, outer);
-  if (value->kind != DATA_RECORD)
-    return layer;
-  VEC_EACH (const MapEntry, entry, value->members->entries)
-    data_put(arena, layer, entry->key, data_member(arena, value, entry->key, env->span), env->span);
-  return layer;
+  Span span = written->span;
+  if (github_has_template(written) || name.open)
+    github_judge_variable(scope->reader, name, word_at(arena, data_text(arena, value, span), span),
+                          span_through(name.span, span));
+  if (!name.open)
+    data_put(arena, layer, name.prefix,
+             data_store(arena, value, name.span, "stored in the variable", name.prefix), span);
+}
+
+// An `env` that one expression gives. Whoever writes JSON for it also chooses the names.
+static void add_computed_env(const Scope *scope, Data *layer, const YamlNode *env) {
+  Arena *arena = scope->reader->arena;
+  Span span = env->span;
+  const Data *whole = github_value(scope, env);
+  DataList choices = data_choices(arena, whole);
+  VEC_EACH (const Data *, choice, choices) {
+    const Data *rest = *choice;
+    for (; rest && rest->kind == DATA_RECORD; rest = rest->rest)
+      VEC_EACH (const MapEntry, entry, rest->members->entries) {
+        if (map_get(layer->members, entry->key))
+          continue;
+        const Data *value = data_member(arena, whole, entry->key, span);
+        // Another choice may leave the variable as it was.
+        const Data *outer = choices.count > 1 ? data_get(layer, entry->key) : NULL;
+        add_variable(scope, layer, word_literal(arena, entry->key, span),
+                     outer ? data_either(arena, value, outer, span) : value, env);
+      }
+    if (rest && rest->kind != DATA_TEXT) {
+      Word any = word_from_hole(arena, hole_part(arena, data_summary(arena, rest, span)), span);
+      github_judge_variable(scope->reader, any, any, span);
+    }
+  }
+}
+
+// The key under which GitHub takes in the entries of another mapping.
+static bool is_insertion(const YamlNode *key) {
+  Str text = yaml_string(key);
+  return str_consume(&text, "${{") && str_ends_with(text, "}}") &&
+         str_is(str_trim(str_slice(text, 0, text.len - 2)), "insert");
 }
 
 Data *github_add_env(const Scope *scope, const YamlNode *env, const Data *outer) {
   Arena *arena = scope->reader->arena;
-  if (yaml_is(env, YAML_SCALAR))
-    return computed_env(scope, env, outer);
   Data *layer = data_record(arena, outer);
-  if (!env)
-    return layer;
-  VEC_EACH (const YamlPair, pair, env->pairs) {
-    Str name = yaml_string(pair->key);
-    Span span = pair->value->span;
-    const Data *value = github_value(scope, pair->value);
-    if (str_contains(yaml_string(pair->value), "${{"))
-      github_judge_variable(scope->reader, word_literal(arena, name, pair->key->span),
-                            word_at(arena, data_text(arena, value, span), span),
-                            span_through(pair->key->span, span));
-    data_put(arena, layer, name,
-             data_store(arena, value, pair->key->span, "stored in the variable", name), span);
+  if (yaml_is(env, YAML_SCALAR))
+    add_computed_env(scope, layer, env);
+  for (size_t i = 0; env && i < env->pairs.count; i++) {
+    const YamlPair *pair = &env->pairs.items[i];
+    const YamlNode *key = pair->key;
+    if (is_insertion(key))
+      add_computed_env(scope, layer, pair->value);
+    else
+      add_variable(scope, layer,
+                   github_has_template(key) ? github_text(scope, key)
+                                            : word_literal(arena, yaml_string(key), key->span),
+                   github_value(scope, pair->value), pair->value);
   }
   return layer;
 }

@@ -29,6 +29,23 @@ static void read_workflow(Scope scope, const YamlNode *root) {
     lower_dispatched_inputs(scope.reader->lint, on);
 }
 
+// Most users of a published action leave its defaults, which may be an outsider's.
+static const Data *with_defaults(const Scope *scope, const YamlNode *declarations) {
+  Arena *arena = scope->reader->arena;
+  Data *inputs = data_record(arena, scope->inputs);
+  VEC_EACH (const YamlPair, pair, declarations->pairs) {
+    Str name = yaml_string(pair->key);
+    Span span = pair->key->span;
+    const Data *usual = github_value(scope, yaml_get(pair->value, "default"));
+    if (data_summary(arena, usual, span)->trust == TRUST_OUTSIDER)
+      data_put(arena, inputs, name,
+               data_either(arena, data_store(arena, usual, span, "made the default of", name),
+                           data_member(arena, scope->inputs, name, span), span),
+               span);
+  }
+  return inputs;
+}
+
 static void read_action(Scope scope, const YamlNode *root) {
   const YamlNode *declarations = yaml_get(root, "inputs");
   if (declarations)
@@ -37,6 +54,9 @@ static void read_action(Scope scope, const YamlNode *root) {
   scope.machine = ARENA_NEW(scope.reader->arena, Machine);
   scope.env = scope.machine->env = data_record(scope.reader->arena, scope.env);
   scope.checked = &scope.machine->checked;
+  if (declarations &&
+      !str_contains(lint_full_path(scope.reader->lint, root->span.source), ".github/"))
+    scope.inputs = with_defaults(&scope, declarations);
   github_run_action(scope, root);
 }
 

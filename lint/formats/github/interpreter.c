@@ -1,5 +1,6 @@
 // Which program reads a `run` script.
 #include "base/path.h"
+#include "lint/formats/github/argument_lines.h"
 #include "lint/formats/github/script.h"
 #include "lint/model/value.h"
 
@@ -85,6 +86,8 @@ Interpreter github_interpreter(const Scope *scope, const YamlNode *step) {
   for (size_t i = 0; i < choices.count; i++) {
     Word shell = word_at(arena, data_text(arena, choices.items[i], node->span), node->span);
     judge_choice(scope, shell);
+    if (shell.prefix.len && word_trust(shell) > TRUST_UNKNOWN)
+      github_run_line(scope, "", node);
     Str name = shell.prefix.len ? shell.prefix : value_usual(shell);
     Interpreter next = named_by(arena, name.len && !str_contains(name, "${{") ? name : STR("bash"));
     next.is_plain_shell = next.is_plain_shell && shell.prefix.len;

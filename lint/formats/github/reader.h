@@ -74,6 +74,7 @@ typedef struct {
   const Map *checked; // what the checks that must have passed have ruled out; may be null
   const Data *github;
   const Data *inputs;
+  const Data *secrets; // those that a caller has passed; null if all are the repository's
   const Data *env;
   const Data *matrix;
   const Data *needs;
@@ -93,6 +94,11 @@ typedef struct {
 
 // Reports each malformed template under `root`.
 void github_check_templates(Reader *reader, const YamlNode *root);
+// False for null.
+bool github_has_template(const YamlNode *node);
+// An expression may give a whole mapping, or keys of it. This says so where only written keys are
+// read. `mapping` may be null.
+void github_report_computed(const Scope *scope, const YamlNode *mapping);
 // Null unless `node` is a scalar.
 const Scalar *github_scalar(Reader *reader, const YamlNode *node);
 Span github_template_span(const Scalar *scalar, const Template *template);

@@ -18,7 +18,7 @@ Span github_template_span(const Scalar *scalar, const Template *template) {
   return text_span(scalar->text, template->start, template->end);
 }
 
-static bool has_template(const YamlNode *node) {
+bool github_has_template(const YamlNode *node) {
   return str_contains(yaml_string(node), "${{");
 }
 
@@ -36,7 +36,7 @@ static void check_scalar(Reader *reader, const Scalar *scalar) {
 }
 
 static void check_node(Reader *reader, const YamlNode *node) {
-  if (has_template(node))
+  if (github_has_template(node))
     check_scalar(reader, github_scalar(reader, node));
   VEC_EACH (const YamlNode *const, item, node->items)
     check_node(reader, *item);
@@ -55,7 +55,7 @@ static const Data *scalar_value(const Scope *scope, const YamlNode *node) {
   Arena *arena = scope->reader->arena;
   if (yaml_is_null(node))
     return data_nothing();
-  if (!has_template(node))
+  if (!github_has_template(node))
     return data_from_word(arena, word_literal(arena, node->value, node->span));
   const Scalar *scalar = github_scalar(scope->reader, node);
   WordBuilder text = {.arena = arena};
@@ -106,4 +106,25 @@ const YamlNode *github_input(const YamlNode *mapping, Str name) {
     if (str_equals_nocase(yaml_string(pair->key), name))
       return pair->value;
   return NULL;
+}
+
+static void report_computed(const Scope *scope, const YamlNode *place, const YamlNode *value) {
+  Reader *reader = scope->reader;
+  const Hole *hole = data_summary(reader->arena, github_value(scope, value), value->span);
+  bool is_reached = hole->trust >= TRUST_CALLER;
+  lint_syntax(reader->lint, is_reached ? SEVERITY_WARNING : SEVERITY_NOTE, place->span,
+              is_reached ? arena_format(reader->arena,
+                                        "%s reaches entries that an expression makes, which "
+                                        "execvet does not follow",
+                                        origin_text(reader->arena, hole->origin))
+                         : "an expression makes these entries, and execvet does not follow them",
+              "write out each key, with a template for its value");
+}
+
+void github_report_computed(const Scope *scope, const YamlNode *mapping) {
+  if (github_has_template(mapping))
+    report_computed(scope, mapping, mapping);
+  for (size_t i = 0; mapping && i < mapping->pairs.count; i++)
+    if (github_has_template(mapping->pairs.items[i].key))
+      report_computed(scope, mapping->pairs.items[i].key, mapping->pairs.items[i].value);
 }

@@ -37,6 +37,8 @@ static const Data *read_matrix(const Scope *scope, const YamlNode *job) {
   if (!strategy)
     return data_nothing();
   Span span = strategy->span;
+  if (yaml_is(yaml_get(strategy, "matrix"), YAML_MAPPING))
+    github_report_computed(scope, yaml_get(strategy, "matrix"));
   DataList matrices =
       data_choices(arena, data_member(arena, github_value(scope, strategy), STR("matrix"), span));
   DataList combinations = {0};
@@ -72,6 +74,7 @@ static void read_runner(const Scope *scope, const YamlNode *runs_on, Machine *ma
 
 static void read_defaults(Scope *scope, const YamlNode *owner) {
   const YamlNode *run = yaml_get(yaml_get(owner, "defaults"), "run");
+  github_report_computed(scope, run);
   if (yaml_get(run, "shell"))
     scope->shell = yaml_get(run, "shell");
   if (yaml_get(run, "working-directory"))
@@ -93,7 +96,7 @@ static const Data *run_job(Scope scope, const YamlPair *pair) {
   read_runner(&scope, yaml_get(job, "runs-on"), scope.machine);
   const YamlNode *container = yaml_get(job, "container");
   scope.machine->has_container = yaml_string(container).len || yaml_get(container, "image");
-  github_run_container_options(&scope, job);
+  github_create_containers(&scope, job);
   const YamlNode *container_env = yaml_get(container, "env");
   if (container_env)
     scope.env = github_add_env(&scope, container_env, scope.env);
