@@ -203,6 +203,13 @@ static bool run_written_program(Lint *lint, const Command *command, Printed *out
                     output);
 }
 
+// A shell runs text that has no `#!` itself. A batch file is meant for it too if it begins with
+// `:`.
+static bool falls_to_shell(const Source *file) {
+  return !str_starts_with(file->text, "#!") && str_find_char(file->text, '\0') == STR_NOT_FOUND &&
+         (!path_has_extension(str_from(file->path), "bat cmd") || str_at(file->text, 0) == ':');
+}
+
 // For a program that is a file of the repository, and is a script by its name or its first line.
 static bool run_program_file(Lint *lint, const Walk *walk, Printed *output) {
   const Command *command = walk->command;
@@ -212,6 +219,8 @@ static bool run_program_file(Lint *lint, const Walk *walk, Printed *output) {
     return false;
   const Source *source = find_program(lint, walk);
   const Language *language = source ? language_of_file(str_from(source->path), source->text) : NULL;
+  if (source && !language && command->in_shell && command->setting->runs_own_scripts)
+    language = falls_to_shell(source) ? &language_shell : NULL;
   if (source && !language)
     lint_leave_unread(lint, source, "script");
   if (!language || language->whole_files)

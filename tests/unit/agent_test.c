@@ -149,6 +149,22 @@ TEST(hooks_are_followed_into_scripts) {
   }
 }
 
+TEST(a_shell_runs_a_file_that_names_no_interpreter) {
+  static const char *const scripts[][3] = {
+      {"a.cmd", ": <<'END'\n@echo off\nexit /b\nEND\n" EVAL_PROMPT, INJECTED},
+      {"a", EVAL_PROMPT, INJECTED},
+      {"a.cmd", "@echo off\n" EVAL_PROMPT, ""},
+      {"a", "#!/usr/bin/ruby\n" EVAL_PROMPT, ""},
+  };
+  for (size_t i = 0; i < COUNT_OF(scripts); i++) {
+    const char *hooks = arena_format(
+        test_arena(), "{" HOOKS("{^command^: ^${CLAUDE_PLUGIN_ROOT}/%s^}") "}", scripts[i][0]);
+    Example files[] = {{PLUGIN_HOOKS, json(hooks)},
+                       {arena_format(test_arena(), "p/%s", scripts[i][0]), scripts[i][1]}};
+    assert_files(files, COUNT_OF(files), scripts[i][2]);
+  }
+}
+
 TEST(a_hook_in_javascript_sees_the_fields) {
   Example files[] = {
       {PLUGIN_HOOKS,
@@ -424,6 +440,7 @@ int main(void) {
       cmocka_unit_test(a_hooks_input_is_trusted_field_by_field),
       cmocka_unit_test(a_hook_with_args_has_no_shell),
       cmocka_unit_test(hooks_are_followed_into_scripts),
+      cmocka_unit_test(a_shell_runs_a_file_that_names_no_interpreter),
       cmocka_unit_test(a_hook_in_javascript_sees_the_fields),
       cmocka_unit_test(only_a_plugins_hook_builds_someone_elses_code),
       cmocka_unit_test(a_manifest_names_other_files),
