@@ -383,6 +383,15 @@ TEST(a_flake_counts_if_it_is_the_checkouts) {
   assert_cases(WORKFLOW_PATH, BESIDE_THE_BASE "  - run: ", beside);
 }
 
+TEST(a_compose_file_is_a_danger_where_no_container_starts) {
+  Findings findings = check_files(
+      &(Example){WORKFLOW_PATH, STEPS_ON("issues") "  - env: {V: '" TITLE "'}\n"
+                                                   "    run: docker compose -f \"$V\" ps\n"},
+      1);
+  assert_true(findings_match(findings, "arg-injection/002 error \"$V"));
+  assert_null(strstr(findings.items[0].message, "containers"));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(programs_in_the_checkout),
@@ -399,6 +408,7 @@ int main(void) {
       cmocka_unit_test(more_tools_and_actions),
       cmocka_unit_test(the_value_of_an_unlisted_option_hides_no_verb),
       cmocka_unit_test(a_flake_counts_if_it_is_the_checkouts),
+      cmocka_unit_test(a_compose_file_is_a_danger_where_no_container_starts),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
