@@ -67,6 +67,10 @@ static void report(const Walk *walk, Load load, Sink *sink) {
   Finding finding = untrusted_files_finding(arena, walk, load.layer, what_runs(arena, walk, load));
   if (load.is_doubtful || load.is_shipped)
     finding.severity = SEVERITY_NOTE;
+  // An error for Python's search of the working folder stands there, and replaces this note.
+  if (!load.build && !load.file && command->wrapper &&
+      walk_tagged_option(command->wrapper, "module"))
+    finding.span = invocation_span(command->wrapper);
   finding.on_request = (finding.on_request || load.is_shipped) && !load.is_doubtful;
   finding.label =
       command->setting->step ? WORKFLOW_LABEL : "runs a stranger's code with your credentials";
@@ -110,7 +114,7 @@ static void check_command(const Walk *walk, Sink *sink) {
   if (!command->layers || !command->setting->step || command_route(command) ||
       invocation_runs_elsewhere(walk))
     return;
-  SearchedFolder searched = search_path_load(sink->arena, walk);
+  SearchedFolder searched = search_path_load(sink->lint, walk);
   Load own = searched.layer && command->words.count ? load_of(sink->lint, walk) : (Load){0};
   if (!searched.layer || (own.layer && !own.is_doubtful) ||
       (searched.module.len && load_is_certain_nearby(sink->lint, walk)))

@@ -57,6 +57,10 @@ TEST(a_search_path_leads_to_them) {
       {"LD_PRELOAD=theirs/a.so ls", "S10 error ls"},
       {"LD_PRELOAD=theirs ls", ""},
       {"export BASH_ENV=a.sh; cp theirs/a.sh .; bash b.sh", "S10 error bash b"},
+      {"export BASH_ENV=theirs/a.sh; bash b.sh", "S10 error BASH_ENV"},
+      {"export BASH_ENV=theirs/a.sh; bash b.sh; cp theirs/b.sh .; BASH_ENV=b.sh bash c.sh",
+       "S10 error BASH_ENV=theirs\nS10 error bash c"},
+      {"export BASH_ENV=a.sh; cd theirs; bash /b.sh", "S10 error bash /b"},
       {"java -classpath lib:theirs/classes Main", "S10 error java"},
       {"CLASSPATH=theirs java -jar ours.jar", ""},
       {"perl -Ilib -Itheirs a.pl", "S10 error perl"},
@@ -817,6 +821,8 @@ TEST(python_looks_for_modules_in_the_working_folder) {
                "python3 /opt/a.py\ncd /tmp; python3 -m pip list");
   static const Case cases[] = {
       {"python3 -m pip install black; python3 -c 'import json'", ""},
+      {"cd theirs; python3 -m tools.check; other", "S10 error python3\nS10 note other"},
+      {"cd theirs; python3 -I -m tools.check", "S10 note python3"},
       {"cd theirs; python3 -m pytest", "S10 error pytest"},
       {"cd theirs; PYTHONSAFEPATH= python3 -m pip list", "S10 error python3"},
       {"cd theirs; PYTHONSAFEPATH=1 python3 -E -m pip list", "S10 error python3"},

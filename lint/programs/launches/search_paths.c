@@ -1,6 +1,7 @@
 #include "lint/programs/launches/search_paths.h"
 
 #include "catalog/tables/search_paths.h"
+#include "lint/model/lint.h"
 #include "lint/model/value.h"
 #include "lint/programs/launches/invocation.h"
 
@@ -159,19 +160,27 @@ const char *search_path_variable(size_t index) {
   return *row->program == '*' ? row->variable : NULL;
 }
 
-SearchedFolder search_path_load(Arena *arena, const Walk *walk) {
+static Str key_of(Arena *arena, SearchedFolder found) {
+  return str_from(arena_format(arena, "searched %s %p %.*s", found.variable,
+                               (const void *)found.layer, STR_ARG(found.path)));
+}
+
+SearchedFolder search_path_load(Lint *lint, const Walk *walk) {
+  Arena *arena = lint->arena;
   const Command *command = walk->command;
+  SearchedFolder found = {0};
   VEC_EACH (const Assignment, assignment, command->environment) {
     const SearchPathsRow *row = row_for_all_programs(assignment->name);
-    SearchedFolder found =
-        row ? find_folder(arena, command, row, assignment->value) : (SearchedFolder){0};
+    found = row ? find_folder(arena, command, row, assignment->value) : found;
+    if (found.layer && !command->words.count)
+      map_add(arena, &lint->called, key_of(arena, found));
     if (found.layer)
       return found;
   }
-  SearchedFolder found = {0};
   const SearchPathsRow *end = catalog_search_paths + CATALOG_SEARCH_PATHS_COUNT;
   for (const SearchPathsRow *row = catalog_search_paths_find(walk->program);
        row && row < end && !found.layer && str_is(walk->program, row->program); row++)
     found = find_for_program(arena, walk, row);
-  return found;
+  return found.variable && map_get(&lint->called, key_of(arena, found)) ? (SearchedFolder){0}
+                                                                        : found;
 }
