@@ -383,6 +383,132 @@ TEST(a_flake_counts_if_it_is_the_checkouts) {
   assert_cases(WORKFLOW_PATH, BESIDE_THE_BASE "  - run: ", beside);
 }
 
+TEST(a_tool_loads_code_for_more_than_its_builds) {
+  static const Case cases[] = {
+      RUNS("aclocal"),
+      RUNS("autoconf"),
+      RUNS("automake"),
+      RUNS("buf lint"),
+      RUNS("cargo audit"),
+      RUNS("cargo metadata"),
+      RUNS("composer config cache-dir"),
+      RUNS("knip"),
+      RUNS("mise env"),
+      RUNS("mise lint"),
+      RUNS("mix local.hex --force"),
+      RUNS("mvn --version"),
+      RUNS("npm prune"),
+      RUNS("npm rm a"),
+      RUNS("oxlint"),
+      RUNS("pdm --version"),
+      RUNS("pdm lint"),
+      RUNS("pip install a.tar.gz"),
+      RUNS("pnpm --version"),
+      RUNS("pnpm store path"),
+      RUNS("poetry --version"),
+      RUNS("poetry --no-plugins publish --build"),
+      RUNS("pyproject-build"),
+      RUNS("uv audit"),
+      RUNS("uv check"),
+      RUNS("uv pip install a.tar.gz"),
+      RUNS("uv remove a"),
+      RUNS("uv run --no-project true"),
+      RUNS("uv tool install ."),
+      RUNS("uv tool run --from . a"),
+      RUNS("vsce package"),
+      RUNS("vsce publish"),
+      MAY_RUN("cargo install a"),
+      MAY_RUN("cargo update"),
+      MAY_RUN("composer config --no-scripts --no-plugins a"),
+      MAY_RUN("npm update -g"),
+      MAY_RUN("playwright install chromium"),
+      MAY_RUN("pnpm view a"),
+      MAY_RUN("poetry --no-plugins check"),
+      MAY_RUN("vsce publish -i a.vsix"),
+  };
+  assert_cases(WORKFLOW_PATH, IN_THE_ROOT "  - run: ", cases);
+}
+
+TEST(a_tool_is_sent_to_their_folder) {
+  static const Case cases[] = {
+      RUNS("astro build --root pr"),
+      RUNS("autoreconf -fi pr"),
+      RUNS("babel pr/a.js"),
+      RUNS("babel --config-file=pr/a.js a.js"),
+      RUNS("bun install --cwd pr"),
+      RUNS("commitlint --cwd pr"),
+      RUNS("commitlint -g pr/a.js"),
+      RUNS("ctest --test-dir pr"),
+      RUNS("deno task --cwd pr a"),
+      RUNS("deno task -c pr/deno.json a"),
+      RUNS("deno test pr"),
+      RUNS("eleventy --input pr"),
+      RUNS("gem build -C pr a.gemspec"),
+      RUNS("grunt --gruntfile pr/a.js"),
+      RUNS("gulp --cwd pr"),
+      RUNS("gulp -f pr/a.js"),
+      RUNS("meson setup out pr"),
+      RUNS("next build pr"),
+      RUNS("ninja -C pr"),
+      RUNS("ninja -f pr/a.ninja"),
+      RUNS("oxlint pr"),
+      RUNS("pdm install -p pr"),
+      RUNS("playwright test -c pr"),
+      RUNS("poetry --project pr build"),
+      RUNS("postcss pr/a.css"),
+      RUNS("scons -C pr"),
+      RUNS("scons -f pr/SConstruct"),
+      RUNS("task -t pr/a.yml"),
+      RUNS("tflint --chdir pr"),
+      RUNS("tsup --config pr/a.js"),
+      RUNS("typedoc --options pr/a.cjs"),
+      RUNS("uv build pr"),
+      RUNS("uv run --with ./pr true"),
+      RUNS("uv tool run --with ./pr a"),
+      RUNS("uvx --from a --with ./pr a"),
+      RUNS("vite build --config=pr/a.mjs"),
+      RUNS("vitepress build pr"),
+      {"python3 -m unittest discover pr", "S10 error unittest"},
+      {"cp -r pr/.cargo .; cargo build", "S10 error cargo build"},
+      {"cp -r pr/.mvn .; mvn verify", "S10 error mvn verify"},
+      {"cp -r pr/.pdm-plugins .; pdm list", "S10 error pdm list"},
+      {"cp -r pr/.poetry .; poetry check", "S10 error poetry check"},
+      {"cp -r pr/SConstruct .; scons", "S10 error scons"},
+      {"cp -r pr/Taskfile.yml .; task", "S10 error task"},
+      {"cp -r pr/astro.config.mjs .; astro build", "S10 error astro build"},
+      {"cp -r pr/build.xml .; ant", "S10 error ant"},
+      {"cp -r pr/configure.ac .; autoconf", "S10 error autoconf"},
+      {"cp -r pr/deno.json .; deno task a", "S10 error deno task a"},
+      {"cp -r pr/meson.build .; meson setup out", "S10 error meson setup out"},
+      {"cp -r pr/mise.toml .; mise run a", "S10 error mise run a"},
+      {"cp -r pr/next.config.js .; next build", "S10 error next build"},
+      {"cp -r pr/pixi.toml .; pixi run a", "S10 error pixi run a"},
+      {"cp -r pr/playwright.config.js .; playwright test", "S10 error playwright test"},
+      {"cp -r pr/rust-toolchain.toml .; cargo build", "S10 error cargo build"},
+      {"ninja -C out; uv build; uv run --with a true; next build; pnpm store path", ""},
+  };
+  assert_cases(WORKFLOW_PATH, BESIDE_THE_BASE "  - run: ", cases);
+}
+
+TEST(a_program_that_loads_nothing_has_no_note) {
+  static const Case cases[] = {
+      {"codesign -v a; cygpath -w a; lipo -info a; strip a; other", "S10 note other"},
+      {"sysctl a; locale; lsof; pgrep a; other", "S10 note other"},
+      {"corepack enable; npm root -g; npm ls; npm pkg get name; other", "S10 note other"},
+      {"docker rm a; docker manifest inspect a; other", "S10 note other"},
+      {"pip show a; pip freeze; twine check a.whl; other", "S10 note other"},
+      {"rustup target add a; rustup component add a; other", "S10 note other"},
+      // pip asks rustc for its version, and rust-toolchain.toml can name that program.
+      MAY_RUN("pip install a"),
+      MAY_RUN("pip list --outdated"),
+      // .npmrc chooses the server that gets the token.
+      MAY_RUN("npm view a"),
+      MAY_RUN("corepack prepare"),
+      MAY_RUN("twine upload a.whl"),
+  };
+  assert_cases(WORKFLOW_PATH, IN_THE_ROOT "  - run: ", cases);
+}
+
 TEST(a_compose_file_is_a_danger_where_no_container_starts) {
   Findings findings = check_files(
       &(Example){WORKFLOW_PATH, STEPS_ON("issues") "  - env: {V: '" TITLE "'}\n"
@@ -408,6 +534,9 @@ int main(void) {
       cmocka_unit_test(more_tools_and_actions),
       cmocka_unit_test(the_value_of_an_unlisted_option_hides_no_verb),
       cmocka_unit_test(a_flake_counts_if_it_is_the_checkouts),
+      cmocka_unit_test(a_tool_loads_code_for_more_than_its_builds),
+      cmocka_unit_test(a_tool_is_sent_to_their_folder),
+      cmocka_unit_test(a_program_that_loads_nothing_has_no_note),
       cmocka_unit_test(a_compose_file_is_a_danger_where_no_container_starts),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
