@@ -7,16 +7,6 @@
 
 enum { MAY_NAME_CODE = MAY_LETTERS | MAY_SLASH | MAY_SYNTAX };
 
-static Threat worst_threat(Word word, unsigned dangers) {
-  Threat worst = {0};
-  for (size_t i = 0; i < word.count; i++) {
-    const Hole *hole = hole_threat(word.pieces[i].hole, dangers);
-    if (hole && !(hole->marks & MARK_REPORTED) && (!worst.hole || hole->trust > worst.hole->trust))
-      worst = (Threat){hole, &word.pieces[i]};
-  }
-  return worst;
-}
-
 // `harm` completes "`origin`, which X controls, ...".
 static void report(Sink *sink, Threat threat, Severity severity, const char *harm,
                    const char *help) {
@@ -44,7 +34,7 @@ static Str fixed_start(Word word) {
 }
 
 static bool judge_chosen_name(Word name, Sink *sink) {
-  Threat threat = worst_threat(name, MAY_LETTERS);
+  Threat threat = word_threat(name, MAY_LETTERS);
   if (!threat.hole || !variable_may_become_dangerous(fixed_start(name)))
     return false;
   report(sink, threat, SEVERITY_DEFAULT, "can choose which variable is set",
@@ -55,7 +45,7 @@ static bool judge_chosen_name(Word name, Sink *sink) {
 static void judge_value(Assignment assignment, Sink *sink) {
   const DangerousVariablesRow *danger =
       word_is_known(assignment.name) ? variable_danger(assignment.name.prefix) : NULL;
-  Threat threat = danger ? worst_threat(assignment.value, MAY_NAME_CODE) : (Threat){0};
+  Threat threat = danger ? word_threat(assignment.value, MAY_NAME_CODE) : (Threat){0};
   if (!threat.hole)
     return;
   Arena *arena = sink->arena;
@@ -104,7 +94,7 @@ static void check_environment_file(const EnvironmentFile *file, Sink *sink) {
   Word value = {0};
   word_cut(sink->arena, file->contents, STR("="), &name, &value);
   bool is_block = str_contains(name.prefix, "<<");
-  Threat threat = worst_threat(file->contents, MAY_NEWLINE);
+  Threat threat = word_threat(file->contents, MAY_NEWLINE);
   if (threat.hole)
     report(sink, threat, SEVERITY_DEFAULT,
            arena_format(sink->arena, "can add a line to `%s`, and so set any variable", file->name),

@@ -9,12 +9,10 @@ static bool is_skill_key(const FrontMatter *front, Str key) {
 
 static void add_argument_names(Arena *arena, FrontMatter *front, Str names) {
   while (names.len) {
-    size_t length = 0;
-    while (char_is_name(str_at(names, length)))
-      length++;
-    if (length)
-      map_add(arena, &front->argument_names, str_slice(names, 0, length));
-    names = str_skip(names, length + 1);
+    Str name = str_name_at(names, 0);
+    if (name.len)
+      map_add(arena, &front->argument_names, name);
+    names = str_skip(names, name.len + 1);
   }
 }
 

@@ -32,10 +32,8 @@ static Word finish(Filling *filling) {
 
 // `rest` begins with `$`. Zero if that is the shell's own.
 static size_t argument_length(Str rest, const Map *argument_names) {
-  size_t end = 1;
-  while (char_is_name(str_at(rest, end)))
-    end++;
-  Str name = str_slice(rest, 1, end);
+  Str name = str_name_at(rest, 1);
+  size_t end = name.len + 1;
   if (str_is_digits(name) || map_get(argument_names, name))
     return end;
   if (!str_is(name, "ARGUMENTS"))

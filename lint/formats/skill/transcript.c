@@ -12,10 +12,8 @@ typedef struct {
 static Str here_delimiter(Str rest) {
   while (char_in(str_at(rest, 0), "- \t'\"\\"))
     rest = str_skip(rest, 1);
-  size_t length = 0;
-  while (char_is_name(str_at(rest, length)))
-    length++;
-  return str_slice(rest, 0, str_is_name(str_slice(rest, 0, length)) ? length : 0);
+  Str name = str_name_at(rest, 0);
+  return str_is_name(name) ? name : STR("");
 }
 
 // Follows quotes and here-documents, and returns the line without its comment.

@@ -18,10 +18,9 @@ const AgentsRow *agent_launched(Arena *arena, const Walk *walk) {
   if (!agent || invocation_option(arena, walk, "--help -h --version"))
     return NULL;
   Words rest = {0};
-  if (invocation_has_verb(arena, walk, agent->subcommands, &rest))
-    return agent;
-  return invocation_option(arena, walk, agent->options) || is_unattended(agent, walk) ? agent
-                                                                                      : NULL;
+  bool is_headless = invocation_has_verb(arena, walk, agent->subcommands, &rest) ||
+                     invocation_option(arena, walk, agent->options) || is_unattended(agent, walk);
+  return is_headless ? agent : NULL;
 }
 
 static bool names_only_user_settings(const Word *sources) {

@@ -231,13 +231,6 @@ static bool changes_origin(Arena *arena, const Walk *walk) {
   return false;
 }
 
-static bool has_base_branch(Arena *arena, const Walk *walk, size_t before) {
-  for (size_t i = 1; i < before; i++)
-    if (names_base_branch(arena, walk->command->words.items[i]))
-      return true;
-  return false;
-}
-
 // The index of the first word that limits a checkout to some paths, or the number of words.
 static size_t first_path(const Walk *walk) {
   Words words = walk->command->words;
@@ -271,7 +264,10 @@ static void add_checkout(Lint *lint, const Walk *walk) {
   size_t first = first_path(walk);
   Str folder = invocation_folder(arena, walk);
   bool is_theirs = has_pull_request(arena, walk, first);
-  if (!is_theirs && (!command->layers || !has_base_branch(arena, walk, first)))
+  bool is_base = false;
+  for (size_t i = 1; command->layers && !is_base && i < first; i++)
+    is_base = names_base_branch(arena, command->words.items[i]);
+  if (!is_theirs && !is_base)
     return;
   Layer layer = is_theirs ? pull_request_layer(arena, walk) : (Layer){.kind = LAYER_OWN};
   layer.is_doubtful = is_theirs && step && names_only_own_branches(arena, walk, first);
@@ -327,9 +323,6 @@ bool checkout_commits_are_printed(Arena *arena, const Walk *walk) {
 }
 
 bool checkout_is_printed(Arena *arena, const Walk *walk) {
-  const Setting *setting = walk->command->setting;
-  if (!setting->step || !setting->step->has_pull_request)
-    return false;
   if (str_is(walk->program, "gh"))
     return str_is(walk->subcommand, "pr diff") && !walk_option(walk, "--name-only");
   if (!str_is(walk->program, "git"))

@@ -17,5 +17,5 @@ void checkouts_update_disk(Lint *lint, const Walk *walk);
 void checkouts_await_folder(Arena *arena, const Setting *setting, Layer layer);
 // Whether a git command prints the hashes of a pull request's commits.
 bool checkout_commits_are_printed(Arena *arena, const Walk *walk);
-// Whether the command prints a pull request's files or its patch.
+// Whether the command, in a run for a pull request, prints its files or its patch.
 bool checkout_is_printed(Arena *arena, const Walk *walk);

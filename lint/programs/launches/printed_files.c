@@ -22,7 +22,7 @@ static bool stores_unseen_archive(Arena *arena, const Walk *walk) {
 }
 
 static bool requests_artifact(Arena *arena, const Walk *walk) {
-  if (!can_get_artifacts(walk->command->setting) || !str_in(walk->program, "gh curl wget"))
+  if (!str_in(walk->program, "gh curl wget"))
     return false;
   VEC_EACH (const Word, operand, walk->operands) {
     Str address = word_outline(arena, *operand);
@@ -66,8 +66,7 @@ static bool requests_contents(Arena *arena, const Walk *walk, Word address) {
 }
 
 static bool requests_pull_request(Arena *arena, const Walk *walk) {
-  if (!can_get_artifacts(walk->command->setting) ||
-      !(str_in(walk->program, "curl wget") ||
+  if (!(str_in(walk->program, "curl wget") ||
         (str_is(walk->program, "gh") && str_is(walk->subcommand, "api"))) ||
       invocation_option(arena, walk, "--write-out --head --spider"))
     return false;
@@ -98,6 +97,8 @@ bool transfer_output(Arena *arena, const Walk *walk, Word *output) {
   const Command *command = walk->command;
   if (packs_outsiders_files(arena, walk, output))
     return true;
+  if (!can_get_artifacts(command->setting))
+    return false;
   bool is_artifact = requests_artifact(arena, walk);
   if (!is_artifact && !checkout_is_printed(arena, walk) && !requests_pull_request(arena, walk))
     return false;

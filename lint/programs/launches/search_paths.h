@@ -14,6 +14,5 @@ typedef struct {
 
 // The variables that many programs read, such as PATH, one by one; null after the last.
 const char *search_path_variable(size_t index);
-// Those count where they are set, and any other variable where its program starts. One that is of
-// both kinds counts there only if it has come to name other files.
+// Those count where they are set, and any other variable where its program starts. None twice.
 SearchedFolder search_path_load(Lint *lint, const Walk *walk);
