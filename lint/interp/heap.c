@@ -397,50 +397,23 @@ const Value *heap_groups(Heap *heap, const Value *match) {
              : match;
 }
 
-static bool is_same_pattern(const Value *a, const Value *b) {
-  bool same = a->kind == VALUE_LIST && b->kind == VALUE_LIST && a->items.count == b->items.count;
-  for (size_t i = 0; same && i < a->items.count; i++)
-    same = a->items.items[i]->kind == VALUE_TEXT && b->items.items[i]->kind == VALUE_TEXT
-               ? value_equals(a->items.items[i]->text, b->items.items[i]->text)
-               : is_same(a->items.items[i], b->items.items[i]);
-  return same;
-}
-
-// What a match is made from that may be either of the two. Null if they have too many patterns.
-static const Value *either_search(Heap *heap, Values a, Values b) {
-  enum { MOST_PATTERNS = 8 };
-  Values both = {0};
-  for (size_t i = 0; i < a.count; i++)
-    VEC_PUSH(heap->scratch, both,
-             i < MATCH_PATTERNS ? heap_join(heap, a.items[i], b.items[i]) : a.items[i]);
-  for (size_t i = MATCH_PATTERNS; i < b.count; i++) {
-    size_t at = MATCH_PATTERNS;
-    while (at < a.count && !is_same_pattern(a.items[at], b.items[i]))
-      at++;
-    if (at == a.count)
-      VEC_PUSH(heap->scratch, both, b.items[i]);
-  }
-  return both.count > MATCH_PATTERNS + MOST_PATTERNS ? NULL : heap_list(heap, both);
-}
-
-// Trusted text adds nothing to the groups of a match.
-static const Value *either_match(Heap *heap, const Value *joined, const Value *a, const Value *b) {
-  const Value *match = heap_is_match(a) ? a : b;
-  const Value *other = match == a ? b : a;
-  if (joined->kind != VALUE_TEXT || !heap_is_match(match))
+// The list that a text is made from is kept, joined item by item. Trusted text adds nothing.
+static const Value *with_origin(Heap *heap, const Value *joined, const Value *a, const Value *b) {
+  const Value *made = heap_is_match(a) ? a : b;
+  const Value *other = made == a ? b : a;
+  if (joined->kind != VALUE_TEXT || !heap_is_match(made))
     return joined;
   Value either = *joined;
-  either.receiver = heap_is_match(other) && a->receiver != b->receiver
-                        ? either_search(heap, a->receiver->items, b->receiver->items)
-                    : heap_is_match(other) || !other->check ? match->receiver
-                                                            : NULL;
+  either.receiver = heap_is_match(other) ? heap_merge_lists(heap, a->receiver, b->receiver, true)
+                    : other->check       ? NULL
+                                         : made->receiver;
   return either.receiver == joined->receiver ? joined : heap_add(heap, either);
 }
 
 const Value *heap_join(Heap *heap, const Value *a, const Value *b) {
   if (!a || !b || a == b)
     return a ? a : b;
-  const Value *joined = either_match(heap, join_or_recall(heap, a, b), a, b);
+  const Value *joined = with_origin(heap, join_or_recall(heap, a, b), a, b);
   if (!a->outcome && !b->outcome)
     return joined;
   return heap_with_outcome(heap, joined,

@@ -98,8 +98,8 @@ static inline bool heap_is_json(const Value *value) {
 Values heap_choices(const Value **value);
 bool heap_may_be_function(const Value *value);
 // A match is its text, made from a list: the text that was searched, a check with what its groups
-// may hold, and each compiled pattern that may have found it.
-enum { MATCH_SEARCHED, MATCH_GROUPS, MATCH_PATTERNS };
+// may hold, the pattern, and a check with what a dot in that matches.
+enum { MATCH_SEARCHED, MATCH_GROUPS, MATCH_PATTERN, MATCH_DOT, MATCH_PARTS };
 bool heap_is_match(const Value *value);
 // A match without what lies between its groups. Any other value is returned as it is.
 const Value *heap_groups(Heap *heap, const Value *match);

@@ -193,6 +193,10 @@ static const Value *run_either(Interp *interp, const Value *left, bool is_or, co
   return heap_with_outcome(heap, value, is_or ? outcome_not(outcome) : outcome);
 }
 
+static bool is_flags(const Value *value) {
+  return value->text.prefix.len && !value->text.open && !value->is_number && !value->outcome;
+}
+
 static const Value *combine(Interp *interp, const Value *left, Operator op, const Value *right,
                             const Node *node, Span span) {
   Heap *heap = &interp->heap;
@@ -212,14 +216,9 @@ static const Value *combine(Interp *interp, const Value *left, Operator op, cons
     object_merge(heap, both->object, right);
     return both;
   }
-  // Flags such as `re.X | re.I` keep their names.
-  if (op == OP_UNION && left->kind == VALUE_LIBRARY && right->kind == VALUE_LIBRARY &&
-      ((str_starts_with(left->name, "re.") && str_starts_with(right->name, "re.")) ||
-       str_contains(left->name, "regexoptions")) &&
-      left->name.len < 128)
-    return library_handle(
-        interp, arena_format(interp->arena, "%.*s|%.*s", STR_ARG(left->name), STR_ARG(right->name)),
-        NULL);
+  // Flags such as `re.X | re.I` are text in the library's table.
+  if (op == OP_UNION && is_flags(left) && is_flags(right))
+    return string_concat(interp, left, STR(" "), right, span);
   if (op == OP_MODULO && left->kind == VALUE_TEXT && word_contains(interp->arena, left->text, "%"))
     return string_percent(interp, left->text, right, span);
   bool is_sum = left->is_number || (right->is_number && !left->text.prefix.len && !left->check);

@@ -515,15 +515,6 @@ const Value *library_item_getter(Interp *interp, const Value *value, Span span) 
              : NULL;
 }
 
-// Errors name the command that failed, the text that could not be parsed, or the missing file.
-static bool quotes_arguments_in_errors(const LibraryRow *row) {
-  return !row || row->effect <= LIBRARY_EFFECT_EVAL || row->effect == LIBRARY_EFFECT_DECODE ||
-         has_detail(row, "raises") || row->effect == LIBRARY_EFFECT_OPEN ||
-         row->effect == LIBRARY_EFFECT_READ || row->effect == LIBRARY_EFFECT_READ_LINES ||
-         row->effect == LIBRARY_EFFECT_TRANSFER || row->effect == LIBRARY_EFFECT_CHDIR ||
-         row->effect == LIBRARY_EFFECT_DOWNLOAD || row->effect == LIBRARY_EFFECT_IMPORT;
-}
-
 const Value *library_call(Interp *interp, const Value *callee, const Call *call) {
   Call named = *call;
   named.name = callee->name;
@@ -531,7 +522,8 @@ const Value *library_call(Interp *interp, const Value *callee, const Call *call)
   const Value *shell = row ? NULL : call_argument(interp, call, SIZE_MAX, "shell");
   if (shell && heap_outcome(shell).failure.impossible)
     row = find_row(interp, STR("<shell>"), STR(""));
-  if (interp->raised && quotes_arguments_in_errors(row))
+  if (interp->raised &&
+      (!row || row->effect <= LIBRARY_EFFECT_EVAL || row->use == LIBRARY_USE_FALLIBLE))
     interp_may_fail(interp, call);
   return apply(interp, row, callee->receiver, &named);
 }
@@ -546,5 +538,5 @@ const Value *library_call_method(Interp *interp, const Value *receiver, Str meth
         interp,
         library_value(interp, dotted(interp, STR("<git>"), method), heap_none(), call->span), call);
   const LibraryRow *row = method.len ? find_row(interp, STR(""), method) : NULL;
-  return apply(interp, row && row->use == LIBRARY_USE_CALL ? row : NULL, receiver, call);
+  return apply(interp, row && row->use != LIBRARY_USE_READ ? row : NULL, receiver, call);
 }

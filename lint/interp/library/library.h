@@ -27,6 +27,9 @@ bool library_launches(Interp *interp, const Value *value);
 bool library_may_launch(const Language *language, Word text);
 bool library_is_handle(const Value *value, const char *kind);
 const Value *library_handle(Interp *interp, const char *kind, const Value *receiver);
+static inline const Value *library_allowing(Interp *interp, unsigned allowed) {
+  return heap_add(&interp->heap, (Value){.kind = VALUE_CHECK, .allowed = allowed});
+}
 
 // text.c
 // As a shell would split it, with nothing expanded.
@@ -39,12 +42,14 @@ const Value *library_decoded(Interp *interp, const Value *text, Span span);
 const Value *library_group(Interp *interp, const Value *found, Word number);
 // A match's groups, one by one. `fallback` may be null.
 const Value *library_groups(Interp *interp, const Value *found, const Value *fallback, Span span);
-// The dangers left in a text that matches the pattern, which may be compiled.
+// The text of a pattern, which may be compiled.
+Word library_pattern(Interp *interp, const Value *pattern);
+// The dangers left in a text that matches it.
 unsigned library_matched(Interp *interp, const Value *pattern);
 // Whether it is `\r?\n`, as a pattern or as its characters.
-bool library_is_line_end(const Value *pattern);
+bool library_is_line_end(Interp *interp, const Value *pattern);
 // The dangers left in the parts of a text that is split at the pattern.
-unsigned library_left_by_split(const Value *compiled);
+unsigned library_left_by_split(Interp *interp, const Value *pattern);
 
 // collections.c
 // A new list, without the items that may equal `removed`.

@@ -2,74 +2,40 @@
 #include "lint/interp/library/library.h"
 #include "lint/programs/output/filters.h"
 
-bool library_is_line_end(const Value *pattern) {
+typedef struct {
+  Word text; // open if it, or a flag, is not known
+  Str flags; // as JavaScript's letters. The library's table spells Python's so
+} Regex;
+
+// A compiled pattern is made from the pair of its text and its flags. `flags` may be null.
+static Regex regex_of(Interp *interp, const Value *pattern, const Value *flags) {
   pattern = library_is_handle(pattern, "<regex>") ? pattern->receiver : pattern;
-  pattern = pattern->kind == VALUE_LIST ? pattern->items.items[0] : pattern;
-  return word_is_known(pattern->text) &&
-         str_in(pattern->text.prefix,
-                "\\r?\\n \r?\n \\n \n \\n+ [\\r\\n]+ \\r\\n|\\n \\r\\n|\\r|\\n \\r\\n|\\n|\\r");
-}
-
-// What a group matches is put among the parts.
-unsigned library_left_by_split(const Value *compiled) {
-  Word pattern =
-      compiled->kind == VALUE_LIST ? compiled->items.items[0]->text : heap_opaque()->text;
-  return pattern.open || str_contains(pattern.prefix, "(")
-             ? MAY_ANYTHING
-             : pattern_read_regex(pattern.prefix, (RegexStyle){.perl_syntax = true}).deleted;
-}
-
-// The pattern as it would be written without these flags, which may be null.
-static const Value *under_flags(Interp *interp, const Value *pattern, const Value *flags) {
-  if (!word_is_known(pattern->text))
-    return pattern;
-  Str regex = pattern->text.prefix;
-  if (flags && flags->kind == VALUE_LIBRARY &&
-      (str_contains(flags->name, ".X") || str_contains(flags->name, ".VERBOSE")))
-    return heap_text(&interp->heap,
-                     word_literal(interp->arena, pattern_without_layout(interp->arena, regex),
-                                  pattern->text.span));
+  if (pattern->kind == VALUE_LIST && pattern->items.count == 2)
+    return (Regex){pattern->items.items[0]->text, pattern->items.items[1]->text.prefix};
+  flags = flags && flags->kind != VALUE_NONE && !word_is(flags->text, "0") ? flags : heap_empty();
+  Regex regex = {pattern->text, flags->text.prefix};
   // Without JavaScript's `u`, `\p{L}` is those very characters.
-  bool lacks_properties = interp_has_trait(interp, TRAIT_UNICODE_FLAG) &&
-                          !(flags && str_contains(flags->text.prefix, "u"));
-  return lacks_properties && (str_contains(regex, "\\p{") || str_contains(regex, "\\P{"))
-             ? heap_opaque()
-             : pattern;
+  bool lacks_properties =
+      interp_has_trait(interp, TRAIT_UNICODE_FLAG) && !str_contains(regex.flags, "u") &&
+      (str_contains(regex.text.prefix, "\\p{") || str_contains(regex.text.prefix, "\\P{"));
+  if (pattern->kind != VALUE_TEXT || regex.text.open || flags->kind != VALUE_TEXT ||
+      flags->text.open || flags->is_number || lacks_properties)
+    regex.text = heap_opaque()->text;
+  else if (str_contains(regex.flags, "x"))
+    regex.text = word_literal(
+        interp->arena, pattern_without_layout(interp->arena, regex.text.prefix), regex.text.span);
+  return regex;
 }
 
-static const Value *triple(Heap *heap, const Value *a, const Value *b, const Value *c) {
-  return heap_concat(heap, heap_pair(heap, a, b), heap_pair(heap, c, NULL));
+Word library_pattern(Interp *interp, const Value *pattern) {
+  return regex_of(interp, pattern, NULL).text;
 }
 
-// A compiled pattern is its text and its flags. With several lines, anchors do not hold the whole,
-// so the text moves to third place, where it is read only for its groups.
-static const Value *compile(Interp *interp, const Call *call, size_t flags_at) {
-  const Value *pattern = call_at(interp, call, 0);
-  if (library_is_handle(pattern, "<regex>") || heap_is_list(pattern))
-    return pattern->kind == VALUE_LIBRARY ? pattern->receiver : pattern;
-  const Value *flags = call_argument(interp, call, flags_at, "flags");
-  flags = flags && flags->kind == VALUE_CHOICE ? heap_opaque() : flags;
-  pattern = under_flags(interp, pattern, flags);
-  bool is_plain = !flags || (flags->kind == VALUE_LIBRARY
-                                 ? !str_contains(flags->name, ".M")
-                                 : !flags->text.open && !str_contains(flags->text.prefix, "m"));
-  if (!is_plain && (flags->kind == VALUE_LIBRARY || !flags->text.open))
-    return triple(&interp->heap, heap_opaque(), flags, pattern);
-  return heap_pair(&interp->heap, is_plain ? pattern : heap_opaque(), flags ? flags : heap_empty());
-}
-
-// Python's flag is `re.S` or `re.DOTALL`, and JavaScript's `s`.
-static bool has_one_line_dot(const Value *flags) {
-  return flags->kind == VALUE_LIBRARY
-             ? !str_contains(flags->name, ".S") && !str_contains(flags->name, ".D")
-             : word_is_known(flags->text) && !flags->is_number &&
-                   !str_contains(flags->text.prefix, "s");
-}
-
-static Word text_for_groups(const Value *compiled) {
-  return compiled->kind == VALUE_LIST
-             ? compiled->items.items[compiled->items.count > 2 ? 2 : 0]->text
-             : heap_opaque()->text;
+bool library_is_line_end(Interp *interp, const Value *pattern) {
+  Word text = library_pattern(interp, pattern);
+  return word_is_known(text) &&
+         str_in(text.prefix,
+                "\\r?\\n \r?\n \\n \n \\n+ [\\r\\n]+ \\r\\n|\\n \\r\\n|\\r|\\n \\r\\n|\\n|\\r");
 }
 
 // What has been read of a pattern: one in a loop or a helper is used many times.
@@ -89,15 +55,12 @@ static RegexReading *reading_of(Interp *interp, Word pattern) {
 }
 
 // `group` is a number or a name, with zero for the whole match and `*` for all groups.
-static unsigned read_group(Interp *interp, const Value *compiled, Str group) {
+static unsigned read_group(Interp *interp, Word pattern, unsigned dot, Str group) {
   enum { MOST_GROUPS = 99 };
-  Word pattern = text_for_groups(compiled);
   RegexReading *reading = reading_of(interp, pattern);
   if (!reading)
     return MAY_ANYTHING;
-  RegexStyle style = {.perl_syntax = true,
-                      .one_line_dot =
-                          compiled->items.count > 1 && has_one_line_dot(compiled->items.items[1])};
+  RegexStyle style = {.perl_syntax = true, .one_line_dot = !(dot & MAY_NEWLINE)};
   const unsigned *known = map_get(&reading->groups[style.one_line_dot], group);
   if (known)
     return *known;
@@ -114,23 +77,31 @@ static unsigned read_group(Interp *interp, const Value *compiled, Str group) {
   return allowed;
 }
 
-static PatternFacts read_regex(Interp *interp, const Value *compiled, RegexStyle style) {
-  RegexReading *reading =
-      compiled->kind == VALUE_LIST ? reading_of(interp, compiled->items.items[0]->text) : NULL;
+// With several lines, anchors do not hold the whole text.
+static PatternFacts read_regex(Interp *interp, Regex regex, RegexStyle style) {
+  RegexReading *reading = str_contains(regex.flags, "m") ? NULL : reading_of(interp, regex.text);
   if (!reading)
     return (PatternFacts){MAY_ANYTHING, MAY_ANYTHING, MAY_ANYTHING};
   style.perl_syntax = true;
   const PatternFacts **known = &reading->facts[style.anchored_start][style.anchored_end];
   if (!*known) {
-    PatternFacts facts = pattern_read_regex(compiled->items.items[0]->text.prefix, style);
+    PatternFacts facts = pattern_read_regex(regex.text.prefix, style);
     *known = ARENA_CLONE(interp->arena, facts);
   }
   return **known;
 }
 
-static bool has_flag(const Value *compiled, const char *letters) {
-  return compiled->kind == VALUE_LIST && compiled->items.count > 1 &&
-         str_contains_any(compiled->items.items[1]->text.prefix, letters);
+unsigned library_matched(Interp *interp, const Value *pattern) {
+  return read_regex(interp, regex_of(interp, pattern, NULL), (RegexStyle){0}).matched;
+}
+
+// What a group matches is put among the parts.
+unsigned library_left_by_split(Interp *interp, const Value *pattern) {
+  Regex regex = regex_of(interp, pattern, NULL);
+  return (str_contains(regex.text.prefix, "(")
+              ? MAY_ANYTHING
+              : read_regex(interp, regex, (RegexStyle){0}).deleted) &
+         (library_is_line_end(interp, pattern) ? MAY_ONE_LINE : MAY_ANYTHING);
 }
 
 // Whether a pattern that is written at `place` may have served an earlier call, or round of a loop.
@@ -162,30 +133,34 @@ static const Value *replaced(Interp *interp, Word text, unsigned left, const Val
   return heap_text(heap, filter_replace(interp->arena, text, left, with, span));
 }
 
-// The pattern comes first, or second if the call is a method of the text.
+// The pattern comes first, or second if the call is a method of the text. Then .NET's options may
+// follow.
+static Regex regex_given(Interp *interp, const LibraryRow *row, const Call *call) {
+  bool replaces = has_detail(row, "replace");
+  if (!has_detail(row, "method"))
+    return regex_of(interp, call_at(interp, call, 0),
+                    call_argument(interp, call, replaces ? 4 : 2, "flags"));
+  Regex regex = regex_of(interp, call_at(interp, call, 1), NULL);
+  if (has_detail(row, "glob") && word_is_known(regex.text))
+    regex.text = (Word){.prefix = pattern_glob_to_regex(interp->arena, regex.text.prefix)};
+  Word options =
+      replaces || has_detail(row, "asserts") ? (Word){0} : call_text(interp, call, 2, NULL);
+  if (options.count)
+    regex.flags = options.open || pattern_may_be_multiline(interp->arena, options.prefix)
+                      ? STR("ms")
+                      : STR("s");
+  return regex;
+}
+
 static const Value *match(Interp *interp, const LibraryRow *row, const Call *call) {
   Heap *heap = &interp->heap;
   bool replaces = has_detail(row, "replace");
   bool text_first = has_detail(row, "method");
   const Value *subject = call_argument(interp, call, text_first ? 0 : 1U + replaces, "string");
-  const Value *second = call_at(interp, call, 1);
   if (!subject)
     return NULL;
-  if (has_detail(row, "glob") && word_is_known(second->text))
-    second = heap_text(heap,
-                       (Word){.prefix = pattern_glob_to_regex(interp->arena, second->text.prefix)});
-  const Value *options = replaces ? NULL : call_argument(interp, call, 2, NULL);
-  Word flags = !options                         ? (Word){0}
-               : options->kind == VALUE_LIBRARY ? (Word){.prefix = options->name}
-                                                : heap_text_of(heap, options);
-  bool is_multiline = flags.open || pattern_may_be_multiline(interp->arena, flags.prefix);
-  const Value *compiled =
-      library_is_handle(second, "<regex>") && text_first ? second->receiver
-      : text_first
-          ? heap_pair(heap, is_multiline ? heap_opaque() : under_flags(interp, second, NULL),
-                      options ? heap_opaque() : heap_empty())
-          : compile(interp, call, replaces ? 4 : 2);
-  PatternFacts facts = read_regex(interp, compiled,
+  Regex regex = regex_given(interp, row, call);
+  PatternFacts facts = read_regex(interp, regex,
                                   (RegexStyle){.anchored_start = has_detail(row, "start"),
                                                .anchored_end = has_detail(row, "end")});
   Word text = heap_text_of(heap, subject);
@@ -193,23 +168,23 @@ static const Value *match(Interp *interp, const LibraryRow *row, const Call *cal
     return replaced(interp, text,
                     call_argument(interp, call, 3, "count") ? MAY_ANYTHING : facts.deleted,
                     call_at(interp, call, 1U + text_first), call->span);
-  Value groups = {.kind = VALUE_CHECK, .allowed = read_group(interp, compiled, STR("*"))};
-  unsigned left = groups.allowed;
+  unsigned dot = str_contains(regex.flags, "s") ? MAY_ANYTHING : MAY_ONE_LINE;
+  unsigned groups = read_group(interp, regex.text, dot, STR("*"));
+  unsigned left = groups;
   if (has_detail(row, "split"))
     left = call->arguments.count != 2 || call->keywords.count
                ? MAY_ANYTHING
-               : library_left_by_split(compiled) &
-                     (library_is_line_end(compiled) ? MAY_ONE_LINE : MAY_ANYTHING);
+               : library_left_by_split(interp, call_at(interp, call, text_first));
   else if (!has_detail(row, "all"))
-    left |= read_group(interp, compiled, STR("0"));
+    left |= read_group(interp, regex.text, dot, STR("0"));
   Word part =
       value_part(interp->arena, value_confine(interp->arena, text, facts.matched), call->span);
   Value found = *heap_text(heap, value_confine(interp->arena, part, left));
   if (has_detail(row, "all") || has_detail(row, "split"))
     return heap_cell(heap, heap_many(heap, heap_add(heap, found)));
   // With `g` or `y`, a pattern that is used again goes on from its last match.
-  if (!text_first && has_flag(compiled, "gy") &&
-      may_be_used(interp, text_for_groups(compiled).span, call))
+  if (!text_first && str_contains_any(regex.flags, "gy") &&
+      may_be_used(interp, regex.text.span, call))
     facts.unmatched = MAY_ANYTHING;
   Outcome outcome = outcome_of_search(heap, subject, facts.matched, facts.unmatched);
   if (has_detail(row, "truth"))
@@ -217,11 +192,13 @@ static const Value *match(Interp *interp, const LibraryRow *row, const Call *cal
   if (has_detail(row, "asserts"))
     checks_confine(heap, subject->check, facts.matched | MAY_NAME_NOTHING);
   // With JavaScript's `g`, `match` gives whole matches and no groups.
-  if (!text_first || has_detail(row, "each") || !has_flag(compiled, "g")) {
+  if (!text_first || has_detail(row, "each") || !str_contains(regex.flags, "g")) {
     // Only its text is kept, or a join would go through all the matches that it came from.
     Value searched = *heap_confine(heap, subject, facts.matched);
     searched.receiver = heap_is_match(subject) ? NULL : searched.receiver;
-    found.receiver = triple(heap, heap_add(heap, searched), heap_add(heap, groups), compiled);
+    const Value *parts[MATCH_PARTS] = {heap_add(heap, searched), library_allowing(interp, groups),
+                                       heap_text(heap, regex.text), library_allowing(interp, dot)};
+    found.receiver = heap_list(heap, (Values){ARENA_CLONE(heap->scratch, parts), MATCH_PARTS, 0});
   }
   if (has_detail(row, "each"))
     return heap_cell(heap, heap_many(heap, heap_add(heap, found)));
@@ -241,8 +218,9 @@ const Value *library_group(Interp *interp, const Value *found, Word number) {
     number.prefix = STR("0");
   Values search = found->receiver->items;
   unsigned allowed = 0;
-  for (size_t i = MATCH_PATTERNS; i < search.count; i++)
-    allowed |= read_group(interp, search.items[i], number.prefix);
+  Words patterns = heap_alternatives(search.items[MATCH_PATTERN]);
+  VEC_EACH (const Word, pattern, patterns)
+    allowed |= read_group(interp, *pattern, search.items[MATCH_DOT]->allowed, number.prefix);
   if (allowed == MAY_ANYTHING && str_in(number.prefix, "input string"))
     return checks_apply(&interp->heap, search.items[MATCH_SEARCHED]);
   // `index` is a number, unless a group has that name.
@@ -255,9 +233,8 @@ const Value *library_group(Interp *interp, const Value *found, Word number) {
 const Value *library_groups(Interp *interp, const Value *found, const Value *fallback, Span span) {
   enum { MOST_GROUPS = 16 };
   Heap *heap = &interp->heap;
-  Word pattern = heap_is_match(found) && found->receiver->items.count == MATCH_PATTERNS + 1
-                     ? text_for_groups(VEC_LAST(found->receiver->items))
-                     : heap_opaque()->text;
+  Word pattern =
+      (heap_is_match(found) ? found->receiver->items.items[MATCH_PATTERN] : heap_opaque())->text;
   unsigned count = word_is_known(pattern)
                        ? pattern_group_count(pattern.prefix, (RegexStyle){.perl_syntax = true})
                        : 0;
@@ -282,11 +259,6 @@ static const Value *with_groups(Heap *heap, const Value *found, const Value *mor
   return more->text.prefix.len ? heap_part(heap, heap_pair(heap, groups, more), span) : groups;
 }
 
-unsigned library_matched(Interp *interp, const Value *pattern) {
-  const Value *compiled = compile(interp, &(Call){.arguments = {&pattern, 1, 0}}, 1);
-  return read_regex(interp, compiled, (RegexStyle){0}).matched;
-}
-
 // Null unless the replacement puts a backslash before all that a shell acts on, where the text
 // stands bare or between double quotes.
 static const Value *with_backslashes(Interp *interp, Word text, Word regex, Word replacement,
@@ -300,15 +272,6 @@ static const Value *with_backslashes(Interp *interp, Word text, Word regex, Word
   return pattern_has_characters(regex.prefix, style, "\"$`\\")
              ? heap_text(&interp->heap, filter_escaped(interp->arena, text, STR("\""), span))
              : NULL;
-}
-
-// The one text that a pattern finds, whether it is compiled or not. Empty if there is none.
-static Str plain_text(const Value *pattern, const Value *compiled) {
-  Word text = compiled ? compiled->items.items[0]->text : pattern->text;
-  return word_is_known(text) && !(compiled && (str_contains_any(text.prefix, "\\^$.|?*+()[]{}") ||
-                                               has_flag(compiled, "i")))
-             ? text.prefix
-             : STR("");
 }
 
 // Fixed text, with `with` in the place of `gap`. Null if a gap may be left: one can lie across two
@@ -335,19 +298,19 @@ static const Value *filled(Interp *interp, Word text, Str gap, Word with, bool e
 
 static const Value *replace(Interp *interp, const LibraryRow *row, Word text, const Call *call) {
   const Value *pattern = call_at(interp, call, 1);
-  const Value *compiled =
-      library_is_handle(pattern, "<regex>") && pattern->receiver->kind == VALUE_LIST
-          ? pattern->receiver
-          : NULL;
-  Word written = compiled ? compiled->items.items[0]->text : pattern->text;
-  Str plain = plain_text(pattern, compiled);
+  bool compiled = library_is_handle(pattern, "<regex>");
+  Regex regex = compiled ? regex_of(interp, pattern, NULL) : (Regex){.text = pattern->text};
+  Word written = regex.text;
+  bool is_special = compiled && (str_contains_any(written.prefix, "\\^$.|?*+()[]{}") ||
+                                 str_contains(regex.flags, "i"));
+  Str plain = written.open || is_special ? STR("") : written.prefix; // the one text that it finds
   // A further argument is a count, or says how to compare.
   const Value *count = call_argument(interp, call, 3, "count");
-  bool everywhere = compiled ? has_flag(compiled, "g") : has_detail(row, "all") && !count;
+  bool everywhere = compiled ? str_contains(regex.flags, "g") : has_detail(row, "all") && !count;
   bool matches_once = str_at(written.prefix, 0) == '^' && !str_contains(written.prefix, "|");
   unsigned left = MAY_ANYTHING;
   if (compiled && (everywhere || matches_once))
-    left = read_regex(interp, compiled, (RegexStyle){0}).deleted;
+    left = read_regex(interp, regex, (RegexStyle){0}).deleted;
   else if (everywhere && word_is_known(written))
     left = pattern_read_literal(interp->arena, plain, false).deleted;
   const Value *replacement = call_at(interp, call, 2);
@@ -392,22 +355,24 @@ static const Value *noting_removal(Interp *interp, const Value *left, const Call
 }
 
 const Value *pattern_effects(Interp *interp, const LibraryRow *row, const Call *call) {
+  Heap *heap = &interp->heap;
+  const Value *first = call_at(interp, call, 0);
   switch (row->effect) {
-  case LIBRARY_EFFECT_COMPILE:
-    return library_handle(interp, "<regex>", compile(interp, call, 1));
+  case LIBRARY_EFFECT_COMPILE: {
+    Regex regex = regex_of(interp, first, call_argument(interp, call, 1, "flags"));
+    return library_handle(interp, "<regex>",
+                          heap_pair(heap, heap_text(heap, regex.text),
+                                    heap_text(heap, (Word){.prefix = regex.flags})));
+  }
   case LIBRARY_EFFECT_MATCH:
     if (has_detail(row, "groups"))
-      return library_groups(interp, call_at(interp, call, 0),
-                            call_argument(interp, call, 1, "default"), call->span);
+      return library_groups(interp, first, call_argument(interp, call, 1, "default"), call->span);
     if (has_detail(row, "named"))
       return call->keywords.count ? NULL
-                                  : with_groups(&interp->heap, call_at(interp, call, 0),
-                                                call_at(interp, call, 1), call->span);
+                                  : with_groups(heap, first, call_at(interp, call, 1), call->span);
     return match(interp, row, call);
   case LIBRARY_EFFECT_REPLACE:
-    return noting_removal(
-        interp, replace(interp, row, heap_text_of(&interp->heap, call_at(interp, call, 0)), call),
-        call);
+    return noting_removal(interp, replace(interp, row, heap_text_of(heap, first), call), call);
   default:
     return NULL;
   }

@@ -207,8 +207,7 @@ static void drop_constraints(Interp *interp, Str field) {
 }
 
 static const Value *pattern_type(Interp *interp, unsigned allowed) {
-  return library_handle(interp, "<pattern>",
-                        heap_add(&interp->heap, (Value){.kind = VALUE_CHECK, .allowed = allowed}));
+  return library_handle(interp, "<pattern>", library_allowing(interp, allowed));
 }
 
 void library_declare_field(Interp *interp, const Node *assignment) {

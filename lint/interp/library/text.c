@@ -83,11 +83,11 @@ static Splitting splitting_of(Interp *interp, const LibraryRow *row, const Call 
   Word separator = call_text(interp, call, 1, "sep");
   bool at_each = has_detail(row, "each") && call->arguments.count < 3 && !call->keywords.count;
   bool by_regex = at_each && library_is_handle(pattern, "<regex>");
-  if (has_detail(row, "lines") || (by_regex && library_is_line_end(pattern)))
+  if (has_detail(row, "lines") || (by_regex && library_is_line_end(interp, pattern)))
     return (Splitting){separator, at_each, true, MAY_ONE_LINE};
   Splitting split = {separator, at_each, word_is(separator, "\n"), MAY_ANYTHING};
-  if (by_regex && !split.by_lines)
-    split.left = library_left_by_split(pattern->receiver);
+  if (by_regex)
+    split.left = library_left_by_split(interp, pattern);
   else if (at_each && !separator.count)
     split.left = ~(unsigned)(MAY_SPACE | MAY_NEWLINE);
   else if (at_each && !separator.open)
@@ -182,10 +182,8 @@ static const Value *chosen_groups(Interp *interp, const Call *call) {
 
 // JSON is the same without its byte-order mark.
 static bool removes_mark(Interp *interp, const LibraryRow *row, const Call *call) {
-  const Value *pattern = call_at(interp, call, 1);
-  if (library_is_handle(pattern, "<regex>") && pattern->receiver->kind == VALUE_LIST)
-    pattern = pattern->receiver->items.items[0];
-  Str mark = word_is_known(pattern->text) ? pattern->text.prefix : STR("");
+  Word pattern = library_pattern(interp, call_at(interp, call, 1));
+  Str mark = pattern.open ? STR("") : pattern.prefix;
   str_consume(&mark, "^");
   return (row->effect == LIBRARY_EFFECT_STRIP ||
           (row->effect == LIBRARY_EFFECT_REPLACE && word_is(call_at(interp, call, 2)->text, ""))) &&
