@@ -90,11 +90,7 @@ static const Value *reply(Interp *interp, const char *detail, const Call *call) 
   if (!value)
     return NULL;
   value = is_list ? heap_cell(&interp->heap, heap_many(&interp->heap, value)) : value;
-  if (str_in(STR("bare"), detail))
-    return value;
-  const Value *result = heap_object(&interp->heap, (Object){0});
-  object_put(&interp->heap, result->object, (Word){.prefix = STR("data")}, value);
-  return result;
+  return str_in(STR("bare"), detail) ? value : library_put(interp, NULL, STR("data"), value);
 }
 
 // The first argument is a method of the API, or its route. The last may be called for each page.
@@ -105,7 +101,7 @@ static const Value *pages(Interp *interp, const LibraryRow *row, const Call *cal
                           : interp_call(interp, method, &(Call){.span = call->span});
   if (*row->detail)
     return heap_many(&interp->heap, page);
-  if (call->arguments.count > 1 && VEC_LAST(call->arguments)->kind == VALUE_FUNCTION)
+  if (call_last(call, 1)->kind == VALUE_FUNCTION)
     return interp_call_with(interp, VEC_LAST(call->arguments), page, NULL, call->span);
   return member_read(interp, page, STR("data"), call->span);
 }

@@ -2,7 +2,6 @@
 // launch.
 #include "catalog/tables/agent_sdk_options.h"
 #include "lint/interp/library/library.h"
-#include "lint/model/list.h"
 #include "lint/programs/launches/agents.h"
 
 // A list is given with commas. Null if the setting is not there, or is an object.

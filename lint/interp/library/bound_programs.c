@@ -12,12 +12,12 @@ const Value *library_bound_program(Interp *interp, const LibraryRow *row, const 
   Heap *heap = &interp->heap;
   const Value *words = heap_list(heap, (Values){0});
   VEC_EACH (const Value *, given, call->arguments)
-    words = heap_concat(heap, words, heap_is_list(*given) ? *given : heap_pair(heap, *given, NULL));
+    words = heap_concat(heap, words, library_listed(interp, *given));
   if (row->use == LIBRARY_USE_READ) {
     Str name = str_skip(call->name, str_find_last_char(call->name, '.') + 1);
     name = call->arguments.count ? name : program_named(interp->arena, name);
-    const Value *word = heap_text(heap, word_literal(interp->arena, name, call->span));
-    words = heap_concat(heap, words, heap_pair(heap, word, NULL));
+    words =
+        heap_concat(heap, words, heap_pair(heap, library_literal(interp, name, call->span), NULL));
   }
   return library_handle(interp, row->detail, words);
 }

@@ -116,7 +116,7 @@ static const Value *list_reversed(Interp *interp, const Value *list, const Value
 static const Value *take(Interp *interp, const LibraryRow *row, const Call *call) {
   const Value *container = call_at(interp, call, 0);
   const Value *index = call_argument(interp, call, 1, NULL);
-  bool is_first = index ? word_is(index->text, "0") : strcmp(row->detail, "first") == 0;
+  bool is_first = index ? word_is(index->text, "0") : has_detail(row, "first");
   Word key = index ? heap_text_of(&interp->heap, index)
                    : (Word){.prefix = is_first ? STR("0") : STR("-1")};
   bool is_list = heap_is_list(container);
@@ -134,11 +134,11 @@ static void add_pairs(Interp *interp, const Value *record, const Value *pairs, S
     return;
   }
   Values items = heap_items(heap, pairs);
-  for (size_t i = 0; i < items.count; i++)
-    index_write(
-        interp, record,
-        heap_text_of(heap, index_read(interp, items.items[i], (Word){.prefix = STR("0")}, span)),
-        index_read(interp, items.items[i], (Word){.prefix = STR("1")}, span), span);
+  VEC_EACH (const Value *, pair, items) {
+    const Value *key = index_read(interp, *pair, (Word){.prefix = STR("0")}, span);
+    const Value *value = index_read(interp, *pair, (Word){.prefix = STR("1")}, span);
+    index_write(interp, record, heap_text_of(heap, key), value, span);
+  }
 }
 
 // With `keeps`, a member may also stay as it was.
@@ -160,12 +160,11 @@ static const Value *update(Interp *interp, const Value *record, const Call *call
     object_merge(heap, added->object, call->spread);
   VEC_EACH (const Keyword, keyword, call->keywords)
     index_write(interp, added, (Word){.prefix = keyword->name}, keyword->value, call->span);
-  for (size_t i = 0; added != record && i < added->object->members.entries.count; i++) {
-    MapEntry entry = added->object->members.entries.items[i];
-    if (((const Slot *)entry.value)->value)
-      index_write(interp, record, word_literal(interp->arena, entry.key, call->span),
-                  ((const Slot *)entry.value)->value, call->span);
-  }
+  Map variables = library_members(added == record ? NULL : added);
+  VEC_EACH (const MapEntry, entry, variables.entries)
+    if (((const Slot *)entry->value)->value)
+      index_write(interp, record, word_literal(interp->arena, entry->key, call->span),
+                  ((const Slot *)entry->value)->value, call->span);
   return record;
 }
 
@@ -196,9 +195,8 @@ static const Value *entries_one_by_one(Interp *interp, const Value *record, Span
     const Value *value = slot_read(heap, member->value);
     has_threat = has_threat || (value && word_trust(value->text) > TRUST_UNKNOWN);
     if (value)
-      VEC_PUSH(
-          heap->scratch, pairs,
-          heap_pair(heap, heap_text(heap, word_literal(interp->arena, member->key, span)), value));
+      VEC_PUSH(heap->scratch, pairs,
+               heap_pair(heap, library_literal(interp, member->key, span), value));
   }
   return has_threat ? heap_list(heap, pairs) : NULL;
 }
@@ -210,11 +208,9 @@ static const Value *entries_of(Interp *interp, const LibraryRow *row, const Valu
   const Value *key = is_list ? heap_opaque() : heap_element(heap, record);
   const Value *value = index_read(interp, record, heap_opaque()->text, span);
   if (has_detail(row, "records") && record->kind == VALUE_OBJECT) {
-    const Value *entry = heap_object(heap, (Object){0});
-    object_put(heap, entry->object, (Word){.prefix = STR("key")}, key);
-    object_put(heap, entry->object, (Word){.prefix = STR("name")}, key);
-    object_put(heap, entry->object, (Word){.prefix = STR("value")}, value);
-    return heap_cell(heap, heap_many(heap, entry));
+    const Value *entry =
+        library_put(interp, library_put(interp, NULL, STR("key"), key), STR("name"), key);
+    return heap_cell(heap, heap_many(heap, library_put(interp, entry, STR("value"), value)));
   }
   const Value *list = heap_many(heap, has_detail(row, "keys")     ? key
                                       : has_detail(row, "values") ? value
@@ -236,11 +232,10 @@ static const Value *pair_up(Interp *interp, const LibraryRow *row, const Call *c
 // JavaScript also hands a function of the script's own the item's index, and the whole list.
 static void add_index_and_list(Interp *interp, const Value *function, Call *call,
                                const Value *list) {
+  if (function->kind != VALUE_FUNCTION || !interp_has_trait(interp, TRAIT_INDEXED_CALLBACKS))
+    return;
   size_t wanted = 0;
-  NODE_EACH (parameter,
-             function->kind == VALUE_FUNCTION && interp_has_trait(interp, TRAIT_INDEXED_CALLBACKS)
-                 ? function->function->definition->parameters
-                 : NULL)
+  NODE_EACH (parameter, function->function->definition->parameters)
     wanted++;
   if (wanted < call->arguments.count + 2)
     return;
@@ -343,9 +338,7 @@ static const Value *flattened(Interp *interp, Values items) {
   Heap *heap = &interp->heap;
   const Value *flat = heap_list(heap, (Values){0});
   for (size_t i = 0; i < items.count; i++)
-    flat = heap_concat(heap, flat,
-                       heap_is_list(items.items[i]) ? items.items[i]
-                                                    : heap_pair(heap, items.items[i], NULL));
+    flat = heap_concat(heap, flat, library_listed(interp, items.items[i]));
   return heap_cell(heap, flat);
 }
 

@@ -58,17 +58,17 @@ static const Value *all_parameters(Interp *interp, const Function *function, Spa
   Heap *heap = &interp->heap;
   MemberSource source = function->entry == ENTRY_MODEL ? MEMBERS_MODEL : MEMBERS_OPTIONS;
   const Value *all = heap_object(heap, (Object){.source = source});
-  object_put(heap, all->object, (Word){.prefix = STR("*")},
-             library_member(interp, all->object, heap_opaque()->text, span));
-  for (size_t i = 0; function->closed && i < function->closed->object->members.entries.count; i++) {
-    MapEntry type = function->closed->object->members.entries.items[i];
-    Word key = {.prefix = type.key};
-    const Value *last = ((const Slot *)type.value)->last;
-    if (library_is_handle(last, "<all>"))
-      object_put(heap, all->object, key, all);
-    else
-      object_put(heap, all->object, key,
-                 library_confined(interp, last, library_member(interp, all->object, key, span)));
+  library_put(interp, all, STR("*"),
+              library_member(interp, all->object, heap_opaque()->text, span));
+  Map types = library_members(function->closed);
+  VEC_EACH (const MapEntry, member, types.entries) {
+    const Value *type = ((const Slot *)member->value)->last;
+    Word key = {.prefix = member->key};
+    object_put(
+        heap, all->object, key,
+        library_is_handle(type, "<all>")
+            ? all
+            : library_confined(interp, type, library_member(interp, all->object, key, span)));
   }
   return all;
 }
@@ -157,12 +157,10 @@ const Value *library_unseen_argument(Interp *interp, const Function *function,
 // yargs calls a command's builder with a parser, to which that declares its options. Returns the
 // builder, if it is a function.
 static const Value *build_command(Interp *interp, const Call *call) {
-  size_t count = call->arguments.count;
   const Value *builder = call_option(interp, call, "builder");
-  if (!builder && count > 3 && VEC_LAST(call->arguments)->kind == VALUE_FUNCTION)
-    builder = call->arguments.items[count - 2];
-  if (builder && builder->kind == VALUE_OBJECT)
-    library_declare_options(interp, builder, call->span);
+  if (!builder && call_last(call, 3)->kind == VALUE_FUNCTION)
+    builder = call->arguments.items[call->arguments.count - 2];
+  library_declare_options(interp, builder, call->span);
   if (!builder || builder->kind != VALUE_FUNCTION)
     return NULL;
   interp_call_with(interp, builder, library_handle(interp, "<yargs>", heap_none()), NULL,
@@ -193,17 +191,13 @@ static void equip_agent(Interp *interp, const Call *call) {
 // The table of a tool that gets all its parameters as one argument, with those types that the row
 // lists as checked.
 static const Value *checked_types(Interp *interp, const LibraryRow *row, const Value *schema) {
-  Heap *heap = &interp->heap;
-  const Value *types = heap_object(heap, (Object){0});
+  const Value *types = heap_object(&interp->heap, (Object){0});
   const Value *closed = library_handle(interp, "<closed>", NULL);
-  for (size_t i = 0;
-       schema && schema->kind == VALUE_OBJECT && i < schema->object->members.entries.count; i++) {
-    MapEntry member = schema->object->members.entries.items[i];
-    const Value *type = ((const Slot *)member.value)->last;
-    if (type && type->kind == VALUE_LIBRARY && str_in(type->name, row->detail)) {
-      object_put(heap, types->object, (Word){.prefix = member.key}, closed);
-      object_put(heap, types->object, (Word){.prefix = STR("<all>")}, closed);
-    }
+  Map members = library_members(schema);
+  VEC_EACH (const MapEntry, member, members.entries) {
+    const Value *type = ((const Slot *)member->value)->last;
+    if (type && type->kind == VALUE_LIBRARY && str_in(type->name, row->detail))
+      library_put(interp, library_put(interp, types, member->key, closed), STR("<all>"), closed);
   }
   return types;
 }
@@ -221,19 +215,19 @@ const Value *entry_effects(Interp *interp, const LibraryRow *row, const Call *ca
     equip_agent(interp, call);
     return row->effect == LIBRARY_EFFECT_ENTRY ? call_derived(interp, call) : NULL;
   }
+  const Value *last = call_last(call, 0);
   if (row->effect != LIBRARY_EFFECT_ENTRY ||
-      (has_detail(row, "last") && VEC_LAST(call->arguments)->kind != VALUE_FUNCTION))
+      (has_detail(row, "last") && last->kind != VALUE_FUNCTION))
     return NULL;
-  Function marks = {.entry = str_starts_with(str_from(row->detail), "model") ? ENTRY_MODEL
-                             : has_detail(row, "all")                        ? ENTRY_UNTYPED
-                             : has_detail(row, "<yargs>")                    ? ENTRY_OPTIONS
-                                                                             : ENTRY_COMMAND_LINE};
+  Function marks = {.entry = has_detail(row, "model")     ? ENTRY_MODEL
+                             : has_detail(row, "all")     ? ENTRY_UNTYPED
+                             : has_detail(row, "<yargs>") ? ENTRY_OPTIONS
+                                                          : ENTRY_COMMAND_LINE};
   const char *name = strchr(row->name, ':') + 1;
   if (has_detail(row, "typed"))
     return library_handle(
         interp, "<tool>",
         checked_types(interp, row, call_argument(interp, call, 2, "input_schema")));
-  const Value *last = call->arguments.count ? VEC_LAST(call->arguments) : heap_none();
   bool is_action = has_detail(row, "this") && last->kind == VALUE_FUNCTION &&
                    !last->function->entry && !(last->function->definition->flags & NODE_STATIC);
   // What `@group.command()` is a method of is no command itself.
@@ -245,8 +239,7 @@ const Value *entry_effects(Interp *interp, const LibraryRow *row, const Call *ca
       has_detail(row, "context") ? call_option(interp, call, "inputSchema") : NULL;
   if (marks.closed && schema && schema->kind == VALUE_OBJECT &&
       !member_find(interp, schema, STR("context")))
-    object_put(&interp->heap, marks.closed->object, (Word){.prefix = STR("context")},
-               library_handle(interp, "<all>", NULL));
+    library_put(interp, marks.closed, STR("context"), library_handle(interp, "<all>", NULL));
   bool found = false;
   const Value *builder = has_detail(row, "<yargs>") ? build_command(interp, call) : NULL;
   for (size_t i = first; i < call->arguments.count; i++)
@@ -258,7 +251,7 @@ const Value *entry_effects(Interp *interp, const LibraryRow *row, const Call *ca
   VEC_EACH (const Keyword, keyword, call->keywords)
     if (str_in(keyword->name, "fn func function coroutine"))
       found = mark_entries(interp, keyword->value, &marks, 0) || found;
-  if (!call->arguments.count && strcmp(row->detail, "all") == 0) {
+  if (!call->arguments.count && has_detail(row, "all")) {
     Value file = {.kind = VALUE_OBJECT, .object = frame_of_file(interp)->variables};
     found = mark_entries(interp, &file, &marks, 0);
   }

@@ -79,11 +79,10 @@ bool library_is_closed_type(Interp *interp, Str type) {
          !str_contains(type, "| str") && !str_contains(type, "|str");
 }
 
-static const Value *any_variable(Interp *interp, Span span) {
-  return heap_hole(&interp->heap,
-                   hole_new(interp->arena, TRUST_UNKNOWN, MAY_ANYTHING,
-                            str_excerpt(interp->arena, span_text(span)), span,
-                            "comes from the environment"),
+// Any text, named by what is written at `span` unless `name` is given.
+static const Value *any_text(Interp *interp, Trust trust, Str name, Span span, const char *why) {
+  const char *label = str_excerpt(interp->arena, name.len ? name : span_text(span));
+  return heap_hole(&interp->heap, hole_new(interp->arena, trust, MAY_ANYTHING, label, span, why),
                    span);
 }
 
@@ -99,24 +98,19 @@ const Value *library_member(Interp *interp, const Object *object, Word key, Span
   Str name = word_is_known(key) ? key.prefix : STR("");
   if (object->source == MEMBERS_ENVIRONMENT)
     return name.len ? checks_apply(heap, environment_variable(interp, name, span))
-                    : any_variable(interp, span);
+                    : any_text(interp, TRUST_UNKNOWN, name, span, "comes from the environment");
   // The same value each time, so that a check of it holds for its next use.
   const char *kind = arena_format(interp->arena, "%p ",
                                   object->source == MEMBERS_MODEL ? (const void *)object : NULL);
   const Value *value = name.len ? library_recall(interp, kind, name) : NULL;
-  if (!value && object->source == MEMBERS_OPTIONS)
-    value = library_remember(interp, kind, name, library_option_value(interp, name, span));
-  if (!value)
-    value = library_remember(
-        interp, kind, name,
-        heap_hole(heap,
-                  hole_new(interp->arena, TRUST_OUTSIDER, MAY_ANYTHING,
-                           str_excerpt(interp->arena, name.len && str_contains(span_text(span), "{")
-                                                          ? name
-                                                          : span_text(span)),
-                           span, "is a tool's parameter, which a model fills in"),
-                  span));
-  return checks_apply(heap, value);
+  if (value)
+    return checks_apply(heap, value);
+  value =
+      object->source == MEMBERS_OPTIONS
+          ? library_option_value(interp, name, span)
+          : any_text(interp, TRUST_OUTSIDER, str_contains(span_text(span), "{") ? name : STR(""),
+                     span, "is a tool's parameter, which a model fills in");
+  return checks_apply(heap, library_remember(interp, kind, name, value));
 }
 
 static Word path_of(Interp *interp, const Value *file, Span span) {
@@ -135,17 +129,14 @@ const Value *library_contents(Interp *interp, const Value *value, Span span) {
 
 static const Value *read_file(Interp *interp, const LibraryRow *row, const Call *call) {
   Heap *heap = &interp->heap;
-  const Value *first = call_at(interp, call, 0);
-  bool is_path = str_in(str_from(row->detail), "path into");
-  const Value *file =
-      strcmp(row->detail, "input") == 0
-          ? library_handle(interp, "<file>", heap_text(heap, (Word){.prefix = STR("0")}))
-      : is_path && !library_is_handle(first, "<file>") ? library_handle(interp, "<file>", first)
-                                                       : first;
-  bool is_open = library_is_handle(file, "<file>");
-  const Value *contents = is_open ? library_contents(interp, file, call->span) : NULL;
-  // What is no open file, such as a process's output, is read as the text that it is.
-  contents = contents ? contents : heap_text(heap, heap_text_of(heap, first));
+  const Value *file = has_detail(row, "input") ? heap_text(heap, (Word){.prefix = STR("0")})
+                                               : call_at(interp, call, 0);
+  // What is no file, such as a process's output, is read as the text that it is.
+  bool is_file =
+      library_is_handle(file, "<file>") || str_in(str_from(row->detail), "input path into");
+  const Value *contents =
+      heap_text(heap, is_file ? files_contents(interp, path_of(interp, file, call->span))
+                              : heap_text_of(heap, file));
   if (has_detail(row, "decode"))
     contents = library_decoded(interp, contents, call->span);
   if (row->effect == LIBRARY_EFFECT_READ_LINE || row->effect == LIBRARY_EFFECT_READ_LINES)
@@ -154,9 +145,8 @@ static const Value *read_file(Interp *interp, const LibraryRow *row, const Call 
     list_change(interp, call_at(interp, call, 1), list_extended, heap_pair(heap, contents, NULL));
     return heap_opaque();
   }
-  const Value *last = call->arguments.count > 1 ? VEC_LAST(call->arguments) : heap_none();
-  if (last->kind == VALUE_FUNCTION)
-    interp_call_with(interp, last, heap_none(), contents, call->span);
+  if (call_last(call, 1)->kind == VALUE_FUNCTION)
+    interp_call_with(interp, call_last(call, 1), heap_none(), contents, call->span);
   return row->effect == LIBRARY_EFFECT_READ_LINES ? heap_cell(heap, heap_many(heap, contents))
                                                   : contents;
 }
@@ -220,39 +210,33 @@ static void write_json(Interp *interp, const Call *call) {
     write_file(interp, file, json, call->span);
 }
 
-static void write_lines(Interp *interp, const Value *file, const Value *lines, Span span) {
-  Heap *heap = &interp->heap;
+// The items of a list, or the one value, with `between` and then `end`.
+static Word written_text(Interp *interp, const Value *value, Str between, Word end, Span span) {
   WordBuilder text = {.arena = interp->arena};
-  word_add_word(&text, heap_is_list(lines)
-                           ? list_text(interp->arena, heap_item_words(heap, lines), STR("\n"), span)
-                           : heap_text_of(heap, lines));
-  word_add_literal(&text, STR("\n"), span);
-  write_file(interp, file, word_finish(&text, span), span);
+  Words items = heap_item_words(&interp->heap, library_listed(interp, value));
+  word_add_word(&text, list_text(interp->arena, items, between, span));
+  word_add_word(&text, end);
+  return word_finish(&text, span);
 }
 
 static void print(Interp *interp, const LibraryRow *row, const Call *call) {
   Heap *heap = &interp->heap;
   const Value *file = call_argument(interp, call, SIZE_MAX, "file");
   bool has_file = file && (library_is_handle(file, "<file>") || heap_is_list(file));
-  const Value *to_errors = call_argument(interp, call, SIZE_MAX, "err");
   bool is_error = has_detail(row, "errors") || (file && library_is_handle(file, "sys.stderr")) ||
-                  (to_errors && heap_outcome(to_errors).failure.impossible);
+                  is_certainly_true(call_argument(interp, call, SIZE_MAX, "err"));
   const Command *starter = interp->code->command;
   if (!has_file && (!interp->has_printed || (is_error && !(starter && starter->merges_errors))))
     return;
-  WordBuilder text = {.arena = interp->arena};
-  word_add_word(&text,
-                list_text(interp->arena, heap_item_words(heap, heap_list(heap, call->arguments)),
-                          STR(" "), call->span));
   const Value *end = call_argument(interp, call, SIZE_MAX, "end");
-  if (end)
-    word_add_word(&text, heap_text_of(heap, end));
-  else if (!has_detail(row, "bare"))
-    word_add_literal(&text, STR("\n"), call->span);
+  end = end ? end
+            : library_literal(interp, has_detail(row, "bare") ? STR("") : STR("\n"), call->span);
+  Word text = written_text(interp, heap_list(heap, call->arguments), STR(" "),
+                           heap_text_of(heap, end), call->span);
   if (has_file)
-    write_file(interp, file, word_finish(&text, call->span), call->span);
+    write_file(interp, file, text, call->span);
   else
-    printing_add(interp, word_at(interp->arena, word_finish(&text, call->span), call->span));
+    printing_add(interp, word_at(interp->arena, text, call->span));
 }
 
 static const Value *own_path(Interp *interp, const LibraryRow *row, Span span) {
@@ -292,17 +276,14 @@ const Value *input_effects(Interp *interp, const LibraryRow *row, const Call *ca
       files_change_folder(interp, heap_text_of(heap, first), call->span);
     return heap_none();
   case LIBRARY_EFFECT_OPEN:
-    first = first->kind == VALUE_NONE && call_option(interp, call, "file")
-                ? call_option(interp, call, "file")
-                : first;
+    file = first->kind == VALUE_NONE ? call_option(interp, call, "file") : NULL;
+    first = file ? file : first;
     file = call_option(interp, call, "input");
     if (file || library_is_handle(first, "<file>"))
       return file ? file : first;
-    return library_handle(
-        interp, "<file>",
-        *row->detail
-            ? heap_text(heap, word_literal(interp->arena, str_from(row->detail), call->span))
-            : first);
+    return library_handle(interp, "<file>",
+                          *row->detail ? library_literal(interp, str_from(row->detail), call->span)
+                                       : first);
   case LIBRARY_EFFECT_TEMPORARY:
     file = heap_hole(
         heap, hole_new(interp->arena, TRUST_TRUSTED, 0, "a temporary file", call->span, NULL),
@@ -316,23 +297,17 @@ const Value *input_effects(Interp *interp, const LibraryRow *row, const Call *ca
     return add_listener(interp, row, call);
   case LIBRARY_EFFECT_EMIT:
     return emit(interp, call);
-  case LIBRARY_EFFECT_WRITE:
-    if (has_detail(row, "json")) {
+  case LIBRARY_EFFECT_WRITE: {
+    Word end =
+        word_literal(interp->arena, has_detail(row, "lines") ? STR("\n") : STR(""), call->span);
+    const Value *value = call_at(interp, call, 1);
+    if (has_detail(row, "json"))
       write_json(interp, call);
-      return heap_none();
-    }
-    write_file(
-        interp, first,
-        list_text(interp->arena,
-                  heap_item_words(heap, heap_is_list(call_at(interp, call, 1))
-                                            ? call_at(interp, call, 1)
-                                            : heap_pair(heap, call_at(interp, call, 1), NULL)),
-                  STR(""), call->span),
-        call->span);
-    return heap_opaque();
-  case LIBRARY_EFFECT_WRITE_LINES:
-    write_lines(interp, first, call_at(interp, call, 1), call->span);
-    return has_detail(row, "passes") ? call_at(interp, call, 1) : heap_none();
+    else
+      write_file(interp, first, written_text(interp, value, end.prefix, end, call->span),
+                 call->span);
+    return has_detail(row, "passes") ? value : *row->detail ? heap_none() : heap_opaque();
+  }
   case LIBRARY_EFFECT_FEED:
     file = call_argument(interp, call, 1, "input");
     file = file ? library_feed(interp, first, file, call->span) : NULL;

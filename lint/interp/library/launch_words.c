@@ -55,6 +55,10 @@ const Value *launch_picked(Interp *interp, const Value *value) {
   return contents->kind == VALUE_CHOICE ? interp_pick(interp, value, contents) : contents;
 }
 
+static Values picked_items(Interp *interp, const Value *value) {
+  return heap_items(&interp->heap, launch_picked(interp, library_listed(interp, value)));
+}
+
 static void add_items(Launch *launch, const Value *list, size_t skipped, size_t position) {
   Heap *heap = &launch->interp->heap;
   list = launch_picked(launch->interp, list);
@@ -147,14 +151,12 @@ static void add_keywords(Launch *launch) {
 // simple-git makes `KEY=VALUE` of each member of an object, and a range of `from` and `to`.
 static void add_git_objects(Launch *launch) {
   for (size_t i = 0; i < launch->call->arguments.count; i++) {
-    const Value *options = launch->call->arguments.items[i];
-    for (size_t n = 0; options->kind == VALUE_OBJECT && n < options->object->members.entries.count;
-         n++) {
-      MapEntry member = options->object->members.entries.items[n];
-      const Value *value = slot_read(&launch->interp->heap, member.value);
-      if (value && value->check && str_starts_with(member.key, "-"))
-        add_option(launch, str_concat(launch->interp->arena, member.key, STR("=")), value, i);
-      else if (value && str_is(member.key, "from"))
+    Map options = library_members(launch->call->arguments.items[i]);
+    VEC_EACH (const MapEntry, member, options.entries) {
+      const Value *value = slot_read(&launch->interp->heap, member->value);
+      if (value && value->check && str_starts_with(member->key, "-"))
+        add_option(launch, str_concat(launch->interp->arena, member->key, STR("=")), value, i);
+      else if (value && str_is(member->key, "from"))
         add_word(launch, value, i);
     }
   }
@@ -195,9 +197,7 @@ static void add_template_words(Launch *launch) {
 
 static void add_route(Launch *launch, const Value *arguments) {
   const Value *profile = call_argument(launch->interp, launch->call, 1, "profile");
-  add_literal(launch, STR("execvet"));
-  add_literal(launch, STR("run"));
-  add_literal(launch, STR("--profile"));
+  add_literals(launch, STR("execvet run --profile"));
   add_word(launch, profile ? profile : heap_opaque(), 1);
   add_literal(launch, heap_is_list(arguments) ? STR("--") : STR("--string"));
 }
@@ -212,10 +212,8 @@ static void add_split(Launch *launch, const Value *text, size_t position) {
 // The arguments are joined with spaces, without quoting, and split again.
 static void add_joined(Launch *launch, const Value *program, const Value *arguments) {
   add_word(launch, program, 0);
-  Values items = heap_is_list(arguments)
-                     ? heap_items(&launch->interp->heap, launch_picked(launch->interp, arguments))
-                     : (Values){&arguments, arguments->kind != VALUE_NONE, 0};
-  for (size_t i = 0; i < items.count; i++)
+  Values items = picked_items(launch->interp, arguments);
+  for (size_t i = 0; arguments->kind != VALUE_NONE && i < items.count; i++)
     add_split(launch, items.items[i], 1);
 }
 
@@ -307,16 +305,13 @@ Word launch_template(Launch *launch) {
       continue;
     }
     const Value *raw = member_find(interp, part, STR("raw"));
-    Values items = heap_is_list(part) ? heap_items(&interp->heap, launch_picked(interp, part))
-                                      : (Values){&part, 1, 0};
+    Values items = picked_items(interp, part);
     if (raw)
       word_add_splice(&text, launch_word(launch, raw, i), call->places.items[i]);
     for (size_t n = 0; !raw && n < items.count; n++) {
       word_add_literal(&text, n ? STR(" ") : STR(""), call->span);
-      add_quoted(
-          &text,
-          word_at(interp->arena, launch_word(launch, items.items[n], i), call->places.items[i]),
-          marks);
+      Word item = launch_word(launch, items.items[n], i);
+      add_quoted(&text, word_at(interp->arena, item, call->places.items[i]), marks);
     }
   }
   return word_finish(&text, call->span);

@@ -86,6 +86,26 @@ const Value *library_handle(Interp *interp, const char *kind, const Value *recei
                   (Value){.kind = VALUE_LIBRARY, .name = str_from(kind), .receiver = receiver});
 }
 
+const Value *library_put(Interp *interp, const Value *record, Str name, const Value *value) {
+  record = record ? record : heap_object(&interp->heap, (Object){0});
+  object_put(&interp->heap, record->object, (Word){.prefix = name}, value);
+  return record;
+}
+
+const Walk *library_walk(Interp *interp, Command command, const char *words, const Word *given,
+                         Span span) {
+  command.span = span;
+  for (Str rest = str_from(words), part; str_next(&rest, ' ', &part);) {
+    WordBuilder word = {.arena = interp->arena};
+    bool is_given = char_in(str_at(part, 0), "01");
+    if (is_given)
+      word_add_word(&word, given[part.data[0] - '0']);
+    word_add_literal(&word, str_skip(part, is_given), span);
+    VEC_PUSH(interp->arena, command.words, word_finish(&word, span));
+  }
+  return walk_command(interp->arena, command_copy(interp->arena, &command));
+}
+
 const Value *call_option(Interp *interp, const Call *call, const char *name) {
   const Value *value = call_argument(interp, call, SIZE_MAX, name);
   for (size_t i = 0; !value && i < call->arguments.count; i++) {
@@ -179,7 +199,7 @@ static const char *evaluator_name(const LibraryRow *row) {
 
 static const Value *evaluate_code(Interp *interp, const LibraryRow *row, const Call *call) {
   const Language *language = interp->dialect->language;
-  size_t position = strcmp(row->detail, "last") == 0 && call->arguments.count
+  size_t position = has_detail(row, "last") && call->arguments.count
                         ? call->arguments.count - 1
                         : strchr(row->name, ':')[1] == '.';
   Span place = position < call->places.count ? call->places.items[position] : call->span;
@@ -198,14 +218,13 @@ static const Value *evaluate_code(Interp *interp, const LibraryRow *row, const C
   interp->effects++;
   lint_code_text(interp->lint, &code);
   // Fixed text, with any JSON in it, is the script's own code, and sees its variables.
-  bool has_only_literals = true;
   for (size_t i = 0; i < code.text.count; i++) {
     const Hole *hole = code.text.pieces[i].hole;
-    has_only_literals =
-        has_only_literals && (!hole || hole->has_value || hole->marks & MARK_LITERAL);
+    if (hole && !hole->has_value && !(hole->marks & MARK_LITERAL))
+      return call_derived(interp, call);
   }
-  if (!has_only_literals || !code.text.count || strcmp(row->detail, "foreign") == 0 ||
-      !interp_has_time(interp) || !lint_enter(interp->lint, call->span))
+  if (!code.text.count || has_detail(row, "foreign") || !interp_has_time(interp) ||
+      !lint_enter(interp->lint, call->span))
     return call_derived(interp, call);
   const Unit *unit = interp_load(interp, code.text);
   if (unit && !unit->tree.unparsed)
@@ -221,19 +240,16 @@ static const Value *with_receiver(Interp *interp, const LibraryRow *row, const C
     return call_unknown(interp, call);
   if (callee.kind == VALUE_FUNCTION && call_at(interp, call, 1)->kind == VALUE_OBJECT)
     callee.receiver = call_at(interp, call, 1);
-  Call rest = arguments_from(call, strcmp(row->detail, "direct") == 0 ? 1 : 2);
-  if (str_in(str_from(row->detail), "apply list")) {
+  Call rest = arguments_from(call, has_detail(row, "direct") ? 1 : 2);
+  if (has_detail(row, "apply") || has_detail(row, "list")) {
+    const Value *given = call_at(interp, call, has_detail(row, "apply") ? 2 : 1);
+    bool is_one = given->kind == VALUE_TEXT && has_detail(row, "list");
     rest = (Call){.span = call->span};
-    const Value *given = call_at(interp, call, row->detail[0] == 'a' ? 2 : 1);
-    call_add_items(interp, &rest,
-                   given->kind == VALUE_TEXT && row->detail[0] == 'l'
-                       ? heap_pair(&interp->heap, given, NULL)
-                       : given,
-                   call->span);
+    call_add_items(interp, &rest, is_one ? library_listed(interp, given) : given, call->span);
   }
   const Value *bound = heap_add(&interp->heap, callee);
-  return strcmp(row->detail, "bind") == 0 ? partial_of(interp, bound, rest)
-                                          : interp_call(interp, bound, &rest);
+  return has_detail(row, "bind") ? partial_of(interp, bound, rest)
+                                 : interp_call(interp, bound, &rest);
 }
 
 static const Value *schedule(Interp *interp, const LibraryRow *row, const Call *call) {
@@ -254,16 +270,15 @@ static const Value *schedule(Interp *interp, const LibraryRow *row, const Call *
 }
 
 static const Value *with_fields(Interp *interp, const char *names, const Call *call) {
-  const Value *object = heap_object(&interp->heap, (Object){0});
+  Heap *heap = &interp->heap;
+  const Value *object = NULL;
   size_t position = 0;
-  for (Str rest = str_from(names), name; str_next(&rest, ' ', &name);)
-    object_put(
-        &interp->heap, object->object,
-        (Word){.prefix = str_slice(name, 0, name.len - (str_contains_any(name, "{[") ? 2 : 0))},
-        str_ends_with(name, "{}") ? heap_object(&interp->heap, (Object){0})
-        : str_ends_with(name, "[]")
-            ? heap_cell(&interp->heap, heap_list(&interp->heap, (Values){0}))
-            : call_at(interp, call, position++));
+  for (Str rest = str_from(names), name; str_next(&rest, ' ', &name);) {
+    const Value *value = str_consume(&name, "{}")   ? heap_object(heap, (Object){0})
+                         : str_consume(&name, "[]") ? heap_cell(heap, heap_list(heap, (Values){0}))
+                                                    : call_at(interp, call, position++);
+    object = library_put(interp, object, name, value);
+  }
   return object;
 }
 
@@ -276,7 +291,7 @@ static const Value *reference_to(Interp *interp, Str name) {
   return reference;
 }
 
-// The call gives the name, the value and the scope.
+// The call gives the value and the scope, after the name.
 static const Value *assign_by_name(Interp *interp, Str name, const Call *call) {
   Str scope = str_lower(interp->arena, call_text(interp, call, 2, NULL).prefix);
   Frame *frame = interp->frame->call;
@@ -292,20 +307,17 @@ static const Value *assign_by_name(Interp *interp, Str name, const Call *call) {
 // The reply is what curl would print, where that is known to be an outsider's.
 static const Value *downloaded(Interp *interp, const LibraryRow *row, const Call *call) {
   Arena *arena = interp->arena;
-  Command curl = {.setting = interp->code->setting, .span = call->span};
-  VEC_PUSH(arena, curl.words, word_literal(arena, STR("curl"), call->span));
-  VEC_PUSH(arena, curl.words,
-           word_at(arena, call_text(interp, call, has_detail(row, "second"), "url"), call->span));
+  Word url = word_at(arena, call_text(interp, call, has_detail(row, "second"), "url"), call->span);
+  const Walk *walk =
+      library_walk(interp, (Command){.setting = interp->code->setting}, "curl 0", &url, call->span);
   Word reply = {0};
-  const Walk *walk = walk_command(arena, ARENA_CLONE(arena, curl));
   if (!transfer_output(arena, walk, &reply) && !stranger_output(interp->lint, walk, &reply))
     reply = interp_unknown(interp, call->span, "downloads it")->text;
   return heap_text(&interp->heap, value_mark(arena, value_chomp(arena, reply), MARK_DOWNLOAD, 0));
 }
 
 static const Value *unrelated(Interp *interp, const LibraryRow *row, const Call *call) {
-  const Value *listed =
-      *row->detail ? library_listing(interp, has_detail(row, "ls") ? "ls" : "find", call) : NULL;
+  const Value *listed = *row->detail ? library_listing(interp, !has_detail(row, "ls"), call) : NULL;
   return listed || has_detail(row, "part") ? listed
                                            : interp_unknown(interp, call->span, "returns it");
 }
@@ -354,9 +366,8 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
   case LIBRARY_EFFECT_TRUTH:
     return heap_truth(heap, heap_outcome(first));
   case LIBRARY_EFFECT_LITERAL:
-    return heap_text(heap, word_literal(interp->arena,
-                                        escapes_decode(interp->arena, str_from(row->detail)),
-                                        call->span));
+    return library_literal(interp, escapes_decode(interp->arena, str_from(row->detail)),
+                           call->span);
   case LIBRARY_EFFECT_UNRELATED:
     return unrelated(interp, row, call);
   case LIBRARY_EFFECT_SAME:
@@ -421,8 +432,11 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
                      call_at(interp, call, 2));
   case LIBRARY_EFFECT_ASSIGN:
     return !word_is_known(first->text) || first->kind != VALUE_TEXT ? heap_none()
-           : *row->detail ? reference_to(interp, first->text.prefix)
-                          : assign_by_name(interp, first->text.prefix, call);
+           : has_detail(row, "reference")
+               ? reference_to(interp, first->text.prefix)
+               : assign_by_name(
+                     interp, str_concat(interp->arena, str_from(row->detail), first->text.prefix),
+                     call);
   case LIBRARY_EFFECT_SETATTR:
     index_write(interp, first, second,
                 has_detail(row, "described")
@@ -458,18 +472,19 @@ const Value *library_value(Interp *interp, Str name, const Value *receiver, Span
       (Value){.kind = VALUE_LIBRARY, .name = name, .receiver = receiver, .text = {.span = span}});
 }
 
-static Str dotted(Interp *interp, Str owner, Str member) {
+static const Value *member_named(Interp *interp, Str owner, Str member, const Value *receiver,
+                                 Span span) {
   Buffer name = {.arena = interp->arena};
   buffer_add(&name, str_slice(owner, 0, LONGEST_NAME));
   buffer_add_char(&name, '.');
   buffer_add(&name, member);
-  return buffer_str(&name);
+  return library_value(interp, buffer_str(&name), receiver, span);
 }
 
 const Value *library_global(Interp *interp, Str name, Span span) {
   VEC_EACH (const Str, module, interp->star_imports)
     if (find_row(interp, *module, name))
-      return library_value(interp, dotted(interp, *module, name), NULL, span);
+      return member_named(interp, *module, name, NULL, span);
   return library_value(interp, name, NULL, span);
 }
 
@@ -483,7 +498,7 @@ const Value *library_attribute(Interp *interp, const Value *value, Str name, Spa
       !(row && (row->effect == LIBRARY_EFFECT_INVOKE || row->effect == LIBRARY_EFFECT_THEN)))
     return str_is(name, "default") && str_at(value->name, 0) != '<'
                ? value
-               : library_value(interp, dotted(interp, value->name, name), value->receiver, span);
+               : member_named(interp, value->name, name, value->receiver, span);
   if (row && ((value->check && has_detail(row, "trusted")) ||
               (has_detail(row, "named") && !heap_is_match(value))))
     return NULL;
@@ -504,14 +519,14 @@ const Value *library_attribute(Interp *interp, const Value *value, Str name, Spa
                       word_trust(value->text) <= TRUST_UNKNOWN &&
                       !interp_has_trait(interp, TRAIT_KEYS_ARE_MEMBERS);
   return is_decorator || value->kind > VALUE_OBJECT || heap_is_list(value)
-             ? library_value(interp, dotted(interp, STR(""), name), value, span)
+             ? member_named(interp, STR(""), name, value, span)
              : NULL;
 }
 
 const Value *library_item_getter(Interp *interp, const Value *value, Span span) {
   Str member = STR("__getitem__");
   return value->kind == VALUE_LIBRARY && find_row(interp, value->name, member)
-             ? library_value(interp, dotted(interp, value->name, member), value->receiver, span)
+             ? member_named(interp, value->name, member, value->receiver, span)
              : NULL;
 }
 
@@ -519,8 +534,7 @@ const Value *library_call(Interp *interp, const Value *callee, const Call *call)
   Call named = *call;
   named.name = callee->name;
   const LibraryRow *row = row_of(interp, callee->name);
-  const Value *shell = row ? NULL : call_argument(interp, call, SIZE_MAX, "shell");
-  if (shell && heap_outcome(shell).failure.impossible)
+  if (!row && is_certainly_true(call_argument(interp, call, SIZE_MAX, "shell")))
     row = find_row(interp, STR("<shell>"), STR(""));
   if (interp->raised &&
       (!row || row->effect <= LIBRARY_EFFECT_EVAL || row->use == LIBRARY_USE_FALLIBLE))
@@ -534,9 +548,8 @@ const Value *library_call_method(Interp *interp, const Value *receiver, Str meth
   if (receiver->kind == VALUE_TEXT && receiver->partial &&
       interp_has_trait(interp, TRAIT_CHAINED_CALLS) &&
       str_starts_with(receiver->receiver->name, "<git>.") && find_row(interp, STR("<git>"), method))
-    return library_call(
-        interp,
-        library_value(interp, dotted(interp, STR("<git>"), method), heap_none(), call->span), call);
+    return library_call(interp, member_named(interp, STR("<git>"), method, heap_none(), call->span),
+                        call);
   const LibraryRow *row = method.len ? find_row(interp, STR(""), method) : NULL;
   return apply(interp, row && row->use != LIBRARY_USE_READ ? row : NULL, receiver, call);
 }

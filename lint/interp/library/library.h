@@ -27,6 +27,23 @@ bool library_launches(Interp *interp, const Value *value);
 bool library_may_launch(const Language *language, Word text);
 bool library_is_handle(const Value *value, const char *kind);
 const Value *library_handle(Interp *interp, const char *kind, const Value *receiver);
+// Sets a member of `record`, or of a new one if that is null, and returns the record.
+const Value *library_put(Interp *interp, const Value *record, Str name, const Value *value);
+// The command that `words` spell, where one that begins with `0` or `1` begins with that of
+// `given`.
+const Walk *library_walk(Interp *interp, Command command, const char *words, const Word *given,
+                         Span span);
+static inline const Value *library_literal(Interp *interp, Str text, Span span) {
+  return heap_text(&interp->heap, word_literal(interp->arena, text, span));
+}
+// A list as it is, and anything else as a list of one.
+static inline const Value *library_listed(Interp *interp, const Value *value) {
+  return heap_is_list(value) ? value : heap_pair(&interp->heap, value, NULL);
+}
+// None unless the value, which may be null, is an object.
+static inline Map library_members(const Value *value) {
+  return value && value->kind == VALUE_OBJECT ? value->object->members : (Map){0};
+}
 static inline const Value *library_allowing(Interp *interp, unsigned allowed) {
   return heap_add(&interp->heap, (Value){.kind = VALUE_CHECK, .allowed = allowed});
 }
@@ -62,9 +79,8 @@ const Value *library_json(Interp *interp, const Value *value, Span span);
 // Without the `./` that would keep a value from leading with a dash.
 const Value *library_tidied_path(Interp *interp, const Value *path);
 
-// The names that `ls` or `find` gives for the call's folder, if it is an outsider's. Otherwise
-// null.
-const Value *library_listing(Interp *interp, const char *program, const Call *call);
+// The names that `ls`, or else `find`, gives for the call's folder. Null unless an outsider's.
+const Value *library_listing(Interp *interp, bool is_deep, const Call *call);
 
 // entries.c
 // What a parameter holds when the caller is not in the script.
@@ -112,6 +128,7 @@ const Value *library_ask_agent(Interp *interp, const Call *call);
 
 // bound_programs.c
 const Value *library_bound_program(Interp *interp, const LibraryRow *row, const Call *call);
+
 // plumbum pipes, redirects and starts its commands with operators. Returns what they print, or null
 // if neither side is one.
 const Value *library_run_operands(Interp *interp, const Value *left, const Value *right, Span span);
@@ -153,6 +170,11 @@ static inline bool library_sees_caller(const Interp *interp) {
   return interp->code->command && interp->code->command->words.count;
 }
 
+// False for null.
+static inline bool is_certainly_true(const Value *value) {
+  return value && heap_outcome(value).failure.impossible;
+}
+
 // A method's receiver, or what a handle was made from, is the call's first argument. Each of these
 // returns null for an effect that is not its own.
 typedef const Value *Effects(Interp *interp, const LibraryRow *row, const Call *call);
@@ -170,3 +192,7 @@ static inline const Value *call_at(Interp *interp, const Call *call, size_t posi
 }
 // A keyword argument, or a member of an object of options. Null if it is not given.
 const Value *call_option(Interp *interp, const Call *call, const char *name);
+// The last of more than `skipped` arguments, or none.
+static inline const Value *call_last(const Call *call, size_t skipped) {
+  return call->arguments.count > skipped ? VEC_LAST(call->arguments) : heap_none();
+}

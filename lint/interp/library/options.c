@@ -14,15 +14,20 @@ typedef struct {
   bool has_aliases; // so any word of the command line may be its value
 } DeclaredOption;
 
+// `--base-ref` is read as `base_ref`.
+static Str snake_case(Arena *arena, Str name) {
+  while (str_consume(&name, "-"))
+    continue;
+  return str_from(str_translated(arena, name, '-', '_'));
+}
+
 static Str destination_of(Interp *interp, const Call *call, const DeclaredOption *option) {
   Word given = call_text(interp, call, SIZE_MAX, "dest");
   Str name = given.count ? given.prefix : call_text(interp, call, 1, NULL).prefix;
   for (size_t i = option->flags.count; i > 0 && !given.count; i--)
     if (str_starts_with(option->flags.items[i - 1], "--"))
       name = option->flags.items[i - 1];
-  while (str_consume(&name, "-"))
-    continue;
-  return str_from(str_translated(interp->arena, name, '-', '_'));
+  return snake_case(interp->arena, name);
 }
 
 // Two subcommands may use one name; the more open one counts.
@@ -69,8 +74,7 @@ static void declare_option(Interp *interp, const Call *call, bool is_subcommand)
 }
 
 static bool is_true(Interp *interp, const Call *call, const char *keyword) {
-  const Value *value = setting_of(interp, call, keyword);
-  return value && heap_outcome(value).failure.impossible;
+  return is_certainly_true(setting_of(interp, call, keyword));
 }
 
 // As click takes it: flags, then perhaps the parameter's name. The default may give the type.
@@ -93,22 +97,16 @@ static void declare_decorated(Interp *interp, const Call *call) {
   }
   option.is_closed = type ? library_is_closed(interp, type)
                           : is_switch || (option.fallback && option.fallback->is_number);
-  while (str_consume(&name, "-"))
-    continue;
-  add_option(interp,
-             str_lower(interp->arena, str_from(str_translated(interp->arena, name, '-', '_'))),
-             option);
+  add_option(interp, str_lower(interp->arena, snake_case(interp->arena, name)), option);
 }
 
 // `--base-ref` is read as `baseRef`.
 static Str camel_case(Arena *arena, Str name) {
   Buffer joined = {.arena = arena};
   for (Str word; str_next(&name, '-', &word);) {
-    if (joined.len && word.len && word.data[0] >= 'a' && word.data[0] <= 'z') {
-      buffer_add_char(&joined, (char)(word.data[0] - 'a' + 'A'));
-      word = str_skip(word, 1);
-    }
-    buffer_add(&joined, word);
+    size_t capitals = joined.len != 0;
+    buffer_add(&joined, str_upper(arena, str_slice(word, 0, capitals)));
+    buffer_add(&joined, str_skip(word, capitals));
   }
   return buffer_str(&joined);
 }
@@ -133,9 +131,9 @@ static void declare_spelled(Interp *interp, const Call *call, size_t first, bool
 
 // As yargs and `parseArgs` take it: a name, and an object of settings.
 static void declare_described(Interp *interp, Str name, const Value *settings, Span span) {
-  const Value *type = settings ? member_find(interp, settings, STR("type")) : NULL;
   if (!name.len || !settings)
     return;
+  const Value *type = member_find(interp, settings, STR("type"));
   DeclaredOption option = {.span = span,
                            .has_aliases = true,
                            .is_closed =
@@ -206,26 +204,25 @@ const Value *library_validated_parameter(Interp *interp, const Node *parameter,
 const Value *library_option_value(Interp *interp, Str destination, Span span) {
   Heap *heap = &interp->heap;
   const DeclaredOption *option = map_get(&interp->options, destination);
+  static const DeclaredOption undeclared = {.has_aliases = true};
+  option = option ? option : &undeclared;
+  Trust of_default = option->fallback ? word_trust(option->fallback->text) : TRUST_TRUSTED;
   // No parser holds a default to the choices.
-  if (option && option->is_closed && option->choices && option->fallback &&
-      word_trust(option->fallback->text) > TRUST_UNKNOWN)
+  if (option->is_closed && option->choices && of_default > TRUST_UNKNOWN)
     return option->fallback;
-  if (option && option->is_closed)
+  if (option->is_closed)
     return option->is_list ? heap_opaque() : library_one_of(interp, option->choices);
+  const char *name = str_excerpt(interp->arena, destination.len ? destination : span_text(span));
   const Value *value =
       library_sees_caller(interp)
-          ? heap_text(heap,
-                      passed_value(interp, option && option->has_aliases ? NULL : option, span))
-          : library_callers_value(
-                interp, str_excerpt(interp->arena, destination.len ? destination : span_text(span)),
-                option ? option->span : span);
-  if (option && option->must_exist)
-    value = existing(heap, value);
-  if (option && option->converter && option->converter->kind > VALUE_TEXT)
+          ? heap_text(heap, passed_value(interp, option->has_aliases ? NULL : option, span))
+          : library_callers_value(interp, name, option == &undeclared ? span : option->span);
+  value = option->must_exist ? existing(heap, value) : value;
+  if (option->converter && option->converter->kind > VALUE_TEXT)
     value = interp_call_with(interp, option->converter, value, NULL, option->span);
-  if (option && option->fallback && word_trust(option->fallback->text) > word_trust(value->text))
+  if (option->fallback && of_default > word_trust(value->text))
     value = heap_join(heap, value, option->fallback);
-  return option && option->is_list ? heap_many(heap, value) : value;
+  return option->is_list ? heap_many(heap, value) : value;
 }
 
 static const Value *parse_options(Interp *interp, const LibraryRow *row, const Call *call) {
@@ -250,8 +247,7 @@ static const Value *parse_options(Interp *interp, const LibraryRow *row, const C
     object_put(heap, parsed->object, (Word){.prefix = option->key},
                library_member(interp, parsed->object, (Word){.prefix = option->key}, call->span));
   if (options.entries.count < interp->options.entries.count)
-    object_put(heap, parsed->object, (Word){.prefix = STR("*")},
-               library_option_value(interp, STR("*"), call->span));
+    library_put(interp, parsed, STR("*"), library_option_value(interp, STR("*"), call->span));
   if (has_detail(row, "named"))
     return index_read(interp, parsed, call_text(interp, call, 1, NULL), call->span);
   const Value *rest = heap_cell(
@@ -260,24 +256,21 @@ static const Value *parse_options(Interp *interp, const LibraryRow *row, const C
     return heap_pair(heap, parsed, rest);
   if (strcmp(row->detail, "values") != 0)
     return parsed;
-  const Value *result = heap_object(heap, (Object){0});
-  object_put(heap, result->object, (Word){.prefix = STR("values")}, parsed);
-  object_put(heap, result->object, (Word){.prefix = STR("positionals")}, rest);
-  return result;
+  return library_put(interp, library_put(interp, NULL, STR("values"), parsed), STR("positionals"),
+                     rest);
 }
 
 // `args.func(args)` calls whichever function a subcommand has set as its default.
 static void add_defaults(Interp *interp, const Call *call) {
   Heap *heap = &interp->heap;
   const Value *defaults = library_recall(interp, "defaults", STR(""));
-  defaults = defaults
-                 ? defaults
-                 : library_remember(interp, "defaults", STR(""), heap_object(heap, (Object){0}));
   VEC_EACH (const Keyword, keyword, call->keywords) {
-    Word key = {.prefix = keyword->name};
-    object_put(heap, defaults->object, key,
-               heap_join(heap, object_get(heap, defaults->object, key), keyword->value));
+    const Value *earlier =
+        defaults ? object_get(heap, defaults->object, (Word){.prefix = keyword->name}) : NULL;
+    defaults =
+        library_put(interp, defaults, keyword->name, heap_join(heap, earlier, keyword->value));
   }
+  library_remember(interp, "defaults", STR(""), defaults);
 }
 
 const Value *option_effects(Interp *interp, const LibraryRow *row, const Call *call) {

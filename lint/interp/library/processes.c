@@ -181,7 +181,7 @@ const Value *process_effects(Interp *interp, const LibraryRow *row, const Call *
     output = heap_join(heap, output, heap_text(heap, word_at(interp->arena, printed, call->span)));
   }
   interp->picks = outer;
-  if (call->arguments.count > 1 && VEC_LAST(call->arguments)->kind == VALUE_FUNCTION) {
+  if (call_last(call, 1)->kind == VALUE_FUNCTION) {
     Call done = {.span = call->span, .missing = checks_renew(heap, output, 0)};
     call_add(interp, &done, heap_opaque(), call->span);
     call_add(interp, &done, output, call->span);

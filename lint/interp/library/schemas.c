@@ -67,10 +67,8 @@ void library_add_closed(Interp *interp, const Value *schema, Function *marks, un
     return;
   VEC_EACH (const MapEntry, member, schema->object->members.entries) {
     const Value *type = ((const Slot *)member->value)->last;
-    if (type && confines(type)) {
-      marks->closed = marks->closed ? marks->closed : heap_object(&interp->heap, (Object){0});
-      object_put(&interp->heap, marks->closed->object, (Word){.prefix = member->key}, type);
-    }
+    if (type && confines(type))
+      marks->closed = library_put(interp, marks->closed, member->key, type);
     // What a tool returns, or is resumed with, is not what it is given.
     if (!str_in(member->key, "outputSchema suspendSchema resumeSchema"))
       library_add_closed(interp, type, marks, depth + 1);
@@ -79,11 +77,7 @@ void library_add_closed(Interp *interp, const Value *schema, Function *marks, un
 
 // `detail` may name the member of a result that holds the data.
 static const Value *as_result(Interp *interp, const LibraryRow *row, const Value *data) {
-  if (!*row->detail)
-    return data;
-  const Value *result = heap_object(&interp->heap, (Object){0});
-  object_put(&interp->heap, result->object, (Word){.prefix = str_from(row->detail)}, data);
-  return result;
+  return *row->detail ? library_put(interp, NULL, str_from(row->detail), data) : data;
 }
 
 // The handle whose method is called, which gets only what that was made from.
@@ -122,11 +116,11 @@ static const Value *validated(Interp *interp, const LibraryRow *row, const Call 
   const Value *data = heap_object(heap, (Object){0});
   if (object_has(heap, schema->object, STR("*")))
     object_merge(heap, data->object, call_at(interp, call, 1));
-  VEC_EACH (const MapEntry, member, schema->object->members.entries)
-    object_put(
-        heap, data->object, (Word){.prefix = member->key},
-        library_confined(interp, ((const Slot *)member->value)->last,
-                         member_read(interp, call_at(interp, call, 1), member->key, call->span)));
+  VEC_EACH (const MapEntry, member, schema->object->members.entries) {
+    const Value *given = member_read(interp, call_at(interp, call, 1), member->key, call->span);
+    library_put(interp, data, member->key,
+                library_confined(interp, ((const Slot *)member->value)->last, given));
+  }
   return as_result(interp, row, data);
 }
 
@@ -143,9 +137,7 @@ static const Value *reshaped(Interp *interp, const LibraryRow *row, const Call *
   const Value *both = heap_object(&interp->heap, (Object){0});
   object_merge(&interp->heap, both->object, schema);
   object_merge(&interp->heap, both->object, more);
-  if (has_detail(row, "open"))
-    object_put(&interp->heap, both->object, (Word){.prefix = STR("*")}, heap_opaque());
-  return both;
+  return has_detail(row, "open") ? library_put(interp, both, STR("*"), heap_opaque()) : both;
 }
 
 const Object *library_class_named(Interp *interp, Str name) {
@@ -219,12 +211,9 @@ void library_declare_field(Interp *interp, const Node *assignment) {
       bases.count && bases.items[0]->kind == VALUE_OBJECT ? bases.items[0]->object->closed : NULL;
   if (inherited && map_get(&inherited->members, field))
     drop_constraints(interp, field);
-  const Value *type =
-      assignment->text.len
-          ? pattern_type(interp,
-                         library_matched(
-                             interp, heap_text(&interp->heap, (Word){.prefix = assignment->text})))
-          : library_named_type(interp, assignment->annotation);
+  const Value *pattern = heap_text(&interp->heap, (Word){.prefix = assignment->text});
+  const Value *type = assignment->text.len ? pattern_type(interp, library_matched(interp, pattern))
+                                           : library_named_type(interp, assignment->annotation);
   if (closed || (confines(type) && library_is_derived(interp->frame->class, "pydantic.")))
     add_constraint(interp, field, closed ? closed : type);
 }
@@ -290,7 +279,7 @@ void library_inherit_fields(Interp *interp, Object *class, const Object *base) {
 }
 
 static const Value *any_of_types(Interp *interp, const LibraryRow *row, const Value *types) {
-  Values items = heap_is_list(types) ? heap_items(&interp->heap, types) : (Values){&types, 1, 0};
+  Values items = heap_items(&interp->heap, library_listed(interp, types));
   items.count = has_detail(row, "first") && items.count ? 1 : items.count;
   VEC_EACH (const Value *, type, items)
     if (!library_is_closed(interp, *type))
@@ -301,10 +290,7 @@ static const Value *any_of_types(Interp *interp, const LibraryRow *row, const Va
 
 // The dangers left in a text of which the function says true.
 static unsigned left_by_test(Interp *interp, const Value *test, Span span) {
-  const Value *text = heap_hole(
-      &interp->heap,
-      hole_new(interp->arena, TRUST_UNKNOWN, MAY_ANYTHING, "a value", span, "is tested here"),
-      span);
+  const Value *text = interp_unknown(interp, span, "is tested here");
   Call call = {.span = span, .missing = heap_opaque()};
   call_add(interp, &call, text, span);
   Facts facts = heap_outcome(call_optionally(interp, test, &call)).success;
@@ -322,10 +308,8 @@ static const Value *with_pattern(Interp *interp, const LibraryRow *row, const Ca
     return pattern_type(interp, earlier->kind != VALUE_CHECK   ? MAY_ANYTHING
                                 : earlier->allowed & MAY_SPACE ? dangers_of_a_part(earlier->allowed)
                                                                : earlier->allowed);
-  const Value *pattern =
-      *row->detail
-          ? heap_text(&interp->heap, word_literal(interp->arena, str_from(row->detail), call->span))
-          : call_at(interp, call, 1);
+  const Value *pattern = *row->detail ? library_literal(interp, str_from(row->detail), call->span)
+                                      : call_at(interp, call, 1);
   unsigned left = pattern->kind == VALUE_FUNCTION ? left_by_test(interp, pattern, call->span)
                                                   : library_matched(interp, pattern);
   return pattern_type(interp,
@@ -334,7 +318,7 @@ static const Value *with_pattern(Interp *interp, const LibraryRow *row, const Ca
 
 // The first call gives the names of the fields, and the second the method.
 static const Value *add_validator(Interp *interp, const Call *call) {
-  const Value *method = call->arguments.count ? VEC_LAST(call->arguments) : heap_none();
+  const Value *method = call_last(call, 0);
   if (method->kind != VALUE_FUNCTION) {
     Value decorator = *library_value(interp, call->name, NULL, call->span);
     decorator.partial = ARENA_CLONE(interp->arena, *call);

@@ -203,10 +203,9 @@ const Value *text_effects(Interp *interp, const LibraryRow *row, const Call *cal
   case LIBRARY_EFFECT_TEXT:
     if (str_in(str_from(row->detail), "upper lower") && first->kind == VALUE_TEXT && text.count &&
         !word_has_holes(text))
-      return heap_text(
-          heap, word_literal(arena,
+      return library_literal(interp,
                              (has_detail(row, "upper") ? str_upper : str_lower)(arena, text.prefix),
-                             call->span));
+                             call->span);
     if (has_detail(row, "joins") && heap_is_list(first) && call->arguments.count == 1)
       return join_items(interp, first, STR(""), false, call->span);
     if (has_detail(row, "group") && call->arguments.count > 2)
@@ -237,12 +236,10 @@ const Value *text_effects(Interp *interp, const LibraryRow *row, const Call *cal
     return string_percent(interp, text, heap_skip(heap, heap_list(heap, call->arguments), 1),
                           call->span);
   case LIBRARY_EFFECT_JOIN:
-    return heap_is_list(first) || has_detail(row, "list")
-               ? join_items(interp, first,
-                            call->arguments.count > 1 ? call_text(interp, call, 1, NULL).prefix
-                                                      : STR(","),
-                            false, call->span)
-               : join_items(interp, call_at(interp, call, 1), text.prefix, false, call->span);
+    if (!heap_is_list(first) && !has_detail(row, "list"))
+      return join_items(interp, call_at(interp, call, 1), text.prefix, false, call->span);
+    text.prefix = call->arguments.count > 1 ? call_text(interp, call, 1, NULL).prefix : STR(",");
+    return join_items(interp, first, text.prefix, false, call->span);
   case LIBRARY_EFFECT_SPLIT:
     return split_text(interp, row, text, call);
   case LIBRARY_EFFECT_ADDRESS:

@@ -37,8 +37,7 @@ static bool is_generated(Str text) {
 static void take_result(Interp *interp, const Value *value) {
   Span span = interp->unit->script.word.span;
   interp_call_with(interp, library_handle(interp, "core.setOutput", NULL),
-                   heap_text(&interp->heap, word_literal(interp->arena, STR("result"), span)),
-                   value, span);
+                   library_literal(interp, STR("result"), span), value, span);
 }
 
 static const Dialect dialect = {

@@ -62,8 +62,7 @@ FINISHER(finish_value) {
 }
 
 FINISHER(finish_array) {
-  Node *value = finish_value(lowering, node, original);
-  return call_with(lowering, "@", value, NULL);
+  return call_with(lowering, "@", finish_value(lowering, node, original), NULL);
 }
 
 FINISHER(finish_list) {
@@ -108,9 +107,7 @@ FINISHER(finish_name) {
   if (arguments != STR_NOT_FOUND && str_at(node->text, arguments + 2) != ']')
     node->text = str_concat(lowering->arena, str_slice(node->text, 0, arguments + 1), STR("]"));
   // The library table splits names at dots.
-  for (char *dot = (char *)node->text.data;
-       (dot = memchr(dot, '.', node->text.len - (size_t)(dot - node->text.data)));)
-    *dot = '/';
+  node->text.data = str_translated(lowering->arena, node->text, '.', '/');
   return node;
 }
 
@@ -292,9 +289,8 @@ FINISHER(finish_assignment) {
 
 FINISHER(finish_entry) {
   Node *parts = node->children;
-  node->key = node_pop(&parts);
+  node->key = as_key(lowering, node_pop(&parts));
   node->value = as_value(lowering, parts);
-  node->key = as_key(lowering, node->key);
   return node;
 }
 
@@ -418,10 +414,6 @@ FINISHER(finish_command) {
   return is_inline && node->words->body ? node->words->body : node;
 }
 
-FINISHER(finish_if) {
-  return lowering_link_branches(lowering, node, original);
-}
-
 FINISHER(finish_for) {
   Node *parts[4] = {node->children, NULL, NULL, node->body};
   for (Node *each; (each = node_pop(&node->otherwise));)
@@ -461,8 +453,7 @@ FINISHER(finish_switch) {
       arm->guard = lowering_node(lowering, NODE_OPAQUE, arm, arm->patterns, NULL);
     arm->patterns = is_default || arm->guard ? NULL : arm->patterns;
   }
-  Node *subject = lowering_assignment(lowering, node, STR("_"), node->subject);
-  node->subject = subject;
+  node->subject = lowering_assignment(lowering, node, STR("_"), node->subject);
   node->otherwise = NULL;
   return node;
 }
@@ -487,12 +478,11 @@ FINISHER(finish_flow) {
   if (str_is(keyword, "ex"))
     return lowering_call(lowering, node, "-exit", value);
   // A handler gets a record around what was thrown, under members of its own.
-  if (node->kind == NODE_THROW && value)
-    node->children = lowering_node(lowering, NODE_OTHER, value, value, NULL);
-  if (node->kind == NODE_THROW)
-    return lowering_node(
-        lowering, NODE_BLOCK, node,
-        lowering_node(lowering, (NodeKind)POWERSHELL_THROW, node, node->children, NULL), NULL);
+  if (node->kind == NODE_THROW) {
+    node->children = value ? lowering_node(lowering, NODE_OTHER, value, value, NULL) : NULL;
+    node->kind = POWERSHELL_THROW;
+    return lowering_node(lowering, NODE_BLOCK, node, node, NULL);
+  }
   if (node->kind != NODE_RETURN || !value)
     return node;
   node->children = NULL;
@@ -692,7 +682,8 @@ static const Production productions[] = {
     {"command", NODE_COMMAND, .text = "command_invokation_operator", .finish = finish_command},
     {"redirection", NODE_REDIRECT, .text = "file_redirection_operator"},
     {"if_statement", NODE_IF,
-     .lists = {"condition", "statement_block", "elseif_clauses else_clause"}, .finish = finish_if},
+     .lists = {"condition", "statement_block", "elseif_clauses else_clause"},
+     .finish = lowering_link_branches},
     {"elseif_clause", NODE_IF, .lists = {"condition", "statement_block"}},
     {"while_statement", NODE_LOOP, .lists = {"condition", "statement_block"}},
     {"do_statement", NODE_LOOP, .lists = {"condition", "statement_block"}, .finish = finish_do},

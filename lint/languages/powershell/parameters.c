@@ -122,7 +122,7 @@ void powershell_bind_parameters(Interp *interp, const Node *node) {
     const Value *value = bound_value(interp, binding);
     interp_assign(interp, parameter->target, value, 0);
     if (parameter->annotation || parameter->text.len)
-      object_put(&interp->heap, checked->object, (Word){.prefix = parameter->target->text}, value);
+      library_put(interp, checked, parameter->target->text, value);
   }
   if (!library_recall(interp, "defaults", STR("")))
     library_remember(interp, "defaults", STR(""), checked);

@@ -50,9 +50,7 @@ static void add_table(Interp *interp, Call *call, const Object *table, Span span
     Str name = str_from(arena_format(interp->arena, "-%.*s:", STR_ARG(member->key)));
     if (value)
       call_add(interp, call,
-               string_concat(interp,
-                             heap_text(&interp->heap, word_literal(interp->arena, name, span)),
-                             STR(""), value, span),
+               string_concat(interp, library_literal(interp, name, span), STR(""), value, span),
                span);
   }
 }
@@ -189,19 +187,8 @@ static const Value *new_object(Interp *interp, const Call *call) {
   const Value *given = call_argument(interp, call, 1, "argumentlist");
   Call inner = {.span = call->span};
   if (given)
-    call_add_items(interp, &inner,
-                   heap_is_list(given) ? given : heap_pair(&interp->heap, given, NULL), call->span);
+    call_add_items(interp, &inner, library_listed(interp, given), call->span);
   return interp_call(interp, constructor, &inner);
-}
-
-static const Value *set_alias(Interp *interp, const Call *call) {
-  bool is_named = call_argument(interp, call, SIZE_MAX, "name");
-  const Value *command = call_argument(interp, call, is_named ? 0 : 1, "value");
-  Str name = str_lower(interp->arena, str_concat(interp->arena, STR("alias:"),
-                                                 call_text(interp, call, 0, "name").prefix));
-  slot_write(&interp->heap, object_slot(&interp->heap, interp->frame->call->variables, name, true),
-             command);
-  return heap_none();
 }
 
 // `. file` and `Import-Module file` bring the file's functions and variables here.
@@ -333,7 +320,7 @@ static const Value *run_command(Interp *interp, const Node *node) {
   bool is_cmdlet = row || (str_contains(name, "-") && !str_contains_any(name, "./") &&
                            !catalog_program(name) && !is_tool);
   if (is_tool)
-    first = heap_text(&interp->heap, word_literal(interp->arena, name, first->text.span));
+    first = library_literal(interp, name, first->text.span);
   // One that only a branch defines does not hide a program of the catalog.
   if (own && function && function->kind == VALUE_FUNCTION && function->function->is_conditional &&
       catalog_program(name)) {
@@ -351,8 +338,7 @@ static const Value *run_command(Interp *interp, const Node *node) {
   Call call = evaluate_words(interp, node, first, function, !function && !is_cmdlet);
   if (function)
     return call_function(interp, function, &call, input);
-  if (str_in(name, "set-alias new-alias sal nal"))
-    return set_alias(interp, &call);
+
   if (str_is(name, "new-object"))
     return new_object(interp, &call);
   if (str_is(name, "get-item") &&

@@ -103,9 +103,21 @@ static size_t skip_word(Str text, size_t at) {
 }
 
 static size_t skip_name(Str text, size_t at) {
-  while (char_is_name(str_at(text, at)))
-    at++;
+  return at + str_name_at(text, at).len;
+}
+
+// Past each `.name` that follows.
+static size_t skip_members(Str text, size_t at) {
+  while (str_at(text, at) == '.' && char_is_name(str_at(text, at + 1)))
+    at = skip_name(text, at + 1);
   return at;
+}
+
+// Whether `text` stands before `at`, but for blanks.
+static bool follows(Str script, size_t at, const char *text) {
+  enum { LONGEST_GAP = 80 };
+  return str_ends_with(str_trim(str_slice(script, at > LONGEST_GAP ? at - LONGEST_GAP : 0, at)),
+                       text);
 }
 
 bool powershell_is_method_call(Str word, size_t *length) {
@@ -156,9 +168,7 @@ static bool respell_argument(Respeller *respeller) {
     write_string(respeller, at + length);
     return true;
   }
-  size_t end = c == '$' ? powershell_skip_variable(script, at) : at;
-  while (end > at && str_at(script, end) == '.' && char_is_name(str_at(script, end + 1)))
-    end = skip_name(script, end + 1);
+  size_t end = c == '$' ? skip_members(script, powershell_skip_variable(script, at)) : at;
   bool is_expression =
       c == '$' ? next == '(' ? ends_word(str_at(script, powershell_skip_subexpression(script, at)))
                              : ends_word(str_at(script, end)) || str_at(script, end) == '['
@@ -178,9 +188,7 @@ static bool respell_argument(Respeller *respeller) {
 // Of the `[Name(...)]` that stands here, outside a list of parameters; zero if there is none.
 static size_t attribute_length(const Respeller *respeller, const Level *level) {
   Str script = respeller->script;
-  size_t open = skip_name(script, respeller->at + 1);
-  while (str_at(script, open) == '.' && char_is_name(str_at(script, open + 1)))
-    open = skip_name(script, open + 1);
+  size_t open = skip_members(script, skip_name(script, respeller->at + 1));
   if (level->is_parameters || open == respeller->at + 1 || str_at(script, open) != '(')
     return 0;
   enum { LONGEST_ATTRIBUTE = 2048 };
@@ -192,17 +200,14 @@ static void respell_statement(Respeller *respeller, Level *level) {
   Str script = respeller->script;
   size_t end = skip_word(script, respeller->at);
   char c = script.data[respeller->at];
-  Str word = str_slice(script, respeller->at,
-                       char_is_letter(c) &&
-                               char_in(str_at(script, skip_name(script, respeller->at)), "{\"'$@")
-                           ? skip_name(script, respeller->at)
-                           : end);
+  size_t name_end = skip_name(script, respeller->at);
+  bool touches_value = char_is_letter(c) && char_in(str_at(script, name_end), "{\"'$@");
+  Str word = str_slice(script, respeller->at, touches_value ? name_end : end);
   char lower[16] = {0};
   for (size_t i = 0; i < word.len && word.len < sizeof lower; i++)
     lower[i] = char_lower(word.data[i]);
   Str keyword = str_from(lower);
-  bool begins_stage = str_ends_with(
-      str_trim(str_slice(script, respeller->at > 80 ? respeller->at - 80 : 0, respeller->at)), "|");
+
   level->mode = IN_EXPRESSION;
   if (c == '&' || str_is(word, ".")) {
     level->mode = IN_COMMAND;
@@ -211,14 +216,13 @@ static void respell_statement(Respeller *respeller, Level *level) {
     overwrite(respeller, end, ' '); // a loop's label
     level->mode = AT_STATEMENT;
   } else if (str_is(keyword, "using") || (c == '[' && attribute_length(respeller, level))) {
-    overwrite(respeller,
-              c == '[' ? respeller->at + attribute_length(respeller, level)
-                       : respeller->at + strcspn(respeller->text + respeller->at, ";\n"),
-              ' ');
+    end = c == '[' ? attribute_length(respeller, level)
+                   : strcspn(respeller->text + respeller->at, ";\n");
+    overwrite(respeller, respeller->at + end, ' ');
     level->mode = AT_STATEMENT;
   } else if (str_in(keyword, "function filter")) {
     respeller->at = skip_word(script, end + 1);
-  } else if (!begins_stage &&
+  } else if (!follows(script, respeller->at, "|") &&
              str_in(keyword,
                     "if elseif else for foreach while do until switch try catch finally "
                     "trap param begin process end class enum return throw exit break continue")) {
@@ -233,11 +237,8 @@ static void respell_statement(Respeller *respeller, Level *level) {
   } else if (char_is_letter(c) || char_in(c, "._\\/%?~")) {
     // A script block may follow the name directly: `%{`.
     size_t brace = str_find_char(str_slice(script, respeller->at, end), '{');
-    overwrite(respeller,
-              brace == STR_NOT_FOUND || str_at(script, respeller->at + brace - 1) == '$'
-                  ? end
-                  : respeller->at + brace,
-              'x');
+    bool has_block = brace != STR_NOT_FOUND && str_at(script, respeller->at + brace - 1) != '$';
+    overwrite(respeller, has_block ? respeller->at + brace : end, 'x');
     level->mode = IN_COMMAND;
   }
 }
@@ -253,10 +254,8 @@ static void fill_empty_block(Respeller *respeller) {
 
 // Whether the brace that has just been passed is an argument, or what is assigned.
 static bool is_at_value(const Respeller *respeller, const Level *level) {
-  size_t brace = respeller->at - 1;
-  Str before = str_slice(respeller->script, brace > 80 ? brace - 80 : 0, brace);
-  return level->mode == IN_COMMAND ? str_ends_with(before, " ")
-                                   : str_ends_with(str_trim(before), "=");
+  return level->mode == IN_COMMAND ? str_at(respeller->script, respeller->at - 2) == ' '
+                                   : follows(respeller->script, respeller->at - 1, "=");
 }
 
 static void respell_bracket(Respeller *respeller, Level *level) {
@@ -294,6 +293,13 @@ static void respell_expression(Respeller *respeller, Level *level) {
   Str rest = str_skip(script, respeller->at);
   char c = rest.data[0];
   char before = str_at(script, respeller->at - 1);
+  bool has_case = str_equals_nocase(str_slice(rest, 0, 5), STR("-cin ")) ||
+                  str_equals_nocase(str_slice(rest, 0, 8), STR("-cnotin "));
+  // For `??=`, adding the new value keeps both.
+  const char *spelling = has_case                        ? " -"
+                         : str_starts_with(rest, "?\?=") ? " +"
+                         : str_starts_with(rest, "?.")   ? "._"
+                                                         : NULL;
   if (char_in(c, "'\"") || (c == '@' && char_in(str_at(rest, 1), "'\""))) {
     write_string(respeller, skip_string(script, respeller->at + (c == '@'), 0));
   } else if (c == '$') {
@@ -303,9 +309,8 @@ static void respell_expression(Respeller *respeller, Level *level) {
     // A choice between values may be any of them.
     memcpy(respeller->text + respeller->at - 1, "-or", 3);
     respeller->at += 2;
-  } else if (str_starts_with(rest, "?\?=")) {
-    // Adding the new value keeps both.
-    memcpy(respeller->text + respeller->at, " +", 2);
+  } else if (spelling) {
+    memcpy(respeller->text + respeller->at, spelling, 2);
     respeller->at += 2;
   } else if (str_starts_with(rest, "?[") && !char_is_space(before)) {
     memcpy(respeller->text + respeller->at, "[ ", 2);
@@ -326,13 +331,6 @@ static void respell_expression(Respeller *respeller, Level *level) {
     respeller->text[respeller->at++] = '.'; // a type inside another
   } else if (level->is_type && before == ']' && str_starts_with(rest, "[]")) {
     overwrite(respeller, respeller->at + 2, ' '); // an array of arrays
-  } else if (str_equals_nocase(str_slice(rest, 0, 5), STR("-cin ")) ||
-             str_equals_nocase(str_slice(rest, 0, 8), STR("-cnotin "))) {
-    memcpy(respeller->text + respeller->at, " -", 2);
-    respeller->at += 2;
-  } else if (str_starts_with(rest, "?.")) {
-    memcpy(respeller->text + respeller->at, "._", 2);
-    respeller->at += 2;
   } else if (char_is_digit(c) && !char_is_name(before)) {
     // A number's unit, as in `1MB`, must be in lower case.
     for (size_t end = skip_name(script, respeller->at); respeller->at < end; respeller->at++)
@@ -375,11 +373,7 @@ static bool respell_gap(Respeller *respeller, Level *level) {
     // A pipeline goes on in the next line.
     bool goes_on = rest.data[0] != '\n' ||
                    str_at(respeller->script, respeller->at + length) == '|' ||
-                   (level->mode == IN_COMMAND &&
-                    str_ends_with(str_trim(str_slice(respeller->script,
-                                                     respeller->at > 80 ? respeller->at - 80 : 0,
-                                                     respeller->at)),
-                                  ","));
+                   (level->mode == IN_COMMAND && follows(respeller->script, respeller->at, ","));
     if (goes_on && rest.data[0] == '\n')
       respeller->text[respeller->at - 1] = ' ';
     else
@@ -421,9 +415,9 @@ Str powershell_respell(Arena *arena, Str script) {
     if (respell_gap(respeller, level))
       continue;
     size_t start = respeller->at;
-    bool follows_key =
-        str_ends_with(str_trim(str_slice(script, start > 80 ? start - 80 : 0, start)), "=");
-    if (level->mode == AT_STATEMENT && !level->is_type && (!level->has_keys || follows_key))
+
+    if (level->mode == AT_STATEMENT && !level->is_type &&
+        (!level->has_keys || follows(script, start, "=")))
       respell_statement(respeller, level);
     else if (level->mode == AT_STATEMENT)
       level->mode = IN_EXPRESSION;

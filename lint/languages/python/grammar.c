@@ -207,7 +207,7 @@ FINISHER(finish_assert) {
   return node;
 }
 
-// `del a[i]` is `a.node_pop(i)`.
+// `del a[i]` is `a.pop(i)`.
 FINISHER(finish_delete) {
   Node *item = node->children;
   if (!node_is(item, NODE_INDEX) && !node_is(item, NODE_SLICE))

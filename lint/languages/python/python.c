@@ -7,8 +7,7 @@ static Strs module_paths(Arena *arena, Str name) {
   Buffer path = {.arena = arena};
   for (bool is_first = true; str_consume(&name, "."); is_first = false)
     buffer_add_text(&path, is_first ? "" : "../");
-  for (size_t i = 0; i < name.len; i++)
-    buffer_add_char(&path, (char)(name.data[i] == '.' ? '/' : name.data[i]));
+  buffer_add_text(&path, str_translated(arena, name, '.', '/'));
   Strs paths = {0};
   if (name.len)
     VEC_PUSH(arena, paths, str_concat(arena, buffer_str(&path), STR(".py")));
