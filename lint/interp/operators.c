@@ -227,7 +227,9 @@ static const Value *combine(Interp *interp, const Value *left, Operator op, cons
                                       as_spliced(interp, node, right), span);
     return op == OP_DIVIDE ? library_tidied_path(interp, both) : both;
   }
-  if (op == OP_SUBTRACT && has_list_operators && heap_is_list(left))
+  // What two sets have in common is the author's if either is.
+  bool is_shared = op == OP_OTHER && heap_is_list(right) && !is_safe(interp, right);
+  if ((op == OP_SUBTRACT || is_shared) && has_list_operators && heap_is_list(left))
     return heap_cell(heap, heap_blur(heap, left, 0));
   bool repeats = op == OP_MULTIPLY && has_list_operators;
   return repeats && (heap_is_list(left) || left->check) ? left : heap_opaque();
@@ -240,14 +242,13 @@ static const Value *apply(Interp *interp, const Value *left, const Node *left_no
   const Value *right = interp_evaluate(interp, node);
   if (op == OP_NOT_EQUAL && heap_is_list(left) && interp_has_trait(interp, TRAIT_FILTERS_LISTS))
     return library_without(interp, left, right);
-  const Value *output =
-      op == OP_EQUAL || op == OP_NOT_EQUAL ? NULL : library_run_operands(interp, left, right, span);
+  bool compares = op == OP_EQUAL || op == OP_NOT_EQUAL;
+  const Value *output = compares ? NULL : library_run_operands(interp, left, right, span);
   if (output)
     return output;
   Outcome outcome = {0};
-  Truth for_fork =
-      op == OP_EQUAL || op == OP_NOT_EQUAL ? equal_for_fork(interp, left, right) : TRUTH_EITHER;
-  if (op == OP_EQUAL || op == OP_NOT_EQUAL)
+  Truth for_fork = compares ? equal_for_fork(interp, left, right) : TRUTH_EITHER;
+  if (compares)
     outcome = outcome_together(interp->arena, equals(interp, left, left_node, right),
                                endings_outcome(interp, for_fork));
   else if (op == OP_IN || op == OP_NOT_IN)

@@ -779,6 +779,36 @@ TEST(members_are_kept_in_any_kind_of_object) {
   assert_cases(JAVASCRIPT_X, cases);
 }
 
+TEST(a_match_is_shifted_and_patterns_are_mapped) {
+  static const Case cases[] = {
+      {"const m = v.match(/.*v(\\d+)\\.(\\d+)/); m.shift(); execSync(`ls ${m.join('.')}`)", ""},
+      {"const m = v.match(/(\\d+) (.+)/); m.shift(); execSync(`ls ${m[1]}`)", CODE("${m[1]}")},
+      {"const m = v.match(/.*(\\d+)/); execSync(`ls ${m.shift()}`)", CODE("${m.shift")},
+      {"const m = v.match(/.*(\\d+)/); if (a) m.shift(); execSync(`ls ${m[0]}`)", CODE("${m[0]}")},
+      {"const m = v.match(/.*(\\d+)/); m.shift(); execSync(`ls ${m.input}`)", CODE("${m.input}")},
+      {"if (!['^-', 'x'].map(p => new RegExp(p)).some(r => r.test(v))) spawn('git', ['log', v])",
+       ""},
+      {"const all = ['x']; if (a) all.push('^-');\nif (!all.map(p => new RegExp(p)).some(r => "
+       "r.test(v))) spawn('git', ['log', v])",
+       OPTION("v]")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(what_is_added_is_kept_in_its_place) {
+  static const Case cases[] = {
+      {"const a = ['log']; a.push('--'); a[a.length] = v; spawn('git', a)", ""},
+      {"const a = ['log']; a[a.length] = v; a.push('--'); spawn('git', a)", OPTION("a)")},
+      {"const a = ['log', '--'], b = [1]; a[b.length] = v; spawn('git', a)", OPTION("a)")},
+      {"const a = other(); a.push(v); execSync(a.join(' '))", CODE("a.join")},
+      {"const a = other(); a.set('n', v); execSync(a.get('n'))", CODE("a.get")},
+      {"execSync(Object.assign(other(), {n: v}).n)", CODE("Object.assign")},
+      {"execSync('ls X'.split('X').join(v))", CODE("'ls X'")},
+      {"execSync(`ls ${require('fs').mkdtempSync('/tmp/' + v)}`)", CODE("${require")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_way_to_start_a_process),
@@ -822,6 +852,8 @@ int main(void) {
       cmocka_unit_test(groups_are_found_in_many_ways),
       cmocka_unit_test(a_new_pattern_starts_at_the_beginning),
       cmocka_unit_test(members_are_kept_in_any_kind_of_object),
+      cmocka_unit_test(a_match_is_shifted_and_patterns_are_mapped),
+      cmocka_unit_test(what_is_added_is_kept_in_its_place),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

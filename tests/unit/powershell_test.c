@@ -406,6 +406,45 @@ TEST(options_and_escapes_are_read_as_values) {
   assert_cases(POWERSHELL_X, cases);
 }
 
+TEST(matches_come_from_lines_and_compiled_patterns) {
+  static const Case cases[] = {
+      {"$r = $Ref | sls 'v(\\d+) (.*)'; iex \"ls $($r.Matches.Groups[1].Value)\"", ""},
+      {"$r = $Ref | sls 'v(\\d+) (.*)'; iex $r.Matches.Groups[2].Value", CODE("$r.M")},
+      {"$r = $Ref | sls 'v(\\d+)'; iex $r[1]", CODE("$r[1]")},
+      {"$Ref | sls -AllMatches '#(\\d+)' | % { $_.Matches } | % { iex \"ls $($_.Groups[1])\" }",
+       ""},
+      {"$Ref | sls '#(\\d+)' | % { iex \"ls $_\" }", CODE("$_\"")},
+      {"iex ($Ref | sls '^\\d+$' -NotMatch).Line", CODE("($Ref")},
+      {"iex ($Ref | sls '^\\d+$', '.').Line", CODE("sls")},
+      {"iex \"ls $([regex]::Match($Ref, '.*v(\\d+)').Captures.Groups[1])\"", ""},
+      {"iex ([regex]::Match($Ref, '.*v(\\d+)').Captures.Value)", CODE("[regex]")},
+      {"$p = [regex]::new('^\\d+$'); if ($p.IsMatch($Ref)) { iex \"ls $Ref\" }", ""},
+      {"$p = [regex]::new('^\\d+$', 'Multiline'); if ($p.IsMatch($Ref)) { iex \"ls $Ref\" }",
+       CODE("$Ref\"")},
+      {"[regex]$p = '\\W'; iex \"ls $($p.Replace($Ref, '_'))\"", ""},
+      {"$p = [regex]'\\s'; iex $p.Replace($Ref, '_')", CODE("$p.Replace")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(no_member_or_word_is_lost) {
+  static const Case cases[] = {
+      {"$h = @{}; $h.Add('Name', $Ref); iex $h.Name", CODE("$h.Name")},
+      {"$h = @{}; $k = 'Name'; $h[$k] = $Ref; iex $h.Name", CODE("$h.Name")},
+      {"$h = @{}; $k = 'Name'; $h.$k = $Ref; iex $h.Name", CODE("$h.Name")},
+      {"$h = @{Name = $Ref}; $k = 'Name'; iex $h[$k]", CODE("$h[$k]")},
+      {"$o = [pscustomobject]@{}; $o | Add-Member -NotePropertyName A -NotePropertyValue $Ref; iex "
+       "$o.A",
+       CODE("$o.A")},
+      {"$c = Write-Output ls $Ref; iex \"$c\"", CODE("$c\"")},
+      {"iex ([string]::Join(' ', 'ls', $Ref))", CODE("[string]")},
+      {"$i = New-Object Diagnostics.ProcessStartInfo -Property @{FileName = 'git'; Arguments = "
+       "\"log $Ref\"}\n[Diagnostics.Process]::Start($i)",
+       OPTION("[Diagnostics.Process]::")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_way_to_run_something),
@@ -429,6 +468,8 @@ int main(void) {
       cmocka_unit_test(lists_and_builders_are_changed),
       cmocka_unit_test(an_attribute_may_let_a_value_through),
       cmocka_unit_test(options_and_escapes_are_read_as_values),
+      cmocka_unit_test(matches_come_from_lines_and_compiled_patterns),
+      cmocka_unit_test(no_member_or_word_is_lost),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -968,6 +968,54 @@ TEST(groups_are_found_in_many_ways) {
   assert_cases(PYTHON_X, cases);
 }
 
+TEST(a_pattern_has_the_flags_that_it_is_given) {
+  static const Case cases[] = {
+      {"if re.search(r'^\\w+$', v, re.I | re.A): os.system(f'ls {v}')", ""},
+      {"if re.search(r'^\\w+$', v, 8): os.system(f'ls {v}')", CODE("{v}")},
+      {"import other\nif re.search(r'^\\w+$', v, other.FLAGS): os.system(f'ls {v}')", CODE("{v}")},
+      {"import regex\nif regex.compile(r'^\\w+$').search(v): os.system(f'ls {v}')", ""},
+      {"import regex\nif regex.search(r'^\\w+$', v, regex.M): os.system(f'ls {v}')", CODE("{v}")},
+      {"if re.fullmatch(pattern=r'\\w+', string=v): os.system(f'ls {v}')", ""},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(no_argument_is_lost) {
+  static const Case cases[] = {
+      {"os.system(re.sub(pattern='X', repl=v, string='ls X'))", CODE("re.sub")},
+      {"import json\nos.system(json.loads(s=v))", CODE("json.loads")},
+      {"os.system(v.join('ls X'.split('X')))", CODE("v.join")},
+      {"import tempfile\nwith tempfile.TemporaryDirectory(prefix=v) as d: os.system(f'ls {d}')",
+       CODE("{d}")},
+      {"import tempfile\nf = tempfile.NamedTemporaryFile(suffix=v); os.system(f'ls {f.name}')",
+       CODE("{f.name}")},
+      {"import tempfile\nn, p = tempfile.mkstemp(suffix=v); os.system(f'ls {p}')", CODE("{p}")},
+      {"import tempfile\nn, p = tempfile.mkstemp(suffix=v); run(['git', 'log', p])", ""},
+      {"import xml.etree.ElementTree as E\nos.system(E.fromstring(v).find('a').text)",
+       CODE("E.from")},
+      {"for a in {v} & set(sys.stdin): os.system(f'ls {a}')", CODE("{a}")},
+      {"for a in {v} & {'a'}: os.system(f'ls {a}')", ""},
+      {"import typing\nrun(typing.cast(list, ['git', 'log', '--', v]))", ""},
+      {"import typing\nrun(typing.cast(list, ['git', 'log', v]))", OPTION("v]")},
+      {"os.system('ls ' + ''.join(filter(str.isalnum, v)))", ""},
+      {"os.system(f'echo {os.stat(v).st_size}')", ""},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(what_is_not_known_keeps_what_is_added) {
+  static const Case cases[] = {
+      {"import other\na = other.words(); a.append(v); os.system(' '.join(a))", CODE("' '.join")},
+      {"import other\na = other.words(); a.extend(['-x', v]); os.system(' '.join(a))",
+       CODE("' '.join")},
+      {"import other\na = other.words(); a.append(v); run(a)", ""},
+      {"import other\na = other.table(); a.update(n=v); os.system(a['n'])", CODE("a['n']")},
+      {"import other\na = other.table(); a.setdefault('n', v); os.system(a['n'])", CODE("a['n']")},
+      {"import other\na = other.table(); a.update(n=v); os.system(a['m'])", ""},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_script_starts_one_beside_itself),
@@ -1018,6 +1066,9 @@ int main(void) {
       cmocka_unit_test(a_replacement_is_never_dropped),
       cmocka_unit_test(a_value_that_is_worked_out_may_be_none),
       cmocka_unit_test(groups_are_found_in_many_ways),
+      cmocka_unit_test(a_pattern_has_the_flags_that_it_is_given),
+      cmocka_unit_test(no_argument_is_lost),
+      cmocka_unit_test(what_is_not_known_keeps_what_is_added),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

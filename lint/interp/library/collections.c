@@ -122,6 +122,8 @@ static const Value *take(Interp *interp, const LibraryRow *row, const Call *call
   bool is_list = heap_is_list(container);
   const Value *item = index_read(interp, container,
                                  is_list && interp->loops ? heap_opaque()->text : key, call->span);
+  if (is_first && heap_is_match(container))
+    call_replace_receiver(interp, call, container, library_shifted_match(interp, container));
   list_change(interp, container, is_first ? list_shifted : list_popped,
               index ? index : heap_none());
   return heap_join(&interp->heap, item, call_at(interp, call, 2));
@@ -148,7 +150,7 @@ static const Value *update(Interp *interp, const Value *record, const Call *call
   if (heap_is_list(record))
     list_change(interp, record, list_extended, call_at(interp, call, 1));
   if (record->kind != VALUE_OBJECT)
-    return keeps ? NULL : record;
+    return keeps || (record->kind == VALUE_TEXT && !heap_is_json(record)) ? NULL : record;
   // The environment shows each variable to the rules.
   const Value *added =
       record == library_environment(interp) ? heap_object(heap, (Object){0}) : record;
@@ -273,8 +275,8 @@ static const Value *each_item(Interp *interp, const LibraryRow *row, const Call 
   if (is_pooled && list->kind == VALUE_NONE)
     return NULL;
   // One that was put together may have items that only some paths add.
-  bool is_written = list->kind == VALUE_CELL && heap_contents(heap, list)->kind == VALUE_LIST &&
-                    heap_contents(heap, list)->text.span.source;
+  const Value *contents = list->kind == VALUE_CELL ? heap_contents(heap, list) : heap_none();
+  bool is_written = contents->kind == VALUE_LIST && contents->text.span.source;
   const Value *entries = row->effect == LIBRARY_EFFECT_ANY || row->effect == LIBRARY_EFFECT_ALL
                              ? heap_origin(heap, list)
                              : NULL;
@@ -323,6 +325,8 @@ static const Value *each_item(Interp *interp, const LibraryRow *row, const Call 
         word_is(item->text, "--"))
       continue;
     result.text.repeats = repeats;
+    result.text.notation =
+        row->effect == LIBRARY_EFFECT_MAP ? NOTATION_DERIVED : result.text.notation;
     VEC_PUSH(interp->arena, results, heap_add(heap, result));
   }
   // That one item has failed says nothing of the others, only of what they were compared with.
@@ -330,7 +334,10 @@ static const Value *each_item(Interp *interp, const LibraryRow *row, const Call 
                   {all.failure.items, all.failure.count, false}};
   if (is_any || row->effect == LIBRARY_EFFECT_ALL)
     return heap_truth(heap, is_any ? outcome_not(all) : all);
-  list = heap_list(heap, results);
+  Value made = *heap_list(heap, results);
+  made.text.span =
+      is_written && row->effect == LIBRARY_EFFECT_MAP ? contents->text.span : (Span){0};
+  list = heap_add(heap, made);
   return row->effect == LIBRARY_EFFECT_FIND ? heap_element(heap, list) : heap_cell(heap, list);
 }
 
@@ -364,19 +371,12 @@ static const Value *reduced(Interp *interp, const LibraryRow *row, const Call *c
   return heap_join(&interp->heap, start, interp_call(interp, function, &step));
 }
 
-static const Value *formatted(Interp *interp, const Call *call) {
-  Call rest = {.span = call->span,
-               .arguments = heap_items(&interp->heap, arguments_after(interp, call, 1))};
-  return string_format(interp, call_text(interp, call, 1, NULL), &rest);
-}
-
 static const Value *changing_effects(Interp *interp, const LibraryRow *row, const Call *call) {
   Heap *heap = &interp->heap;
   const Value *first = call_at(interp, call, 0);
   const Value *zero = heap_text(heap, (Word){.prefix = STR("0")});
   if (has_detail(row, "keyed") && first->kind == VALUE_OBJECT && call->arguments.count == 3) {
-    index_write(interp, first, call_text(interp, call, 1, NULL), call_at(interp, call, 2),
-                call->span);
+    index_write(interp, first, call_key(interp, call), call_at(interp, call, 2), call->span);
     return heap_none();
   }
   if (has_detail(row, "length") && call->arguments.count == 2 && !heap_is_list(first))
@@ -387,13 +387,15 @@ static const Value *changing_effects(Interp *interp, const LibraryRow *row, cons
                ? call_at(interp, call, 1)
                : NULL;
   switch (row->effect) {
-  case LIBRARY_EFFECT_APPEND:
-    list_change(interp, first, list_extended,
-                has_detail(row, "formats") ? heap_pair(heap, formatted(interp, call), NULL)
-                                           : arguments_after(interp, call, 1));
-    if (has_detail(row, "chains"))
-      return first;
-    break;
+  case LIBRARY_EFFECT_APPEND: {
+    Call rest = call_from(call, 1);
+    list_change(
+        interp, first, list_extended,
+        has_detail(row, "formats")
+            ? heap_pair(heap, string_format(interp, call_text(interp, call, 1, NULL), &rest), NULL)
+            : arguments_after(interp, call, 1));
+    return has_detail(row, "chains") ? first : heap_opaque();
+  }
   case LIBRARY_EFFECT_EXTEND:
     list_change(interp, first, list_extended, listed(interp, call_at(interp, call, 1), call->span));
     break;

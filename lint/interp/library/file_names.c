@@ -88,6 +88,23 @@ const Value *library_listing(Interp *interp, bool is_deep, const Call *call) {
   return names ? heap_many(&interp->heap, heap_hole(&interp->heap, names, span)) : NULL;
 }
 
+// Its name may hold a prefix or a suffix that the call gives.
+static const Value *temporary(Interp *interp, const LibraryRow *row, const Call *call) {
+  Heap *heap = &interp->heap;
+  bool is_file = *row->detail;
+  const Hole *name =
+      hole_new(interp->arena, TRUST_TRUSTED, 0, is_file ? "a temporary file" : "a temporary folder",
+               call->span, NULL);
+  const Value *path = heap_hole(
+      heap, hole_mark(interp->arena, name, is_file ? 0 : MARK_FRESH_FOLDER, 0), call->span);
+  const Value *given = call_derived(interp, call);
+  if (word_trust(given->text) > TRUST_UNKNOWN)
+    path = string_concat(interp, path, STR(""), given, call->span);
+  return has_detail(row, "pair") ? heap_pair(heap, path, path)
+         : is_file               ? library_handle(interp, "<file>", path)
+                                 : path;
+}
+
 const Value *path_effects(Interp *interp, const LibraryRow *row, const Call *call) {
   Heap *heap = &interp->heap;
   const Value *first = call_at(interp, call, 0);
@@ -133,11 +150,8 @@ const Value *path_effects(Interp *interp, const LibraryRow *row, const Call *cal
   case LIBRARY_EFFECT_TRANSFER:
     transfer(interp, row, call);
     return call_unknown(interp, call);
-  case LIBRARY_EFFECT_FRESH: {
-    const Hole *path =
-        hole_new(interp->arena, TRUST_TRUSTED, 0, "a temporary folder", call->span, NULL);
-    return heap_hole(heap, hole_mark(interp->arena, path, MARK_FRESH_FOLDER, 0), call->span);
-  }
+  case LIBRARY_EFFECT_FRESH:
+    return temporary(interp, row, call);
   default:
     return NULL;
   }

@@ -182,9 +182,7 @@ static const Value *add_listener(Interp *interp, const LibraryRow *row, const Ca
 static const Value *emit(Interp *interp, const Call *call) {
   const Value *listeners =
       library_recall(interp, "event ", call_text(interp, call, 1, NULL).prefix);
-  Call event = {.span = call->span};
-  for (size_t i = 2; i < call->arguments.count; i++)
-    call_add(interp, &event, call->arguments.items[i], call->places.items[i]);
+  Call event = call_from(call, 2);
   if (listeners)
     call_optionally(interp, listeners, &event);
   return heap_opaque();
@@ -284,11 +282,7 @@ const Value *input_effects(Interp *interp, const LibraryRow *row, const Call *ca
     return library_handle(interp, "<file>",
                           *row->detail ? library_literal(interp, str_from(row->detail), call->span)
                                        : first);
-  case LIBRARY_EFFECT_TEMPORARY:
-    file = heap_hole(
-        heap, hole_new(interp->arena, TRUST_TRUSTED, 0, "a temporary file", call->span, NULL),
-        call->span);
-    return library_handle(interp, "<file>", file);
+
   case LIBRARY_EFFECT_READ:
   case LIBRARY_EFFECT_READ_LINE:
   case LIBRARY_EFFECT_READ_LINES:

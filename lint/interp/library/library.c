@@ -118,7 +118,25 @@ const Value *call_option(Interp *interp, const Call *call, const char *name) {
   return value;
 }
 
-static Call arguments_from(const Call *call, size_t first) {
+Word call_key(Interp *interp, const Call *call) {
+  Word key = call_text(interp, call, 1, NULL);
+  return key.open || !interp_has_trait(interp, TRAIT_IGNORES_CASE)
+             ? key
+             : word_literal(interp->arena, str_lower(interp->arena, key.prefix), key.span);
+}
+
+void call_replace_receiver(Interp *interp, const Call *call, const Value *text,
+                           const Value *changed) {
+  Str written = span_text(call->span);
+  str_consume(&written, "$");
+  Str name = str_name_at(written, 0);
+  name = interp_has_trait(interp, TRAIT_IGNORES_CASE) ? str_lower(interp->arena, name) : name;
+  Slot *slot = variable_find(interp, name);
+  if (slot && slot->value && slot->value->check && slot->value->check == text->check)
+    variable_store(interp, slot, name, changed, call->span);
+}
+
+Call call_from(const Call *call, size_t first) {
   Call rest = *call;
   first = first < call->arguments.count ? first : call->arguments.count;
   if (first) {
@@ -240,7 +258,7 @@ static const Value *with_receiver(Interp *interp, const LibraryRow *row, const C
     return call_unknown(interp, call);
   if (callee.kind == VALUE_FUNCTION && call_at(interp, call, 1)->kind == VALUE_OBJECT)
     callee.receiver = call_at(interp, call, 1);
-  Call rest = arguments_from(call, has_detail(row, "direct") ? 1 : 2);
+  Call rest = call_from(call, has_detail(row, "direct") ? 1 : 2);
   if (has_detail(row, "apply") || has_detail(row, "list")) {
     const Value *given = call_at(interp, call, has_detail(row, "apply") ? 2 : 1);
     bool is_one = given->kind == VALUE_TEXT && has_detail(row, "list");
@@ -262,7 +280,7 @@ static const Value *schedule(Interp *interp, const LibraryRow *row, const Call *
   }
   Call later = *call;
   if (has_detail(row, "delay") && call->arguments.count > 1) {
-    Call rest = arguments_from(call, 2);
+    Call rest = call_from(call, 2);
     later = call_with_partial(interp, &(Call){.arguments = {call->arguments.items, 1, 0}}, &rest);
   }
   later.defers = true;
@@ -371,6 +389,7 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
   case LIBRARY_EFFECT_UNRELATED:
     return unrelated(interp, row, call);
   case LIBRARY_EFFECT_SAME:
+    first = call_at(interp, call, has_detail(row, "second"));
     return has_detail(row, "apart")
                ? checks_share(heap, checks_apply(heap, first), first, str_from(row->name))
                : first;
@@ -386,7 +405,7 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
     join_jump(heap, interp->exits);
     return heap_none();
   case LIBRARY_EFFECT_PARTIAL:
-    return partial_of(interp, first, arguments_from(call, 1));
+    return partial_of(interp, first, call_from(call, 1));
   case LIBRARY_EFFECT_INVOKE:
     return with_receiver(interp, row, call);
   case LIBRARY_EFFECT_FORWARD:
@@ -438,7 +457,7 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
                      interp, str_concat(interp->arena, str_from(row->detail), first->text.prefix),
                      call);
   case LIBRARY_EFFECT_SETATTR:
-    index_write(interp, first, second,
+    index_write(interp, first, call_key(interp, call),
                 has_detail(row, "described")
                     ? described(interp, call_at(interp, call, 2), call->span)
                     : call_at(interp, call, 2),
@@ -542,6 +561,27 @@ const Value *library_call(Interp *interp, const Value *callee, const Call *call)
   return apply(interp, row, callee->receiver, &named);
 }
 
+// What is not known becomes a list or a table once an untrusted value is added to it.
+static const Value *as_container(Interp *interp, const LibraryRow *row, const Value *receiver,
+                                 const Call *call) {
+  Heap *heap = &interp->heap;
+  bool is_table = row->effect == LIBRARY_EFFECT_UPDATE || row->effect == LIBRARY_EFFECT_SETATTR ||
+                  has_detail(row, "stores") ||
+                  (has_detail(row, "keyed") && call->arguments.count == 2);
+  // A buffer that is extended by text would mix the members of the JSON in it.
+  bool is_list = row->effect == LIBRARY_EFFECT_APPEND ||
+                 (row->effect == LIBRARY_EFFECT_EXTEND && heap_is_list(call_at(interp, call, 0)));
+  if (!(is_table || is_list) || word_trust(receiver->text) != TRUST_UNKNOWN ||
+      heap_is_json(receiver) || word_trust(call_derived(interp, call)->text) <= TRUST_UNKNOWN)
+    return receiver;
+  const Value *container = is_table ? heap_object(heap, (Object){.is_map = true})
+                                    : heap_cell(heap, heap_concat(heap, receiver, heap_none()));
+  if (is_table)
+    object_merge(heap, container->object, receiver);
+  call_replace_receiver(interp, call, receiver, container);
+  return container;
+}
+
 const Value *library_call_method(Interp *interp, const Value *receiver, Str method,
                                  const Call *call) {
   // simple-git's calls can be chained.
@@ -551,5 +591,6 @@ const Value *library_call_method(Interp *interp, const Value *receiver, Str meth
     return library_call(interp, member_named(interp, STR("<git>"), method, heap_none(), call->span),
                         call);
   const LibraryRow *row = method.len ? find_row(interp, STR(""), method) : NULL;
-  return apply(interp, row && row->use != LIBRARY_USE_READ ? row : NULL, receiver, call);
+  row = row && row->use != LIBRARY_USE_READ ? row : NULL;
+  return apply(interp, row, row ? as_container(interp, row, receiver, call) : receiver, call);
 }

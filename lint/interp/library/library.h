@@ -59,6 +59,8 @@ const Value *library_decoded(Interp *interp, const Value *text, Span span);
 const Value *library_group(Interp *interp, const Value *found, Word number);
 // A match's groups, one by one. `fallback` may be null.
 const Value *library_groups(Interp *interp, const Value *found, const Value *fallback, Span span);
+// The match without its whole text, so that any group may be at any index.
+const Value *library_shifted_match(Interp *interp, const Value *match);
 // The text of a pattern, which may be compiled.
 Word library_pattern(Interp *interp, const Value *pattern);
 // The dangers left in a text that matches it.
@@ -192,6 +194,14 @@ static inline const Value *call_at(Interp *interp, const Call *call, size_t posi
 }
 // A keyword argument, or a member of an object of options. Null if it is not given.
 const Value *call_option(Interp *interp, const Call *call, const char *name);
+// Text cannot be changed in place, so `changed` goes to the variable whose method is called, if
+// that holds `text`.
+void call_replace_receiver(Interp *interp, const Call *call, const Value *text,
+                           const Value *changed);
+// The second argument, as a table's key.
+Word call_key(Interp *interp, const Call *call);
+// Without the arguments before `first`.
+Call call_from(const Call *call, size_t first);
 // The last of more than `skipped` arguments, or none.
 static inline const Value *call_last(const Call *call, size_t skipped) {
   return call->arguments.count > skipped ? VEC_LAST(call->arguments) : heap_none();

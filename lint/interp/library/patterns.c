@@ -14,6 +14,9 @@ static Regex regex_of(Interp *interp, const Value *pattern, const Value *flags) 
     return (Regex){pattern->items.items[0]->text, pattern->items.items[1]->text.prefix};
   flags = flags && flags->kind != VALUE_NONE && !word_is(flags->text, "0") ? flags : heap_empty();
   Regex regex = {pattern->text, flags->text.prefix};
+  // .NET's options are names. Any may be the one by which a dot matches a line end.
+  if (regex.flags.len && interp_has_trait(interp, TRAIT_IGNORES_CASE))
+    regex.flags = pattern_may_be_multiline(interp->arena, regex.flags) ? STR("ms") : STR("s");
   // Without JavaScript's `u`, `\p{L}` is those very characters.
   bool lacks_properties =
       interp_has_trait(interp, TRAIT_UNICODE_FLAG) && !str_contains(regex.flags, "u") &&
@@ -133,22 +136,16 @@ static const Value *replaced(Interp *interp, Word text, unsigned left, const Val
   return heap_text(heap, filter_replace(interp->arena, text, left, with, span));
 }
 
-// The pattern comes first, or second if the call is a method of the text. Then .NET's options may
-// follow.
+// The pattern comes first, or second if the call is a method of the text.
 static Regex regex_given(Interp *interp, const LibraryRow *row, const Call *call) {
   bool replaces = has_detail(row, "replace");
-  if (!has_detail(row, "method"))
-    return regex_of(interp, call_at(interp, call, 0),
-                    call_argument(interp, call, replaces ? 4 : 2, "flags"));
-  Regex regex = regex_of(interp, call_at(interp, call, 1), NULL);
+  bool text_first = has_detail(row, "method");
+  const Value *pattern = call_argument(interp, call, text_first, "pattern");
+  size_t flags_at = row->effect == LIBRARY_EFFECT_COMPILE ? 1 : !replaces ? 2 : text_first ? 3 : 4;
+  Regex regex = regex_of(interp, pattern ? pattern : heap_opaque(),
+                         call_argument(interp, call, flags_at, "flags"));
   if (has_detail(row, "glob") && word_is_known(regex.text))
     regex.text = (Word){.prefix = pattern_glob_to_regex(interp->arena, regex.text.prefix)};
-  Word options =
-      replaces || has_detail(row, "asserts") ? (Word){0} : call_text(interp, call, 2, NULL);
-  if (options.count)
-    regex.flags = options.open || pattern_may_be_multiline(interp->arena, options.prefix)
-                      ? STR("ms")
-                      : STR("s");
   return regex;
 }
 
@@ -156,7 +153,11 @@ static const Value *match(Interp *interp, const LibraryRow *row, const Call *cal
   Heap *heap = &interp->heap;
   bool replaces = has_detail(row, "replace");
   bool text_first = has_detail(row, "method");
-  const Value *subject = call_argument(interp, call, text_first ? 0 : 1U + replaces, "string");
+  bool replacement_first = replaces && !text_first && !has_detail(row, "second");
+  const Value *subject =
+      call_argument(interp, call, text_first ? 0 : 1U + replacement_first, "string");
+  const Value *replacement =
+      replaces ? call_argument(interp, call, replacement_first ? 1 : 2, "repl") : NULL;
   if (!subject)
     return NULL;
   Regex regex = regex_given(interp, row, call);
@@ -167,7 +168,7 @@ static const Value *match(Interp *interp, const LibraryRow *row, const Call *cal
   if (replaces)
     return replaced(interp, text,
                     call_argument(interp, call, 3, "count") ? MAY_ANYTHING : facts.deleted,
-                    call_at(interp, call, 1U + text_first), call->span);
+                    replacement ? replacement : heap_none(), call->span);
   unsigned dot = str_contains(regex.flags, "s") ? MAY_ANYTHING : MAY_ONE_LINE;
   unsigned groups = read_group(interp, regex.text, dot, STR("*"));
   unsigned left = groups;
@@ -200,8 +201,13 @@ static const Value *match(Interp *interp, const LibraryRow *row, const Call *cal
                                        heap_text(heap, regex.text), library_allowing(interp, dot)};
     found.receiver = heap_list(heap, (Values){ARENA_CLONE(heap->scratch, parts), MATCH_PARTS, 0});
   }
-  if (has_detail(row, "each"))
-    return heap_cell(heap, heap_many(heap, heap_add(heap, found)));
+  if (has_detail(row, "each")) {
+    const Value *matches = heap_cell(heap, heap_many(heap, heap_add(heap, found)));
+    if (!has_detail(row, "lines"))
+      return matches;
+    const Value *line = library_put(interp, NULL, STR("line"), heap_text(heap, part));
+    return heap_cell(heap, heap_many(heap, library_put(interp, line, STR("matches"), matches)));
+  }
   // .NET's match is always true, and its member `Success` tells.
   if (has_detail(row, "object"))
     found.receiver = heap_with_outcome(heap, found.receiver, outcome);
@@ -249,6 +255,17 @@ const Value *library_groups(Interp *interp, const Value *found, const Value *fal
     VEC_PUSH(interp->arena, groups, heap_join(heap, group, fallback));
   }
   return heap_list(heap, groups);
+}
+
+const Value *library_shifted_match(Interp *interp, const Value *match) {
+  Heap *heap = &interp->heap;
+  Values parts = match->receiver->items;
+  parts.items = arena_copy(heap->scratch, parts.items, MATCH_PARTS * sizeof(Value *));
+  parts.items[MATCH_PATTERN] = heap_opaque();
+  Value rest = *heap_groups(heap, match);
+  rest.check = NULL;
+  rest.receiver = heap_list(heap, parts);
+  return heap_add(heap, rest);
 }
 
 // A match's groups, with any default or template. In that, `\g<0>` is the whole match.
@@ -359,7 +376,7 @@ const Value *pattern_effects(Interp *interp, const LibraryRow *row, const Call *
   const Value *first = call_at(interp, call, 0);
   switch (row->effect) {
   case LIBRARY_EFFECT_COMPILE: {
-    Regex regex = regex_of(interp, first, call_argument(interp, call, 1, "flags"));
+    Regex regex = regex_given(interp, row, call);
     return library_handle(interp, "<regex>",
                           heap_pair(heap, heap_text(heap, regex.text),
                                     heap_text(heap, (Word){.prefix = regex.flags})));

@@ -62,6 +62,8 @@ const Value *predicate_effects(Interp *interp, const LibraryRow *row, const Call
     return heap_opaque();
   switch (row->effect) {
   case LIBRARY_EFFECT_NUMBER:
+    if (has_detail(row, "end") && heap_is_list(first))
+      return library_literal(interp, STR("4294967295"), call->span);
     // `sum` also adds lists.
     return heap_is_list(second) && has_detail(row, "adds") ? NULL
                                                            : to_number(interp, row, first, second);

@@ -25,6 +25,20 @@ static const Value *join_items(Interp *interp, const Value *list, Str separator,
   return joined;
 }
 
+// The separator comes first, or else the list. .NET also takes the items one by one.
+static const Value *join(Interp *interp, const LibraryRow *row, const Call *call) {
+  bool list_first = heap_is_list(call_at(interp, call, 0)) || has_detail(row, "list");
+  const Value *list = !list_first && call->arguments.count > 2
+                          ? heap_list(&interp->heap, call_from(call, 1).arguments)
+                          : call_at(interp, call, !list_first);
+  Word separator = call->arguments.count > 1 ? call_text(interp, call, list_first, NULL)
+                                             : (Word){.prefix = STR(",")};
+  const Value *joined = join_items(interp, list, separator.prefix, false, call->span);
+  return word_trust(separator) > TRUST_UNKNOWN
+             ? string_concat(interp, joined, STR(""), call_at(interp, call, list_first), call->span)
+             : joined;
+}
+
 // A value in the string is cut at its own spaces, unless it was quoted.
 Words library_split_words(Interp *interp, Word text, Span span) {
   // The quotes go.
@@ -191,7 +205,10 @@ static bool removes_mark(Interp *interp, const LibraryRow *row, const Call *call
 }
 
 const Value *text_effects(Interp *interp, const LibraryRow *row, const Call *call) {
-  if (row->effect < LIBRARY_EFFECT_TEXT || row->effect > LIBRARY_EFFECT_MATCH)
+  // The name under which each function takes its text is not known.
+  bool is_by_name =
+      !call->arguments.count && call->keywords.count && row->effect < LIBRARY_EFFECT_FRESH;
+  if (row->effect < LIBRARY_EFFECT_TEXT || row->effect > LIBRARY_EFFECT_MATCH || is_by_name)
     return NULL;
   Heap *heap = &interp->heap;
   Arena *arena = interp->arena;
@@ -236,10 +253,7 @@ const Value *text_effects(Interp *interp, const LibraryRow *row, const Call *cal
     return string_percent(interp, text, heap_skip(heap, heap_list(heap, call->arguments), 1),
                           call->span);
   case LIBRARY_EFFECT_JOIN:
-    if (!heap_is_list(first) && !has_detail(row, "list"))
-      return join_items(interp, call_at(interp, call, 1), text.prefix, false, call->span);
-    text.prefix = call->arguments.count > 1 ? call_text(interp, call, 1, NULL).prefix : STR(",");
-    return join_items(interp, first, text.prefix, false, call->span);
+    return join(interp, row, call);
   case LIBRARY_EFFECT_SPLIT:
     return split_text(interp, row, text, call);
   case LIBRARY_EFFECT_ADDRESS:

@@ -275,9 +275,14 @@ FINISHER(finish_unary) {
   return node;
 }
 
-// Setting `length` may cut a list.
+// Setting `length` may cut a list, and `a[a.length] = x` adds to it.
 FINISHER(finish_assignment) {
   Node *target = lowering_combined_assignment(lowering, node, original)->target;
+  const Node *index = node_is(target, NODE_INDEX) && target->object ? target->index : NULL;
+  if (node_is(index, NODE_MEMBER) && str_is(index->text, "length") && index->object && !node->op &&
+      str_equals(lowering_written(lowering, index->object),
+                 lowering_written(lowering, target->object)))
+    target->index = lowering_call(lowering, index, "-end", index->object);
   if (!node_is(target, NODE_MEMBER) || !target->object || !node->value ||
       !str_is(target->text, "length") || node->op > OP_OTHER)
     return node;

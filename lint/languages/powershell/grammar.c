@@ -113,23 +113,9 @@ FINISHER(finish_name) {
 
 static Node *mapped(Lowering *lowering, Node *input, Str name, Node *blocks);
 
-// `($text | Select-String 'pattern').Matches`, or null.
-static Node *selected_matches(Lowering *lowering, const Node *command) {
-  if (command->kind != NODE_COMMAND || !command->assignments || !command->words ||
-      !str_in(str_lower(lowering->arena, command->words->text), "select-string sls"))
-    return NULL;
-  Node *pattern = NULL;
-  for (Node *word = command->words->next; word; word = word->next) {
-    if (str_in(str_lower(lowering->arena, word->text), "-pattern -allmatches -casesensitive"))
-      continue;
-    if (pattern || word->kind != NODE_STRING || !char_in(str_at(word->text, 0), "'\""))
-      return NULL;
-    pattern = word;
-  }
-  if (!pattern)
-    return NULL;
-  return call_with(lowering, "[regex].matches", command->assignments,
-                   lowering_node(lowering, NODE_STRING, pattern, pattern->children, NULL));
+// A table's keys have no letter case.
+static Node *as_key(Lowering *lowering, Node *key) {
+  return key && key->kind != NODE_CONSTANT ? call_with(lowering, "-key", key, NULL) : key;
 }
 
 FINISHER(finish_member) {
@@ -146,11 +132,9 @@ FINISHER(finish_member) {
                    : NULL;
   if (loop)
     return call_with(lowering, "@", loop, NULL);
-  Node *matches = str_is(name->text, "matches") ? selected_matches(lowering, object) : NULL;
-  if (matches)
-    return matches;
+
   Node *member = lowering_node(lowering, name->kind == NODE_CONSTANT ? NODE_MEMBER : NODE_INDEX,
-                               node, object, name);
+                               node, object, as_key(lowering, name));
   member->text = name->text;
   if (node->kind != NODE_CALL)
     return member;
@@ -163,14 +147,6 @@ FINISHER(finish_member) {
   return str_is(object->text, "[scriptblock]") && str_is(name->text, "create")
              ? call_with(lowering, "-block", call, NULL)
              : call;
-}
-
-// A table's keys have no letter case.
-static Node *as_key(Lowering *lowering, Node *key) {
-  if (!node_is(key, NODE_STRING) || !node_is(key->children, NODE_TEXT) || key->children->next)
-    return key;
-  return lowering_leaf(lowering, NODE_CONSTANT, key,
-                       str_lower(lowering->arena, str_slice(key->text, 1, key->text.len - 1)));
 }
 
 FINISHER(finish_index) {
@@ -190,14 +166,13 @@ static bool is_closed_type(Str type) {
 FINISHER(finish_cast) {
   Node *type = node_pop(&node->children);
   Node *value = node->children;
-  if (!value || !(is_closed_type(type->text) || str_is(type->text, "[ref]")))
-    return value;
-  if (is_closed_type(type->text))
-    return call_with(lowering, "-number", value, NULL);
-  return value->kind == NODE_NAME
-             ? call_with(lowering, "-reference",
-                         lowering_leaf(lowering, NODE_CONSTANT, value, value->text), NULL)
-             : value;
+  if (node_is(value, NODE_NAME) && str_is(type->text, "[ref]"))
+    return call_with(lowering, "-reference",
+                     lowering_leaf(lowering, NODE_CONSTANT, value, value->text), NULL);
+  const char *maker = is_closed_type(type->text)      ? "-number"
+                      : str_is(type->text, "[regex]") ? "[regex].new"
+                                                      : NULL;
+  return value && maker ? call_with(lowering, maker, value, NULL) : value;
 }
 
 FINISHER(finish_unary) {
@@ -275,8 +250,11 @@ FINISHER(finish_chain) {
 FINISHER(finish_assignment) {
   node->value = as_value(lowering, node->value);
   if (node_is(node->target, NODE_CALL) && node->value) {
-    node->value = call_with(lowering, "-number", node->value, NULL);
-    node->target = node->target->arguments;
+    Node *cast = node->target;
+    node->target = cast->arguments;
+    node->value =
+        call_with(lowering, str_is(cast->callee->text, "[regex].new") ? "[regex].new" : "-number",
+                  node->value, NULL);
   }
   // Where `$a = [int]$a` fails, the variable stays as it was.
   Node *cast = node_is(node->value, NODE_CALL) ? node->value : NULL;

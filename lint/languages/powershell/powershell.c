@@ -132,6 +132,7 @@ static const Value *call_cmdlet(Interp *interp, const CmdletsRow *row, const Cal
     const Value *value = NULL;
     Span place = given->span;
     bool is_piped = str_consume(&names, "|");
+    bool gathers = str_consume(&names, "+") && given->arguments.count > 1;
     bool takes_rest = str_consume(&names, "*");
     for (Str name; !value && str_next(&names, ',', &name);) {
       value = call_argument(interp, given, SIZE_MAX, str_terminated(interp->arena, name));
@@ -142,7 +143,10 @@ static const Value *call_cmdlet(Interp *interp, const CmdletsRow *row, const Cal
       place = given->places.items[position];
       value = given->arguments.items[position++];
     }
-    value = value ? value : is_piped ? input : NULL;
+    value = gathers    ? heap_list(&interp->heap, given->arguments)
+            : value    ? value
+            : is_piped ? input
+                       : NULL;
     if (takes_rest && value && heap_is_list(value))
       call_add_items(interp, &call, value, place);
     else if (value || !takes_rest)
@@ -188,7 +192,11 @@ static const Value *new_object(Interp *interp, const Call *call) {
   Call inner = {.span = call->span};
   if (given)
     call_add_items(interp, &inner, library_listed(interp, given), call->span);
-  return interp_call(interp, constructor, &inner);
+  const Value *made = interp_call(interp, constructor, &inner);
+  const Value *properties = call_argument(interp, call, SIZE_MAX, "property");
+  if (properties && made->kind == VALUE_OBJECT)
+    object_merge(&interp->heap, made->object, properties);
+  return made;
 }
 
 // `. file` and `Import-Module file` bring the file's functions and variables here.
@@ -249,15 +257,16 @@ static void run_throw(Interp *interp, const Value *error) {
     interp_throw(interp, error);
 }
 
-// Split-Path gives the folder unless it is asked for another part. Select-Object leaves each item
-// where it is, unless it skips some or works out properties.
-static bool does_more_than_its_row(Interp *interp, Str name, const Call *call) {
-  bool selects = str_in(name, "select-object select");
+// Select-Object leaves each item where it is, unless it skips some or works out properties.
+// Select-String searches files unless it is piped to.
+static bool does_more_than_its_row(Interp *interp, const CmdletsRow *row, const Call *call,
+                                   bool is_piped) {
+  bool selects = str_in(str_from(row->name), "select-object select");
   VEC_EACH (const Keyword, keyword, call->keywords)
-    if (selects ? str_is(keyword->name, "skip")
-                : str_is(name, "split-path") &&
-                      !str_in(keyword->name, "path literalpath parent resolve"))
+    if (selects ? str_is(keyword->name, "skip") : *row->only && !str_in(keyword->name, row->only))
       return true;
+  if (!is_piped && strcmp(row->function, "-search") == 0)
+    return true;
   const Value *properties = selects ? call_argument(interp, call, 0, "property") : NULL;
   return properties && heap_is_list(properties)
              ? heap_element(&interp->heap, properties)->kind > VALUE_TEXT
@@ -349,7 +358,7 @@ static const Value *run_command(Interp *interp, const Node *node) {
     return member_read(interp, input, expanded_member(interp->arena, &call), call.span);
   if (str_is(name, "write-error") && str_is(error_action(interp, &call), "stop"))
     run_throw(interp, call_derived(interp, &call));
-  if (row && *row->function && !does_more_than_its_row(interp, name, &call))
+  if (row && *row->function && !does_more_than_its_row(interp, row, &call, input))
     return call_cmdlet(interp, row, &call, input);
   if (input)
     VEC_PUSH(interp->arena, call.keywords,
