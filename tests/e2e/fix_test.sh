@@ -169,6 +169,7 @@ test_shell_true_stays_where_the_shell_has_work_to_do() {
     cmp s/a.py before
   done <<'END'
 subprocess.run(f"wc {name} | cat", shell=True)
+subprocess.run("wc " + await name, shell=True)
 subprocess.run(f"wc {name}/*.txt", shell=True)
 subprocess.run(f"wc $HOME/{name}", shell=True)
 subprocess.run(f"A=1 wc {name}", shell=True)

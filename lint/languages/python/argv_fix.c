@@ -2,112 +2,93 @@
 // or a string with `%` or `.format()`. Anything but a name with members and indexes gets no fix.
 #include "lint/languages/python/argv_fix.h"
 
+#include "lint/languages/python/grammar.h"
 #include "lint/syntax/shell/argv.h"
 
 typedef struct {
-  Arena *arena;
-  Str rest; // of the argument's source
+  Str source;
   WordBuilder text;
   bool converts; // the expressions need not be strings
+  Word written;
+  bool may_hold; // no time that the call was read has needed the shell
+  Fix fix;
 } Argument;
 
-static bool take(Argument *argument, const char *token) {
-  argument->rest = str_trim(argument->rest);
-  return str_consume(&argument->rest, token);
-}
-
-// `ref`, `args.ref`, `os.environ["REF"]`. Empty if there is none.
-static Str take_expression(Str *rest) {
-  *rest = str_trim(*rest);
-  size_t length = 0;
-  for (bool in_index = false;; length++) {
-    char c = str_at(*rest, length);
+// `ref`, `args.ref`, `os.environ["REF"]`.
+static bool add_expression(Argument *argument, const Node *node) {
+  Str expression = node ? str_slice(argument->source, node->start, node->end) : STR("");
+  bool in_index = false;
+  for (size_t i = 0; i < expression.len; i++) {
+    char c = expression.data[i];
     in_index = c == '[' || (in_index && c != ']');
     if (!char_is_name(c) && !char_in(c, in_index ? "[\"'-" : ".]"))
-      break;
+      return false;
   }
-  Str expression = str_slice(*rest, 0, length);
-  *rest = str_skip(*rest, length);
-  return expression;
-}
-
-static bool add_expression(Argument *argument, Str expression) {
-  word_add_hole(&argument->text, hole_with_value(argument->arena, hole_opaque(), expression),
+  word_add_hole(&argument->text, hole_with_value(argument->text.arena, hole_opaque(), expression),
                 (Span){0});
-  return expression.len;
+  return expression.len && node->kind != NODE_LIST;
 }
 
-// The text between the quotes, if its only escapes are of quotes.
-static bool take_string(Argument *argument, Str *body) {
-  Str rest = argument->rest;
-  char quote = str_at(rest, 0);
-  Buffer text = {.arena = argument->arena};
-  size_t at = 1;
-  for (; at < rest.len && rest.data[at] != quote; at++) {
-    if (rest.data[at] == '\\' && !char_in(str_at(rest, ++at), "\"'"))
-      return false;
-    buffer_add_char(&text, rest.data[at]);
+// Each `field` stands for the next of `values`. The only escapes may be of quotes.
+static bool add_string(Argument *argument, const Node *string, const char *field,
+                       const Node *values) {
+  bool is_read =
+      node_is(string, NODE_STRING) && str_in(string->text, *field ? "\" '" : "\" ' f\" f'");
+  const char *specials = *field == '%'                                 ? "%"
+                         : *field || (is_read && string->text.len > 1) ? "{}"
+                                                                       : "";
+  argument->converts = argument->converts || *specials;
+  NODE_EACH (part, is_read ? string->children : NULL) {
+    Str text = str_slice(argument->source, part->start, part->end);
+    if (part->kind == NODE_FORMAT)
+      is_read = is_read && add_expression(argument, part->children) &&
+                part->children->end + 1 == part->end;
+    while (is_read && part->kind != NODE_FORMAT && text.len) {
+      if (values && str_consume(&text, field)) {
+        is_read = add_expression(argument, values);
+        values = values->next;
+        continue;
+      }
+      is_read = str_consume(&text, "\\") ? char_in(str_at(text, 0), "\"'")
+                                         : !char_in(text.data[0], specials);
+      word_add_literal(&argument->text, str_slice(text, 0, 1), (Span){0});
+      text = str_skip(text, 1);
+    }
   }
-  *body = buffer_str(&text);
-  argument->rest = str_skip(rest, at + 1);
-  return char_in(quote, "\"'") && at < rest.len;
+  return is_read && !values;
 }
 
-// Each `field` in `body` stands for the next of the expressions that follow the string.
-static bool add_filled(Argument *argument, Str body, const char *field, const char *specials) {
-  bool in_brackets = take(argument, "(");
-  for (size_t at; (at = str_find(body, str_from(field), 0)) != STR_NOT_FOUND;) {
-    word_add_literal(&argument->text, str_slice(body, 0, at), (Span){0});
-    if (str_contains_any(str_slice(body, 0, at), specials) ||
-        !add_expression(argument, take_expression(&argument->rest)))
-      return false;
-    take(argument, ",");
-    body = str_skip(body, at + strlen(field));
-  }
-  word_add_literal(&argument->text, body, (Span){0});
-  return !str_contains_any(body, specials) && (!in_brackets || take(argument, ")"));
+static bool add_term(Argument *argument, const Node *node) {
+  if (node_is(node, NODE_CALL) && node_is(node->callee, NODE_MEMBER) &&
+      str_is(node->callee->text, "format"))
+    return add_string(argument, node->callee->object, "{}", node->arguments);
+  if (!node_is(node, NODE_CHAIN))
+    return node_is(node, NODE_STRING) ? add_string(argument, node, "", NULL)
+                                      : add_expression(argument, node);
+  const Node *second = node->children->next;
+  const Node *values = second->op == OP_MODULO ? second->children : NULL;
+  bool is_tuple = node_is(values, NODE_LIST) && str_at(argument->source, values->start) == '(';
+  bool is_read =
+      values ? add_string(argument, node->children, "%s", is_tuple ? values->children : values)
+             : add_term(argument, node->children);
+  NODE_EACH (operand, values ? second->next : second)
+    is_read = is_read && operand->op == OP_ADD && add_term(argument, operand->children);
+  return is_read;
 }
 
-static bool add_f_string(Argument *argument, Str body) {
-  for (size_t at; (at = str_find_char(body, '{')) != STR_NOT_FOUND;) {
-    Str before = str_slice(body, 0, at);
-    word_add_literal(&argument->text, before, (Span){0});
-    body = str_skip(body, at + 1);
-    if (str_contains(before, "}") || !add_expression(argument, take_expression(&body)) ||
-        !str_consume(&body, "}"))
-      return false;
-  }
-  word_add_literal(&argument->text, body, (Span){0});
-  return !str_contains(body, "}");
-}
-
-static bool add_term(Argument *argument) {
-  argument->rest = str_trim(argument->rest);
-  bool is_f_string = str_at(argument->rest, 0) == 'f' && char_in(str_at(argument->rest, 1), "\"'");
-  argument->rest = str_skip(argument->rest, is_f_string);
-  if (!char_in(str_at(argument->rest, 0), "\"'"))
-    return add_expression(argument, take_expression(&argument->rest));
-  Str body = {0};
-  if (!take_string(argument, &body))
-    return false;
-  bool had_converted = argument->converts;
-  argument->converts = true;
-  if (is_f_string)
-    return add_f_string(argument, body);
-  if (take(argument, "%"))
-    return add_filled(argument, body, "%s", "%");
-  if (take(argument, ".format"))
-    return add_filled(argument, body, "{}", "{}");
-  argument->converts = had_converted;
-  word_add_literal(&argument->text, body, (Span){0});
-  return true;
-}
-
-static bool read_argument(Argument *argument) {
-  bool is_read = add_term(argument);
-  while (is_read && take(argument, "+"))
-    is_read = add_term(argument);
-  return is_read && !str_trim(argument->rest).len;
+static Argument *read_argument(Lint *lint, Arena *arena, Span place) {
+  Argument *argument = ARENA_NEW(arena, Argument);
+  // In brackets it may have several lines, and a string is no documentation.
+  argument->source = str_concat(arena, str_concat(arena, STR("["), span_text(place)), STR("]"));
+  argument->text.arena = arena;
+  SyntaxTree tree = python_parse(lint, arena, argument->source, place);
+  const Node *list = tree.root && !tree.unparsed ? tree.root->children : NULL;
+  // The tree leaves out `await` and comments.
+  bool is_whole = !str_has_word(argument->source, STR("await")) &&
+                  !(str_contains(argument->source, "#") && str_contains(argument->source, "\n"));
+  argument->may_hold = is_whole && node_is(list, NODE_LIST) && add_term(argument, list->children);
+  argument->written = word_finish(&argument->text, place);
+  return argument;
 }
 
 // By its name, the expression is meant to be split or expanded.
@@ -189,27 +170,24 @@ static Span shell_keyword(const Call *call) {
   return (Span){call->span.source, start + (uint32_t)at - 1, start + (uint32_t)end};
 }
 
-static bool write_fix(Arena *arena, const Call *call, Word text, Fix *fix) {
-  Span place = call->places.items[0];
-  Argument argument = {arena, span_text(place), {.arena = arena}, false};
+static bool write_fix(Arena *arena, const Call *call, Word text, Argument *argument) {
   Span keyword = shell_keyword(call);
-  if (!keyword.source || !read_argument(&argument))
-    return false;
-  Word written = word_finish(&argument.text, place);
+  Word written = argument->written;
   const Words *words = shell_as_argv(arena, written);
-  if (!words || probed_word_count(arena, written) != words->count ||
+  if (!keyword.source || !words || probed_word_count(arena, written) != words->count ||
       probed_word_count(arena, text) != words->count ||
       syntax_count(text) != syntax_count(written) || word_marks(text) & MARK_SHELL_QUOTED)
     return false;
   Buffer list = {.arena = arena};
   for (size_t i = 0; i < words->count; i++) {
     buffer_add_text(&list, i ? ", " : "[");
-    if (!add_item(&list, words->items[i], argument.converts))
+    if (!add_item(&list, words->items[i], argument->converts))
       return false;
   }
   buffer_add_char(&list, ']');
+  Fix *fix = &argument->fix;
   *fix = (Fix){.title = "Write the command as a list"};
-  VEC_PUSH(arena, fix->edits, (Edit){place, buffer_str(&list)});
+  VEC_PUSH(arena, fix->edits, (Edit){call->places.items[0], buffer_str(&list)});
   VEC_PUSH(arena, fix->edits, (Edit){keyword, STR("")});
   return true;
 }
@@ -230,11 +208,11 @@ const Fix *python_argv_fix(Interp *interp, const Call *call, Word text) {
     return NULL;
   Str key =
       str_from(arena_format(arena, "list form of %p %u", (const void *)source, call->span.start));
-  Fix *fix = map_get(&interp->lint->called, key);
-  bool may_hold = !fix || fix->edits.count;
-  fix = fix ? fix : ARENA_NEW(arena, Fix);
-  map_put(arena, &interp->lint->called, key, fix);
-  if (!may_hold || !write_fix(arena, call, text, fix))
-    fix->edits.count = 0;
-  return fix->edits.count ? fix : NULL;
+  Argument *argument = map_get(&interp->lint->called, key);
+  argument = argument ? argument : read_argument(interp->lint, arena, call->places.items[0]);
+  map_put(arena, &interp->lint->called, key, argument);
+  argument->may_hold = argument->may_hold && write_fix(arena, call, text, argument);
+  if (!argument->may_hold)
+    argument->fix.edits.count = 0;
+  return argument->may_hold ? &argument->fix : NULL;
 }
