@@ -984,6 +984,8 @@ TEST(no_argument_is_lost) {
   static const Case cases[] = {
       {"os.system(re.sub(pattern='X', repl=v, string='ls X'))", CODE("re.sub")},
       {"import json\nos.system(json.loads(s=v))", CODE("json.loads")},
+      {"os.system(max([], default=v))", CODE("max(")},
+      {"from collections import defaultdict as d\nos.system(d(str, {'a': v})['a'])", CODE("d(str")},
       {"os.system(v.join('ls X'.split('X')))", CODE("v.join")},
       {"import tempfile\nwith tempfile.TemporaryDirectory(prefix=v) as d: os.system(f'ls {d}')",
        CODE("{d}")},

@@ -463,7 +463,7 @@ const Value *collection_effects(Interp *interp, const LibraryRow *row, const Cal
     if (first->kind >= VALUE_FUNCTION)
       object_put(heap, record->object, heap_opaque()->text,
                  interp_call(interp, first, &(Call){.span = call->span}));
-    return record;
+    return update(interp, record, call, 1, false);
   }
   case LIBRARY_EFFECT_FIELD:
     first = call_argument(interp, call, SIZE_MAX, "default_factory");
@@ -476,7 +476,8 @@ const Value *collection_effects(Interp *interp, const LibraryRow *row, const Cal
   case LIBRARY_EFFECT_ELEMENT:
     return call->arguments.count > 1 && !heap_is_list(first)
                ? heap_element(heap, heap_list(heap, call->arguments))
-               : heap_join(heap, interp_element(interp, first, call->span), second);
+               : heap_join(heap, interp_element(interp, first, call->span),
+                           call_argument(interp, call, 1, "default"));
   case LIBRARY_EFFECT_PAIRS:
     return pair_up(interp, row, call);
   case LIBRARY_EFFECT_ENTRIES:

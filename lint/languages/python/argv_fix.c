@@ -67,7 +67,8 @@ static bool add_term(Argument *argument, const Node *node) {
                                       : add_expression(argument, node);
   const Node *second = node->children->next;
   const Node *values = second->op == OP_MODULO ? second->children : NULL;
-  bool is_tuple = node_is(values, NODE_LIST) && str_at(argument->source, values->start) == '(';
+  bool is_tuple =
+      values && values->kind == NODE_LIST && str_at(argument->source, values->start) == '(';
   bool is_read =
       values ? add_string(argument, node->children, "%s", is_tuple ? values->children : values)
              : add_term(argument, node->children);
