@@ -248,6 +248,25 @@ TEST(a_loop_carries_values_through_any_number_of_rounds) {
   assert_hidden("for ((i = 0; i < 2; i++)); do i=" CODE "; done", X "((x = 1/0)); ((x))");
 }
 
+TEST(a_loop_settles_or_is_refused) {
+  assert_hidden(
+      "f() { f() { f() { f() { f() { f() { f() { f() { f() { :; }; }; }; }; }; }; }; }; };"
+      "while ls; do f; done");
+  assert_ordinary("c=(git add); for f in *.c; do c+=(\"$f\"); done; \"${c[@]}\"",
+                  "g() { f() { ls; }; f; }; for i in 1 2; do g; done",
+                  "while ls && break; do :; done", "grep 'select n' f; n=1; echo $((n + 1))");
+  assert_seen("x=log; coproc x { :; }; git ${x#log} reset --hard");
+}
+
+TEST(an_array_may_lack_the_words_of_one_branch) {
+  assert_each(NULL, "deny", "a=(git); [ -e f ] && a+=(log); \"${a[@]}\" reset --hard",
+              "a=(-q); [ -e f ] && a+=(-- b); git reset \"${a[@]}\" --hard",
+              "a=(); [ -e f ] && a+=('a b'); \"${a[@]}\" git reset --hard",
+              "a=(git); [ -e f ] && a[1]=log; a+=(reset --hard); \"${a[@]}\"");
+  assert_ordinary("a=(git log); ls && a+=(-p); ls && a+=(-n 1); ls && a+=(--all); "
+                  "ls && a+=(--stat); ls && a+=(main); \"${a[@]}\"");
+}
+
 TEST(a_variable_may_be_in_another_scope) {
   assert_seen(
       "x=log; f() { false && local x; x=reset; }; f; " RUN,
@@ -315,6 +334,8 @@ int main(void) {
       cmocka_unit_test(a_gap_in_shell_text_may_hold_a_command),
       cmocka_unit_test(a_command_may_fail_to_take_effect),
       cmocka_unit_test(a_loop_carries_values_through_any_number_of_rounds),
+      cmocka_unit_test(a_loop_settles_or_is_refused),
+      cmocka_unit_test(an_array_may_lack_the_words_of_one_branch),
       cmocka_unit_test(a_variable_may_be_in_another_scope),
       cmocka_unit_test(a_trap_may_run_after_any_command),
       cmocka_unit_test(words_and_output_may_be_other_than_they_seem),

@@ -114,9 +114,7 @@ static Slot *declared(Shell *shell, Str name, unsigned attributes, bool local, S
   if (attributes & VARIABLE_DOUBTED || (local && frame != frame->call))
     shell_doubt_name(shell, name);
   if (local && frame->enclosing && !object_slot(shell->heap, frame->variables, name, false)) {
-    const Value *hidden = shell->policy && slot->value
-                              ? shell_doubt_read(shell, name, slot, slot->value, span)
-                              : NULL;
+    const Value *hidden = shell->policy ? shell_variable_if_set(shell, name, span) : NULL;
     // Which scope holds a variable is not kept for each path.
     if (shell->policy && attributes & DECLARATION_MAY_BE_SKIPPED)
       slot->attributes |= VARIABLE_DOUBTED;
@@ -246,12 +244,8 @@ static void judge_options(Shell *shell, Word options) {
 
 // It takes effect after the declaration's own assignment.
 static void make_read_only(Shell *shell, Str name, unsigned attributes, Span span) {
-  Slot *slot =
-      shell->policy && attributes & VARIABLE_READ_ONLY ? shell_slot(shell, name, span) : NULL;
-  if (slot && !(slot->attributes & VARIABLE_READ_ONLY)) {
-    slot->attributes |= VARIABLE_READ_ONLY;
-    shell_go_round(shell);
-  }
+  if (shell->policy && attributes & VARIABLE_READ_ONLY)
+    shell_slot(shell, name, span)->attributes |= VARIABLE_READ_ONLY;
 }
 
 // Whether the command with these arguments stands directly in the body of the running function.

@@ -180,18 +180,6 @@ static void run_getopts(Builtin *builtin) {
             builtin->span);
 }
 
-static const Value *new_arguments(const Builtin *builtin, const Value *list) {
-  Shell *shell = builtin->shell;
-  Slot *slot = shell_arguments(shell);
-  shell->traps_see_calls |= shell->is_in_trap;
-  shell->traps_are_stale |= shell->traps_see_calls;
-  if (shell_is_resized(shell, slot->value, list) || shell_is_resized(shell, slot->last, list))
-    slot->attributes |= VARIABLE_DOUBTED;
-  return shell->interp->breakable || shell->is_in_trap
-             ? shell_doubt_store(shell, STR("@"), slot, list, builtin->span)
-             : list;
-}
-
 static void run_shift(Builtin *builtin) {
   Shell *shell = builtin->shell;
   const Value *arguments = shell_variable(shell, STR("@"), builtin->span);
@@ -205,8 +193,7 @@ static void run_shift(Builtin *builtin) {
   if (shell->policy && count > 1 &&
       (arguments->kind != VALUE_LIST || count > arguments->items.count))
     arguments = heap_blur(shell->heap, arguments, 0);
-  slot_write(shell->heap, shell_arguments(shell),
-             new_arguments(builtin, interp_shift(shell->interp, arguments, count)));
+  slot_write(shell->heap, shell_arguments(shell), interp_shift(shell->interp, arguments, count));
 }
 
 void shell_set_errexit(Shell *shell, bool is_on) {
@@ -255,8 +242,8 @@ static void run_set(Builtin *builtin) {
     VEC_PUSH(shell->arena, arguments,
              shell_split_word(shell, heap_store(shell->heap, builtin->operands.items[at],
                                                 builtin->span, "made an argument by", STR("set"))));
-  variable_store(shell->interp, shell_arguments(shell), STR("@"),
-                 new_arguments(builtin, heap_list(shell->heap, arguments)), builtin->span);
+  variable_store(shell->interp, shell_arguments(shell), STR("@"), heap_list(shell->heap, arguments),
+                 builtin->span);
 }
 
 static void run_shopt(Builtin *builtin) {
@@ -290,7 +277,6 @@ static void run_unset(Builtin *builtin) {
     }
     if (shell->policy && !builtin->options['f'])
       shell_doubt_unset(shell, name);
-    shell_note_change(shell);
     // Without an option it takes the function only if there is no such variable.
     if (function && !builtin->options['v'] &&
         (builtin->options['f'] || !shell_variable_if_set(shell, name.prefix, name.span)))
@@ -431,7 +417,7 @@ bool shell_run_builtin(Shell *shell, Values words, const Command *command, Outco
     read_options(&builtin, words, builtins[i].valued);
     // An option may be wrong, and so may the number of words.
     bool is_odd = builtin.operands.count > 1 && str_in(name, "shift return exit break continue");
-    if (shell->policy && shell->is_in_trap &&
+    if (shell->policy && shell->trapped_in &&
         shell->interp->frame->call == shell->trapped_in->call &&
         str_in(name, "return break continue"))
       hidden_report_trap(shell, span);

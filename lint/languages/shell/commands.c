@@ -143,8 +143,6 @@ static void leave_streams(Shell *shell, Streams *streams, Span span) {
   Interp *interp = shell->interp;
   Word written = word_finish(&streams->written.text, span);
   shell->capture = streams->outer_capture;
-  if (streams->output)
-    shell_note_change(shell);
   if (shell->policy && streams->may_return)
     shell_print(shell, interp_unknown(interp, span, "may be printed"));
   for (size_t i = 0; streams->output && i <= streams->output->alternatives.count; i++)
@@ -340,10 +338,8 @@ static Assignment given_variable(Shell *shell, const Node *node, const Node *ass
   // It can outlast a special builtin, and a function that exports it.
   if (own && (object_slot(shell->heap, shell->functions, program, false) ||
               str_in(program, ": . break builtin command continue eval exec return set shift "
-                              "source times trap unset"))) {
+                              "source times trap unset")))
     own->attributes |= VARIABLE_DOUBTED;
-    shell_note_change(shell);
-  }
   return (Assignment){word_literal(shell->arena, name, span), value->text};
 }
 

@@ -3,13 +3,17 @@
 // a second choice, except for the few forms below, which are exact.
 #include "lint/languages/shell/shell.h"
 
+const Value *shell_unknown(Shell *shell, Span span) {
+  return interp_unknown(shell->interp, span, "is not known to the letter");
+}
+
 const Value *shell_doubted(Shell *shell, const Value *value, Span span) {
   if (!shell->policy)
     return value;
   bool is_list = heap_is_list(value);
   if (!is_list && value->text.open && !value->text.prefix.len && !value->alternatives.count)
     return value;
-  const Value *unknown = interp_unknown(shell->interp, span, "is not known to the letter");
+  const Value *unknown = shell_unknown(shell, span);
   // A join would drop unknown text beside a list.
   return heap_join(shell->heap, value, is_list ? heap_many(shell->heap, unknown) : unknown);
 }

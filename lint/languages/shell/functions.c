@@ -9,8 +9,7 @@ const Value *shell_run_function(Interp *interp, FunctionBody *run, const Value *
   Capture *outer = shell->capture;
   // No summary may stand for a call whose arguments arithmetic could evaluate.
   interp->effects += shell->policy != NULL;
-  const Frame *interrupted = shell->is_in_trap ? shell->trapped_in : NULL;
-  for (const Frame *frame = interp->frame; shell->policy && frame && frame != interrupted;
+  for (const Frame *frame = interp->frame; shell->policy && frame && frame != shell->trapped_in;
        frame = frame->enclosing)
     if (frame->function == callee->function)
       hidden_report(shell, call->span, "this function calls itself", "write it as a loop");

@@ -97,8 +97,8 @@ bool hidden_begins_as_text(const Shell *shell, Str name) {
 bool hidden_holds_numbers(Shell *shell, Str name, Span span) {
   if (!str_is_name(name))
     return str_in(name, "? # $ !");
-  return !(shell_slot(shell, name, span)->attributes & (VARIABLE_HELD_TEXT | VARIABLE_DOUBTED)) &&
-         !map_get(&shell->doubted, name) && !shell->doubts_all &&
+  const Slot *slot = shell_slot(shell, name, span);
+  return !(slot->attributes & VARIABLE_HELD_TEXT) && !shell_is_doubted(shell, name, slot) &&
          !hidden_begins_as_text(shell, name);
 }
 
@@ -238,16 +238,23 @@ void hidden_judge_change(Shell *shell, Str name, const Value *value, Span span) 
 
 void hidden_judge_store(Shell *shell, Slot *slot, Str name, const Value *value, Span span) {
   hidden_judge_change(shell, name, value, span);
-  if (slot->attributes & VARIABLE_INTEGER || is_integer_of_bash(name)) {
+  if (slot->attributes & VARIABLE_INTEGER || is_integer_of_bash(name))
     hidden_judge_arithmetic(shell, value, span);
-  } else if (value->kind == VALUE_OBJECT || !hidden_is_number(shell, value)) {
-    // A loop that has taken it for a number must go round again.
-    bool was_number = !(slot->attributes & VARIABLE_HELD_TEXT) ||
-                      (slot->value && hidden_is_number(shell, slot->value));
-    if (was_number && slot->read_at > shell->heap->carried)
-      shell->heap->carried = slot->read_at;
+  else if (value->kind == VALUE_OBJECT || !hidden_is_number(shell, value))
     slot->attributes |= VARIABLE_HELD_TEXT;
-  }
+  if (str_is(name, "FUNCNEST"))
+    hidden_report(shell, span, "this may make any call fail", "leave it out");
+  bool fails = slot->attributes & VARIABLE_READ_ONLY ||
+               str_in(name, "BASHOPTS BASH_VERSINFO EUID PPID SHELLOPTS UID");
+  if (fails)
+    shell_may_abort(shell);
+  // A join would drop unknown text beside a list.
+  const Value *last = slot->last ? slot->last : value;
+  if (fails || shell->doubts_all ||
+      (!slot->value && hidden_begins_as_text(shell, name) && !str_is(name, "BASH_REMATCH")) ||
+      ((last->kind == VALUE_TEXT) != (value->kind == VALUE_TEXT) &&
+       (last->text.open || value->text.open)))
+    shell_doubt_name(shell, name);
 }
 
 void hidden_judge_function(Shell *shell, Str name, Span span) {

@@ -62,15 +62,9 @@ static bool calls_getopts(const Node *loop) {
 void shell_run_option_loop(Shell *shell, const Node *node) {
   Interp *interp = shell->interp;
   const Value *list = slot_read(shell->heap, shell_arguments(shell));
-  Str head = shell->policy && node->body
-                 ? str_slice(interp->unit->script.text, node->start, node->body->start)
-                 : STR("");
-  if (str_has_word(head, STR("break")) || str_has_word(head, STR("continue")))
-    hidden_report(shell, shell_span(shell, node), "this loop may be left from its condition",
-                  "move that into its body");
-  if (!list || list->kind != VALUE_LIST || list->items.count < 2 ||
-      !are_worth_following(shell->arena, list) || shell->policy || interp->code->setting->running ||
-      interp->loops || !interp_has_time(interp)) {
+  if (node->kind == NODE_FOR || !list || list->kind != VALUE_LIST || list->items.count < 2 ||
+      !are_worth_following(shell->arena, list) || interp->code->setting->running || interp->loops ||
+      !interp_has_time(interp)) {
     interp_evaluate(interp, node);
     return;
   }

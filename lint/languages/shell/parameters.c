@@ -316,12 +316,8 @@ void fields_add_parameter(Fields *fields, const Node *node, Quoting quoting) {
   }
   if (shell->is_at_program && !operation && !interp->code->setting->running)
     value = checks_choices(shell->heap, value);
-  bool is_crowded = shell_is_crowded(value);
   value =
       node->flags & NODE_INDIRECT ? indirect(&parameter, value) : interp_pick(interp, key, value);
-  // Lists that are merged, because there are too many to pick from, lose their order.
-  if (shell->policy && is_list && (is_crowded || value->kind == VALUE_CHOICE))
-    value = shell_any_list(shell, parameter.span);
   bool had_text = fields->has_text;
   bool if_set = str_in(parameter.sign, ":+ +");
   // These words are written in place, and split like any others.

@@ -4,6 +4,8 @@
 #include "lint/programs/walk/walk.h"
 #include "lint/syntax/shell/parse.h"
 
+enum { TIME_FOR_TRAPS = 4 };
+
 static void assign_name(Interp *interp, Str name, const Value *value, Span span) {
   Shell *shell = interp->state;
   if (value->kind != VALUE_FUNCTION) {
@@ -17,8 +19,11 @@ static void assign_name(Interp *interp, Str name, const Value *value, Span span)
   }
   Slot *slot = object_slot(shell->heap, shell->functions, name, true);
   slot->is_empty_when_unset = true;
-  slot_write(shell->heap, slot, value);
-  shell_note_change(shell);
+  // A loop that defines it again would never settle.
+  const Value *last = shell->policy && slot->last ? heap_choices(&slot->last).items[0] : value;
+  bool is_again = last->kind == VALUE_FUNCTION && last->function->unit == value->function->unit &&
+                  last->function->definition == value->function->definition;
+  slot_write(shell->heap, slot, is_again ? last : value);
   if (shell->policy && str_in(name, "[ test declare typeset local export readonly : . break "
                                     "continue eval exec exit return set shift source trap unset"))
     hidden_report(shell, span, "this function may take the place of a builtin",
@@ -85,23 +90,9 @@ static Object *inherited_functions(Shell *shell, const Shell *parent) {
   return functions;
 }
 
-// The tree keeps neither the name of a coprocess, nor that `select` may assign nothing.
-static void doubt_names_after(Shell *shell, Str script, Str keyword) {
-  for (size_t at = 0; (at = str_find(script, keyword, at)) != STR_NOT_FOUND;) {
-    for (at += keyword.len; char_in(str_at(script, at), " \t\n\\"); at++) {
-    }
-    Str name = str_name_at(script, at);
-    at += name.len;
-    shell_doubt_name(shell, name);
-    shell_doubt_name(shell, STR("COPROC"));
-  }
-}
-
 static const Unit *load(Shell *shell, Word text) {
   Unit *unit = interp_load(shell->interp, text);
   if (unit && shell->policy) {
-    doubt_names_after(shell, unit->script.text, STR("coproc"));
-    doubt_names_after(shell, unit->script.text, STR("select"));
     // It is run line by line.
     Node *all = unit->tree.root->children;
     Node lines = {.kind = NODE_COMMAND,
@@ -149,37 +140,15 @@ static void run_trap(Shell *shell, const Unit *unit) {
   bool may_succeed_early = shell->may_succeed_early;
   bool ended = shell->heap->ended;
   size_t mark = path_mark(shell->heap);
-  bool was_in_trap = shell->is_in_trap;
+  const Frame *trapped_in = shell->trapped_in;
   shell->interp->exits = NULL;
-  shell->is_in_trap = true;
   shell->trapped_in = shell->interp->frame;
   interp_run(shell->interp, unit);
-  shell->is_in_trap = was_in_trap;
+  shell->trapped_in = trapped_in;
   path_undo(shell->heap, mark);
   shell->interp->exits = exits;
   shell->heap->ended = ended;
   shell->may_succeed_early = may_succeed_early;
-}
-
-void shell_may_trap(Shell *shell) {
-  Interp *interp = shell->interp;
-  if (!shell->policy || shell->is_in_trap || !interp_has_time(interp) ||
-      !(shell->traps_are_stale || (shell->trapped_in != interp->frame && shell->traps_see_calls)))
-    return;
-  shell->is_in_trap = true;
-  shell->trapped_in = interp->frame;
-  shell->traps_are_stale = true;
-  // The second round sees what the first has changed.
-  for (int round = 0; round < 2 && shell->traps_are_stale; round++) {
-    shell->traps_are_stale = false;
-    for (size_t i = 0; i < shell->traps.count; i++) {
-      Join skipped;
-      shell_begin_optional(shell, &skipped, true);
-      interp_run(interp, shell->traps.items[i]);
-      shell_end_optional(shell, &skipped);
-    }
-  }
-  shell->is_in_trap = shell->traps_are_stale = false;
 }
 
 void shell_run_traps(Shell *shell) {
@@ -206,17 +175,8 @@ static void run_sourced(Shell *shell, const Unit *unit, Words arguments) {
                shell_doubted(shell, outer_arguments, arguments.items->span));
 }
 
-static bool has_trap(const Shell *shell, const Unit *unit) {
-  for (size_t i = shell->outer_traps; i < shell->traps.count; i++)
-    if (str_equals(shell->traps.items[i]->script.text, unit->script.text))
-      return true;
-  return false;
-}
-
 static void set_trap(Shell *shell, const Code *code, const Unit *unit) {
   run_trap(shell, unit);
-  shell->traps_see_calls |= shell->interp->frame->enclosing != NULL;
-  shell_note_change(shell);
   Words signals = list_skip(code->command->words, 2);
   VEC_EACH (const Word, word, signals)
     if (shell->policy && (shell->traps.count == LIMIT_CALL_DEPTH || word->open ||
@@ -225,7 +185,11 @@ static void set_trap(Shell *shell, const Code *code, const Unit *unit) {
   // An earlier exit did not run it.
   if (shell->traps.count == shell->outer_traps && shell->interp->exits && !shell->policy)
     join_forget(shell->interp->exits);
-  bool is_known = shell->policy && word_is_known(code->text) && has_trap(shell, unit);
+  bool is_known = false;
+  for (size_t i = shell->outer_traps; shell->policy && i < shell->traps.count; i++)
+    is_known = is_known || value_equals(shell->traps.items[i]->script.word, unit->script.word);
+  // Under a policy it is run after each change.
+  shell->interp->steps_allowed *= shell->policy && !shell->traps.items ? TIME_FOR_TRAPS : 1;
   if (!is_known && shell->traps.count < LIMIT_CALL_DEPTH)
     VEC_PUSH(shell->arena, shell->traps, unit);
 }

@@ -49,13 +49,13 @@ typedef struct Shell {
   Map doubted;             // names whose variables may change unseen
   Join *aborted;           // where bash goes on after an error in an expansion
   size_t commands;         // run so far
-  uint32_t before_loop;    // the time before the outermost loop or trap began
-  Map trap_names;          // of the variables that traps use
-  const Frame *trapped_in; // where they were last run
-  bool traps_are_stale;    // since then, something that they use may have changed
-  bool traps_see_calls;
+  const Frame *trapped_in; // what the running trap has interrupted; null outside one
+  struct TrapRun {
+    const Frame *frame;
+    uint32_t time;
+    size_t state;
+  } trapped;              // as the traps last left the shell
   const Node *arithmetic; // the parts of the latest `((...))` that is a command
-  bool is_in_trap;
   bool doubts_all;
   Slot *errexit;       // holds `e` where `set -e` is on, whichever path has led here
   Facts substituted;   // what it says that the latest substitution has succeeded
@@ -83,6 +83,10 @@ void shell_judge_text(Shell *shell, Word text, const char *parser, const char *h
 void shell_run_text(Shell *shell, Str start, Word text, const char *parser, const char *help);
 // Runs the traps that this shell or subshell has set, and forgets them.
 void shell_run_traps(Shell *shell);
+
+// rounds.c
+// Runs the loop, or the traps if it is null, any number of times.
+void shell_run_until_settled(Shell *shell, const Node *loop);
 // Under a policy, any trap may run here.
 void shell_may_trap(Shell *shell);
 
@@ -101,7 +105,7 @@ void shell_set_named(Shell *shell, Word name, const Value *value, Span span);
 Slot *shell_arguments(const Shell *shell);
 
 // option_loops.c
-// Any `while` loop that does not read lines.
+// Any loop that does not read lines.
 void shell_run_option_loop(Shell *shell, const Node *node);
 // Certain if `subject` is the option that this round of such a loop is for.
 Outcome shell_option_matches(const Shell *shell, const Value *subject, Str glob);
@@ -200,6 +204,7 @@ bool hidden_splits_otherwise(Shell *shell, Str text, Span span);
 void hidden_add_unquoted(Fields *fields, Piece piece);
 
 // doubts.c
+const Value *shell_unknown(Shell *shell, Span span);
 // Under a policy, the value or else unknown text.
 const Value *shell_doubted(Shell *shell, const Value *value, Span span);
 // For the text of `$'...'`.
@@ -213,21 +218,8 @@ bool shell_output_is_exact(Shell *shell, const Command *command);
 // doubted_state.c
 // From here on, no variable of that name is known to the letter.
 void shell_doubt_name(Shell *shell, Str name);
-bool shell_is_in_loop(const Shell *shell);
-// Makes the loops that are being run go round again.
-void shell_go_round(Shell *shell);
-// For a change that is no assignment: loops get a second round, and traps are run again.
-void shell_note_change(Shell *shell);
 void shell_doubt_unset(Shell *shell, Word name);
-const Value *shell_doubt_read(Shell *shell, Str name, const Slot *slot, const Value *value,
-                              Span use);
-const Value *shell_doubt_store(Shell *shell, Str name, Slot *slot, const Value *value, Span span);
-// Whether it may be so many lists that joins have merged some.
-bool shell_is_crowded(const Value *value);
-// What stands for those.
-const Value *shell_any_list(Shell *shell, Span span);
-// Whether a join of the two lists may keep only the longer.
-bool shell_is_resized(Shell *shell, const Value *before, const Value *after);
+bool shell_is_doubted(const Shell *shell, Str name, const Slot *slot);
 // Whether an assignment before `last` is to a variable that has been read after the time `since`.
 bool shell_reads_assigned(Shell *shell, const Node *first, const Node *last, uint32_t since);
 // An error here would make bash drop the rest of the line.

@@ -299,8 +299,6 @@ static const Value *run_lines(Shell *shell, const Node *statement) {
 
 const Value *shell_evaluate(Interp *interp, const Node *node) {
   Shell *shell = interp->state;
-  if (!shell_is_in_loop(shell) && !shell->is_in_trap)
-    shell->before_loop = shell->heap->clock;
   if (shell->policy && node == interp->unit->tree.root)
     return run_lines(shell, node->children);
   Outcome outcome = {0};
@@ -316,6 +314,8 @@ const Value *shell_evaluate(Interp *interp, const Node *node) {
     outcome = run_pipeline(shell, node);
     break;
   case NODE_SUBSHELL:
+    if (node->text.len) // a coprocess sets the variable of its name
+      shell_doubt_name(shell, node->text);
     outcome = shell_run_subshell(shell, node->children, NULL, SUBSHELL_PLAIN);
     if (node->children && node->children->flags & NODE_BACKGROUND)
       outcome = (Outcome){0};
@@ -330,10 +330,10 @@ const Value *shell_evaluate(Interp *interp, const Node *node) {
     outcome = shell_test(shell, node->words, NULL, true);
     break;
   case NODE_READ_LOOP:
-    run_read_loop(shell, node->children);
+    (shell->policy ? shell_run_until_settled : run_read_loop)(shell, node->children);
     break;
   case NODE_OPTION_LOOP:
-    shell_run_option_loop(shell, node->children);
+    (shell->policy ? shell_run_until_settled : shell_run_option_loop)(shell, node->children);
     break;
   case NODE_ARITHMETIC:
     hidden_judge_extension(shell, node);

@@ -8,10 +8,6 @@ Slot *shell_arguments(const Shell *shell) {
 
 Slot *shell_slot(Shell *shell, Str name, Span use) {
   Slot *slot = variable_find(shell->interp, name);
-  if (shell->policy && shell->is_in_trap)
-    map_add(shell->arena, &shell->trap_names, name);
-  else if (shell->policy && map_get(&shell->trap_names, name))
-    shell->traps_are_stale = true;
   if (!slot) {
     slot = object_slot(shell->heap, frame_of_file(shell->interp)->variables, name, true);
     slot->is_empty_when_unset = true;
@@ -46,10 +42,6 @@ static const Value *own_path(Shell *shell, Span use) {
 static const Value *read_arguments(Shell *shell, Span use) {
   Slot *slot = shell_arguments(shell);
   const Value *all = slot_read(shell->heap, slot);
-  shell->traps_see_calls |=
-      shell->is_in_trap && shell->interp->frame->call == shell->trapped_in->call;
-  if (shell->policy && shell_is_crowded(all))
-    return shell_any_list(shell, use);
   return slot->attributes & VARIABLE_DOUBTED ? shell_doubted(shell, all, use) : all;
 }
 
@@ -67,9 +59,10 @@ const Value *shell_variable_if_set(Shell *shell, Str name, Span use) {
     const Value *all = read_arguments(shell, use);
     const Value *argument = index_read(interp, all, index, use);
     // There may be too few.
-    if (shell->policy &&
-        (all->kind != VALUE_LIST ||
-         (all->items.count && VEC_LAST(all->items)->text.repeats && number >= all->items.count)))
+    size_t fewest = 0;
+    for (size_t i = 0; shell->policy && all->kind == VALUE_LIST && i < all->items.count; i++)
+      fewest += !all->items.items[i]->text.repeats;
+    if (shell->policy && number > fewest)
       argument = heap_join(shell->heap, argument, heap_empty());
     return argument->kind == VALUE_TEXT ? numbered(shell, argument, name, use) : heap_empty();
   }
@@ -83,7 +76,8 @@ const Value *shell_variable_if_set(Shell *shell, Str name, Span use) {
                          : *files_folder(interp));
   Slot *slot = shell_slot(shell, name, use);
   const Value *value = slot_read(shell->heap, slot);
-  return value ? shell_doubt_read(shell, name, slot, checks_apply(shell->heap, value), use) : NULL;
+  value = value ? checks_apply(shell->heap, value) : NULL;
+  return value && shell_is_doubted(shell, name, slot) ? shell_doubted(shell, value, use) : value;
 }
 
 const Value *shell_variable(Shell *shell, Str name, Span use) {
@@ -179,7 +173,6 @@ void shell_set(Shell *shell, Str name, const Value *value, Span span) {
     shell_judge_text(shell, text, "`set -x`",
                      "put the variable's name in single quotes: `PS4='+ $name '`");
   interp->exports.version += word_trust(text) != TRUST_TRUSTED;
-  value = shell_doubt_store(shell, name, slot, value, span);
   variable_store(interp, slot, name,
                  heap_is_list(value) && word_trust(text) != TRUST_TRUSTED
                      ? stored_items(shell, value, name, span)

@@ -127,6 +127,7 @@ static void scan_for(Outliner *outliner, uint32_t start) {
     head->iterable = scanner_node(scanner, has_list ? NODE_WORDS : NODE_EXPANSION,
                                   has_list ? list_start : start, words.first);
     head->iterable->text = STR("@");
+    head->text = scanner->text.data[start] == 's' ? STR("select") : STR("for");
   }
   emit(outliner, "x;", start, head);
   scanner_skip_blanks(scanner);
@@ -177,7 +178,7 @@ static void begin_function(Outliner *outliner, Node *name) {
 }
 
 // In `coproc NAME { ...; }` the name is no program.
-static void skip_coprocess_name(Scanner *scanner) {
+static Str scan_coprocess_name(Scanner *scanner) {
   Scanner ahead = *scanner;
   while (char_is_name(scanner_peek(&ahead, 0)))
     ahead.at++;
@@ -188,8 +189,9 @@ static void skip_coprocess_name(Scanner *scanner) {
   for (size_t i = 0; i < COUNT_OF(openers); i++)
     is_named = is_named || take_keyword(&ahead, openers[i]);
   Str name = str_trim(str_slice(scanner->text, scanner->at, body));
-  if (is_named && !str_in(name, "if while until"))
-    scanner->at = body;
+  is_named = is_named && name.len && !str_in(name, "if while until");
+  scanner->at = is_named ? body : scanner->at;
+  return is_named ? name : STR("COPROC");
 }
 
 // False if no reserved word stands here that goes before a command.
@@ -206,9 +208,8 @@ static bool scan_prefix(Outliner *outliner) {
     if (!take_keyword(scanner, "--") && scanner_peek(scanner, 0) == '-')
       scanner->at = start;
   } else if (take_keyword(scanner, "coproc")) {
-    outliner->next.is_coprocess = true;
     scanner_skip_blanks(scanner);
-    skip_coprocess_name(scanner);
+    outliner->next.coprocess = scan_coprocess_name(scanner);
   } else if (take_keyword(scanner, "function")) {
     Node *name = next_word(scanner);
     take_empty_parentheses(scanner);

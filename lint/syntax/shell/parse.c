@@ -35,8 +35,10 @@ static Node *complete(Lowering *lowering, Node *node, OutlineToken *first, Outli
     function->flags = NODE_RETURNS;
     node = lowering_node(lowering, NODE_ASSIGN, name, name, function);
   }
-  if (first->is_coprocess)
+  if (first->coprocess.len) {
     node = wrap(lowering, NODE_SUBSHELL, node);
+    node->text = first->coprocess;
+  }
   if (first->negated)
     node = wrap(lowering, NODE_NOT, node);
   node->flags |= last->in_background ? NODE_BACKGROUND : 0;
@@ -82,7 +84,7 @@ static Node *as_loop(Lowering *lowering, Node *node, bool until) {
   Node *head = node->condition ? node->condition->children : NULL;
   if (node_is(head, NODE_FOR) && !head->next && !head->body) {
     head->body = node->body;
-    return head;
+    return wrap(lowering, NODE_OPTION_LOOP, head);
   }
   if (until && node->condition)
     node->condition = wrap(lowering, NODE_NOT, node->condition);

@@ -80,8 +80,8 @@ typedef struct {
   Node *unit;      // what an `x` stands for; null for a keyword or an operator
   Node *function;  // whose body begins here
   Node *redirects; // of the compound command that ends here
+  Str coprocess;   // the name of the one that begins here
   bool negated;
-  bool is_coprocess;
   bool in_background;
   bool is_placed;
   NodeList folded; // the statements that it stands for, the first of which is `unit`
