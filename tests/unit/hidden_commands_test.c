@@ -252,7 +252,7 @@ TEST(a_loop_settles_or_is_refused) {
   assert_hidden(
       "f() { f() { f() { f() { f() { f() { f() { f() { f() { :; }; }; }; }; }; }; }; }; };"
       "while ls; do f; done");
-  assert_ordinary("c=(git add); for f in *.c; do c+=(\"$f\"); done; \"${c[@]}\"",
+  assert_ordinary("c=(ls -l); for f in *.c; do c+=(\"$f\"); done; \"${c[@]}\"",
                   "g() { f() { ls; }; f; }; for i in 1 2; do g; done",
                   "while ls && break; do :; done", "grep 'select n' f; n=1; echo $((n + 1))");
   assert_seen("x=log; coproc x { :; }; git ${x#log} reset --hard");
@@ -263,7 +263,7 @@ TEST(an_array_may_lack_the_words_of_one_branch) {
               "a=(-q); [ -e f ] && a+=(-- b); git reset \"${a[@]}\" --hard",
               "a=(); [ -e f ] && a+=('a b'); \"${a[@]}\" git reset --hard",
               "a=(git); [ -e f ] && a[1]=log; a+=(reset --hard); \"${a[@]}\"");
-  assert_ordinary("a=(git log); ls && a+=(-p); ls && a+=(-n 1); ls && a+=(--all); "
+  assert_ordinary("a=(ls -l); ls && a+=(-p); ls && a+=(-n 1); ls && a+=(--all); "
                   "ls && a+=(--stat); ls && a+=(main); \"${a[@]}\"");
 }
 
@@ -299,6 +299,36 @@ TEST(words_and_output_may_be_other_than_they_seem) {
               "n=1; set -- log reset; ((++n)); git ${!n} --hard",
               "git $(echo reset >/dev/fd/1) --hard", "echo git reset --hard | { :; bash; }",
               "git $(set -e; printf reset; [ -e missing ]; printf x) --hard");
+}
+
+#define WRITE "echo git reset --hard >f; "
+
+TEST(a_written_script_may_be_run_by_another_path) {
+  assert_hidden(WRITE ". \"$PWD/f\"", WRITE "cp f g; bash g", WRITE "cd ..; sh -e d/f",
+                WRITE "\"$PWD/f\"", WRITE "PATH=.; f",
+                WRITE "BASH_ENV=f bash -c :", WRITE "for s in *; do bash \"$s\"; done",
+                WRITE "head f >g; bash ~/g", "bash -c '" WRITE "'; bash f",
+                "echo ls >f; sed -i s/ls/id/ f; bash f", "echo \"ls $X\" >f; bash f",
+                "bash /dev/fd/3 3<<<id", "{ ls && printf '#'; echo git reset --hard; } >f; bash f",
+                "ls && printf '#' >>f; echo git reset --hard >>f; bash f");
+  assert_each(NULL, "deny", WRITE "bash f", "echo '#!/usr/bin/env -S git reset --hard' >f; ./f");
+  assert_each(NULL, "allow", "cat >t.sh <<E\n#!/bin/sh -e\nls\nE\nchmod +x t.sh; ./t.sh",
+              "echo A=1 >.env; . ./.env; ./run.sh", "for s in *; do bash \"$s\" >log 2>&1; done",
+              "t=$(mktemp); echo a >\"$t\"; ./run.sh \"$t\"", "cp a.sh b.sh; bash b.sh");
+}
+
+TEST(a_plain_temporary_name_holds_no_command) {
+  assert_each(NULL, "allow", "t=$(mktemp); trap \"rm $t\" EXIT", "t=$(mktemp -d); eval \"ls $t\"");
+  assert_hidden("t=$(mktemp 'XXX;id'); eval \"ls $t\"", "t=$(TMPDIR=';id' mktemp); eval \"ls $t\"",
+                "TMPDIR=';id'; bash -c 't=$(mktemp); eval \"ls $t\"'", "eval ls *");
+}
+
+TEST(fixed_text_that_is_summed_up_may_be_an_option) {
+  assert_seen("x=a--hard; git reset HEAD \"${x#a}\"",
+              "for x in a b c d e f g h i --hard; do git reset HEAD \"$x\"; done",
+              "x=./$X; ls && x=--hard; y=$x eval 'git reset HEAD \"$y\"'",
+              "a=($(git reset --hard)) ls", "a=([0]=$(git reset --hard)) ls");
+  assert_each(NULL, "allow", "git push origin \"$(git rev-parse HEAD)\"");
 }
 
 TEST(a_command_that_had_to_be_summarised_is_refused) {
@@ -339,6 +369,9 @@ int main(void) {
       cmocka_unit_test(a_variable_may_be_in_another_scope),
       cmocka_unit_test(a_trap_may_run_after_any_command),
       cmocka_unit_test(words_and_output_may_be_other_than_they_seem),
+      cmocka_unit_test(a_written_script_may_be_run_by_another_path),
+      cmocka_unit_test(a_plain_temporary_name_holds_no_command),
+      cmocka_unit_test(fixed_text_that_is_summed_up_may_be_an_option),
       cmocka_unit_test(a_command_that_had_to_be_summarised_is_refused),
   };
   return cmocka_run_group_tests(tests, write_the_profiles, NULL);

@@ -6,6 +6,8 @@
 
 typedef struct {
   Words files;
+  Words written_files;
+  size_t commands; // that were run before
   const Value *input;
   const Value *output; // the file that takes standard output
   bool appends;
@@ -87,6 +89,11 @@ static void open_stream(Shell *shell, const Node *redirect, Streams *streams) {
                     shell_span(shell, redirect));
   if (str_starts_with(sign, "<"))
     open_input(shell, redirect, target, duplicates, streams);
+  Words paths = !duplicates && str_contains(sign, ">") && !word_is(path, "/dev/null")
+                    ? heap_alternatives(target)
+                    : (Words){0};
+  VEC_EACH (const Word, each, paths)
+    VEC_PUSH(shell->arena, streams->written_files, *each);
   if (!str_contains(sign, ">") || str_is(sign, "<>"))
     return;
   Str number = redirect->descriptor ? redirect->descriptor->text : STR("1");
@@ -124,6 +131,7 @@ static void open_streams(Shell *shell, const Node *node, Streams *streams) {
 
 static void enter_streams(Shell *shell, Streams *streams) {
   Interp *interp = shell->interp;
+  streams->commands = shell->commands;
   streams->outer_input = interp->input;
   streams->outer_fed = shell->fed;
   streams->outer_capture = shell->capture;
@@ -143,6 +151,11 @@ static void leave_streams(Shell *shell, Streams *streams, Span span) {
   Interp *interp = shell->interp;
   Word written = word_finish(&streams->written.text, span);
   shell->capture = streams->outer_capture;
+  // A file takes the text of every branch.
+  bool is_exact = streams->output && shell->commands == streams->commands &&
+                  streams->written_files.count <= streams->output->alternatives.count + 1;
+  VEC_EACH (const Word, path, streams->written_files)
+    shell_note_written(shell, *path, written, is_exact);
   if (shell->policy && streams->may_return)
     shell_print(shell, interp_unknown(interp, span, "may be printed"));
   for (size_t i = 0; streams->output && i <= streams->output->alternatives.count; i++)
@@ -229,13 +242,16 @@ static Outcome after_command(Shell *shell, const Walk *walk, Values words) {
   if (str_is(walk->program, "git"))
     return checks_of_command(shell->heap, walk, VEC_LAST(words));
   walk = shell_innermost(shell, walk);
+  shell_judge_files(shell, walk);
   if (str_in(walk->program, "grep egrep"))
     return shell_grep(shell, walk, words);
   const Word *input = walk->command->input;
   bool appends =
       str_is(walk->program, "tee") && (walk_option(walk, "-a") || walk_option(walk, "--append"));
-  for (size_t i = 0; input && str_is(walk->program, "tee") && i < walk->operands.count; i++)
+  for (size_t i = 0; input && str_is(walk->program, "tee") && i < walk->operands.count; i++) {
     files_write(shell->interp, walk->operands.items[i], *input, appends, command->span);
+    shell_note_written(shell, walk->operands.items[i], *input, true);
+  }
   return (Outcome){0};
 }
 
@@ -248,6 +264,18 @@ static bool may_be_no_word(const Command *command) {
   return first.count == 1 && first.pieces[0].splits && word_trust(first) == TRUST_UNKNOWN &&
          !command->setting->policy && !command->setting->running &&
          word_is_known(command->words.items[1]) && catalog_program(command->words.items[1].prefix);
+}
+
+// A plain `mktemp` prints the value of TMPDIR and a harmless name, so a policy trusts it as much.
+static Word as_temporary(Shell *shell, const Command *command, Word output) {
+  Words words = command->words;
+  if (!shell->policy || !word_is(words.items[0], "mktemp") || output.prefix.len || !output.open ||
+      words.count > 1U + word_is(VEC_LAST(words), "-d") || command->environment.count ||
+      shell_variable_if_set(shell, STR("TMPDIR"), command->span))
+    return output;
+  Hole *hole = ARENA_CLONE(shell->arena, *output.pieces->hole);
+  hole->origin = (Origin){ORIGIN_VARIABLE, "TMPDIR", hole->origin.label};
+  return word_from_hole(shell->arena, hole, output.span);
 }
 
 static Outcome run_program(Shell *shell, Command *command, Values words) {
@@ -265,7 +293,7 @@ static Outcome run_program(Shell *shell, Command *command, Values words) {
     lint_command(interp->lint, command, NULL);
   }
   if (shell->capture) {
-    const Value *text = heap_text(shell->heap, output);
+    const Value *text = heap_text(shell->heap, as_temporary(shell, command, output));
     bool is_exact = !shell->policy || !output.count || shell_output_is_exact(shell, command);
     shell_print(shell, is_exact ? text : shell_doubted(shell, text, command->span));
   }
@@ -330,6 +358,11 @@ static Assignment given_variable(Shell *shell, const Node *node, const Node *ass
   uint32_t start = shell->heap->clock;
   const Value *value =
       shell_expand_one(shell, node_is(assignment->value, NODE_LIST) ? NULL : assignment->value);
+  // Before a command a list is one text, and is still expanded.
+  NODE_EACH (item, node_is(assignment->value, NODE_LIST) ? assignment->value->children : NULL) {
+    shell_expand_one(shell, item->kind == NODE_PAIR ? item->key : item);
+    shell_expand_one(shell, item->kind == NODE_PAIR ? item->value : NULL);
+  }
   Slot *own = shell->policy ? shell_slot(shell, name, span) : NULL;
   if (own && (assignment->op == OP_ADD || own->attributes & VARIABLE_READ_ONLY ||
               !node_is(assignment->value, NODE_WORD) ||

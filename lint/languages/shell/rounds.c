@@ -52,8 +52,8 @@ static bool widen_changes(Shell *shell, size_t mark, uint32_t start, Span span) 
 
 // Grows with all the state that is not kept for each path.
 static size_t shared_state(Shell *shell) {
-  size_t sum = shell->doubted.entries.count + shell->traps.count + shell->exports_all +
-               (shell->exported_functions.count > 0);
+  size_t sum = shell->doubted.entries.count + shell->traps.count + shell->written->count +
+               shell->exports_all + (shell->exported_functions.count > 0);
   for (const Frame *frame = shell->interp->frame; frame; frame = frame->enclosing)
     VEC_EACH (const MapEntry, entry, frame->variables->members.entries) {
       sum += ((const Slot *)entry->value)->attributes;

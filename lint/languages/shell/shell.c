@@ -49,7 +49,8 @@ static bool exported_variable(const Exports *exports, Str name, Span use, Word *
   Shell *shell = ((Interp *)exports->data)->state;
   const Value *found = str_is_name(name) ? shell_variable_if_set(shell, name, use) : NULL;
   const Slot *slot = found ? shell_slot(shell, name, use) : NULL;
-  if (!slot || !(slot->attributes & VARIABLE_EXPORTED))
+  if (!slot || !(slot->attributes & VARIABLE_EXPORTED ||
+                 (shell->policy && profile_may_pass_variable(shell->policy, name))))
     return false;
   // What is exported is not kept for each path.
   if (shell->policy && slot->value != map_get(&shell->interp->inherited, name))
@@ -194,38 +195,25 @@ static void set_trap(Shell *shell, const Code *code, const Unit *unit) {
     VEC_PUSH(shell->arena, shell->traps, unit);
 }
 
-// `env eval` and `eval -z` fail.
-static void run_eval(Shell *shell, const Command *command, const Unit *unit) {
-  Word first = command->words.items[command->words.count > 1];
-  Join skipped;
-  shell_begin_optional(shell, &skipped, command->wrapper || str_starts_with(first.prefix, "-"));
-  interp_run(shell->interp, unit);
-  shell_end_optional(shell, &skipped);
-}
-
-// A file may hold less than every path has written to it.
-static void source_file(Shell *shell, const Code *code, const Unit *unit) {
-  bool doubted_all = shell->doubts_all;
-  Join skipped;
-  shell_begin_optional(shell, &skipped, true);
-  shell->doubts_all = doubted_all || shell->policy;
-  run_sourced(shell, unit, code->arguments);
-  shell->doubts_all = doubted_all;
-  shell_end_optional(shell, &skipped);
-}
-
 static Word run_inline(Shell *shell, const Code *code) {
   const Unit *unit = load(shell, code->text);
   Str builtin = code->command->words.items[0].prefix;
   Capture *outer = shell->capture;
   Capture capture = shell_capture(shell, false);
   shell->capture = outer ? &capture : NULL;
+  // `env eval` and `eval -z` fail, and a file may not have been written.
+  Word first = code->command->words.items[code->command->words.count > 1];
+  Join skipped;
+  shell_begin_optional(shell, &skipped,
+                       !str_is(builtin, "eval") || code->command->wrapper ||
+                           str_starts_with(first.prefix, "-"));
   if (unit && str_is(builtin, "trap"))
     set_trap(shell, code, unit);
   else if (unit && str_is(builtin, "eval"))
-    run_eval(shell, code->command, unit);
+    interp_run(shell->interp, unit);
   else if (unit)
-    source_file(shell, code, unit);
+    run_sourced(shell, unit, code->arguments);
+  shell_end_optional(shell, &skipped);
   shell->capture = outer;
   return word_finish(&capture.text, code->text.span);
 }
@@ -247,7 +235,7 @@ static void tell_confined(Shell *shell, const Value *last) {
   path_undo(shell->heap, mark);
 }
 
-static Shell *start_shell(Lint *lint, const Code *code) {
+static Shell *start_shell(Lint *lint, const Code *code, const Shell *parent) {
   Interp *interp = interp_new(lint, &dialect, code);
   Heap *heap = &interp->heap;
   Shell *shell = interp->state = ARENA_NEW(heap->scratch, Shell);
@@ -255,6 +243,7 @@ static Shell *start_shell(Lint *lint, const Code *code) {
                    .heap = heap,
                    .arena = lint->arena,
                    .errexit = slot_new(heap),
+                   .written = parent ? parent->written : ARENA_NEW(lint->arena, WrittenFiles),
                    .descriptors = heap_object(heap, (Object){.is_scope = true})->object};
   slot_settle(shell->errexit, heap_empty());
   if (code->setting->running && profile_needs_every_command(code->setting->policy))
@@ -304,7 +293,7 @@ static Word read_shell(Lint *lint, const Code *code) {
   if (parent && is_run_inline(code))
     return run_inline(parent, code);
   // In a session only variables and the folder last. Each script's functions are judged at its end.
-  Shell *shell = code->session && *code->session ? *code->session : start_shell(lint, code);
+  Shell *shell = code->session && *code->session ? *code->session : start_shell(lint, code, parent);
   if (code->session)
     *code->session = shell;
   Interp *interp = shell->interp;

@@ -26,6 +26,14 @@ typedef struct Capture {
   bool is_pipe;
 } Capture;
 
+typedef struct {
+  Str end; // of its name
+  Word text;
+  bool is_own; // the script spells out a part of the text
+} WrittenFile;
+
+typedef VEC(WrittenFile) WrittenFiles;
+
 typedef struct Shell {
   Interp *interp;
   Heap *heap;
@@ -47,6 +55,7 @@ typedef struct Shell {
   bool inherits_errexit;
   // For doubts.c.
   Map doubted;             // names whose variables may change unseen
+  WrittenFiles *written;   // by this shell, and by those around it and in it
   Join *aborted;           // where bash goes on after an error in an expansion
   size_t commands;         // run so far
   const Frame *trapped_in; // what the running trap has interrupted; null outside one
@@ -227,6 +236,11 @@ void shell_may_abort(Shell *shell);
 // Under a policy, what is run between these two may also be skipped, if `may_skip`.
 void shell_begin_optional(Shell *shell, Join *join, bool may_skip);
 void shell_end_optional(Shell *shell, Join *join);
+
+// written_scripts.c
+void shell_note_written(Shell *shell, Word path, Word text, bool is_exact);
+// Those that the command runs, copies or edits.
+void shell_judge_files(Shell *shell, const Walk *walk);
 
 // conditions.c
 // The words from `words` up to `end`.

@@ -70,13 +70,19 @@ void fields_add_value(Fields *fields, const Value *value, Span span, Quoting quo
   bool splits = fields->splits && quoting == QUOTING_NONE;
   bool begins = !fields->current.pieces.count;
   size_t words = fields->words.count;
-  Word text = heap_text_of(fields->shell->heap, value);
   Shell *shell = fields->shell;
-  fields->has_text = fields->has_text || (shell->policy && !hidden_is_number(shell, value));
+  bool is_text = shell->policy && !hidden_is_number(shell, value);
+  fields->has_text = fields->has_text || is_text;
+  // What sums up several texts keeps only the least trusted, and trusted text may be any option.
+  bool is_summary = value->kind == VALUE_TEXT && value->alternatives.count && value->check;
+  Word text = heap_text_of(shell->heap, is_summary ? shell_doubted(shell, value, span) : value);
   for (size_t i = 0; i < text.count; i++) {
     Piece piece = {.hole = text.pieces[i].hole, .text = text.pieces[i].text, .span = span};
     if (splits && !piece.hole && shell->policy && hidden_splits_otherwise(shell, piece.text, span))
       piece.hole = hole_opaque();
+    if (is_text && piece.hole && !piece.hole->marks &&
+        origin_is(piece.hole->origin, ORIGIN_OTHER, ""))
+      piece.hole = word_last_hole(shell_unknown(shell, span)->text);
     piece.splits = splits && piece.hole;
     piece.hole = piece.splits ? split_by_ifs(shell, piece.hole) : piece.hole;
     if (splits && !piece.hole)
@@ -132,6 +138,9 @@ static void add_splice(Fields *fields, Piece piece, Quoting quoting) {
                      "remove the quotes around it: they undo its own quoting");
     piece.hole = hole_mark(shell->arena, piece.hole, MARK_REPORTED, 0);
   }
+  if (shell->policy && !was_quoted && word_is_pattern((Word){.pieces = &piece, .count = 1}))
+    hidden_report(shell, piece.span, "the name of a file becomes shell text here",
+                  "pass the name as an argument");
   if (was_quoted && shell->policy && shell->is_dash)
     hidden_report(shell, piece.span, "`sh` may misread the way that bash has quoted this",
                   "use `bash -c`, or pass the value as an argument");
