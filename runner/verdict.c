@@ -78,18 +78,12 @@ Findings verdict_finish(Lint *lint, const char *folder) {
   return blocks;
 }
 
-static const FlowStep *source_of(const FlowStep *step) {
-  while (step && step->previous)
-    step = step->previous;
-  return step;
-}
-
 // A finding that does not say where its value comes from may be about a bound one.
 Findings verdict_for_bound_values(Arena *arena, Findings blocks, const Source *text,
                                   bool has_values) {
   Findings kept = {0};
   VEC_EACH (const Finding, block, blocks) {
-    const FlowStep *source = source_of(block->flow);
+    const FlowStep *source = flow_source(block->flow);
     bool is_bound = has_values && !(source && source->span.source == text);
     if (is_bound || !str_contains(str_from(block->rule), "-injection/"))
       VEC_PUSH(arena, kept, *block);

@@ -664,6 +664,8 @@ TEST(a_status_is_tested_after_its_command) {
       {"v(){ [[ $1 != -* ]]; }; v \"$V\"; case $? in 0) ;; *) exit;; esac; git log \"$V\"", ""},
       {"v(){ [[ $1 != -* ]]; }; v \"$V\"; if (( $? != 0 )); then exit; fi; git log \"$V\"", ""},
       {"v(){ [[ $1 != -* ]]; }; v \"$V\"; rc=$?; (( rc )) && exit; git log \"$V\"", ""},
+      {"v(){ [[ $1 != -* ]]; }; rc=0; v \"$V\" || rc=$?; [ $rc -eq 0 ] || exit; git log \"$V\"",
+       ""},
       {"v(){ [[ $1 != -* ]]; }; v \"$V\"; (( $? == 0 )) && exit; git log \"$V\"", OPTION("\"$V\"")},
       {"v(){ [[ $1 != -* ]]; }; v \"$V\"; (( $? != 0 && 0 )) && exit; git log \"$V\"",
        OPTION("\"$V\"")},
@@ -713,6 +715,21 @@ TEST(a_status_is_tested_after_its_command) {
        "\"$V\"",
        OPTION("\"$V\"")},
       {"v(){ [[ $1 != -* ]]; }; v \"$V\"; rc=$?; ((rc=0)) || git log \"$V\"", OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; rc=0; v \"$V\" || rc=$?; [ $rc -ne 0 ] || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; rc=1; v \"$V\" || rc=$?; [ $rc -eq 1 ] || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; rc=0; ls || v \"$V\" || rc=$?; [ $rc -eq 0 ] || exit; git log "
+       "\"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; rc=0; ls && { v \"$V\" || rc=$?; }; [ $rc -eq 0 ] || exit; git log "
+       "\"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; rc=0; ! v \"$V\" || rc=$?; [ $rc -eq 0 ] || exit; git log \"$V\"",
+       OPTION("\"$V\"")},
+      {"v(){ [[ $1 != -* ]]; }; rc=0; v \"$V\" | cat || rc=$?; [ $rc -eq 0 ] || exit; git log "
+       "\"$V\"",
+       OPTION("\"$V\"")},
       {"v(){ [[ $1 == -* ]]; }; v \"$V\"; rc=$?; ((rc=0)) || git log \"$V\"", OPTION("\"$V\"")},
       {"v(){ [[ $1 != -* ]]; }; v \"$V\"; rc=$?; for i in 1 2; do [ $rc -eq 0 ] && git log \"$V\"; "
        "ls; rc=$?; done",

@@ -47,7 +47,7 @@ static void read_names(Shell *shell, const Node *node) {
     // A table's key is plain text, unless it has been expanded before the expression is read.
     if (value->kind == VALUE_OBJECT && str_at(text, at) == '[')
       at += str_slice(text, at, str_find(text, STR("]"), at)).len;
-    if (!assigns && shell->policy)
+    if (!assigns)
       hidden_judge_variable(shell, name, span);
     if (!assigns)
       shell_arithmetic_value(shell,
@@ -94,8 +94,7 @@ static const Value *read_part(Shell *shell, const Node *part) {
   }
   const Value *value = shell_expand_part(shell, part, QUOTING_DOUBLE);
   shell_arithmetic_value(shell, value->text, shell_span(shell, part));
-  if (shell->policy)
-    hidden_judge_arithmetic(shell, value, shell_span(shell, part));
+  hidden_judge_arithmetic(shell, value, shell_span(shell, part));
   return value;
 }
 

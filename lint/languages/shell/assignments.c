@@ -175,9 +175,9 @@ static void declare_name(Shell *shell, Str name, unsigned attributes, bool local
   Slot *slot = declared(shell, name, attributes, local, span);
   const Value *before = slot->value ? checks_apply(shell->heap, slot->value) : NULL;
   bool is_new = !before || before == heap_empty();
-  if (shell->policy && attributes & VARIABLE_REFERENCE)
+  if (attributes & VARIABLE_REFERENCE)
     hidden_judge_reference(shell, heap_opaque()->text, span);
-  else if (shell->policy && local)
+  else if (local)
     hidden_judge_change(shell, name, heap_empty(), span);
   if (attributes & VARIABLE_ASSOCIATIVE)
     shell_set(shell, name, table_entries(shell, NULL, before, span), span);
@@ -191,7 +191,7 @@ static void declare_name(Shell *shell, Str name, unsigned attributes, bool local
 static void declare_computed(Shell *shell, Word word, unsigned attributes, bool local) {
   Assignment assignment = {.name = word};
   bool has_value = word_cut(shell->arena, word, STR("="), &assignment.name, &assignment.value);
-  if (shell->policy && !assignment.name.open)
+  if (!assignment.name.open)
     hidden_judge_name(shell, assignment.name, word.span);
   if (word_is_known(assignment.name) && has_value) {
     declared(shell, assignment.name.prefix, attributes, local, word.span);
@@ -230,16 +230,9 @@ static void judge_declaration(Shell *shell, const Node *word, Word text, unsigne
 }
 
 static void export_function(Shell *shell, Word name) {
-  if (shell->policy)
-    hidden_judge_function(shell, name.prefix, name.span);
+  hidden_judge_function(shell, name.prefix, name.span);
   if (shell->exported_functions.count < MOST_EXPORTED)
     VEC_PUSH(shell->arena, shell->exported_functions, name.prefix);
-}
-
-static void judge_options(Shell *shell, Word options) {
-  if (options.open || (options.prefix.data[0] == '-' && str_contains_any(options.prefix, "luc")))
-    hidden_report(shell, options.span, "this option may change the values that are assigned",
-                  "leave it out");
 }
 
 // It takes effect after the declaration's own assignment.
@@ -290,7 +283,7 @@ void shell_declare(Shell *shell, Str builtin, const Node *words) {
       if (shell_reads_assigned(shell, words, word, start) || (local && word->op == OP_ADD))
         shell_doubt_name(shell, word->target->text);
       make_read_only(shell, word->target->text, attributes, shell_span(shell, word));
-      if (shell->policy && node_is(word->value, NODE_WORD) && shell_has_brace(word->value))
+      if (node_is(word->value, NODE_WORD) && shell_has_brace(word->value))
         hidden_report(shell, shell_span(shell, word), "braces make several assignments of this one",
                       "put the value in quotes");
       continue;
@@ -303,15 +296,16 @@ void shell_declare(Shell *shell, Str builtin, const Node *words) {
         judge_declaration(shell, word, text, attributes);
       if (assigns)
         declare_computed(shell, text, attributes, local);
-      if (names_functions && shell->policy && attributes & VARIABLE_READ_ONLY)
+      if (names_functions && attributes & VARIABLE_READ_ONLY)
         hidden_report(shell, text.span, "this may keep a function from being replaced",
                       "leave it out");
       make_read_only(shell, str_slice(text.prefix, 0, str_find_char(text.prefix, '=')), attributes,
                      text.span);
       continue;
     }
-    if (shell->policy)
-      judge_options(shell, text);
+    if (text.open || (text.prefix.data[0] == '-' && str_contains_any(text.prefix, "luc")))
+      hidden_report(shell, text.span, "this option may change the values that are assigned",
+                    "leave it out");
     shell->changes_case = shell->changes_case || str_contains_any(text.prefix, "luc");
     names_functions = names_functions || str_contains(text.prefix, "f");
     for (size_t i = 0; letters[i] && text.prefix.data[0] == '-' && !exports; i++)

@@ -266,17 +266,14 @@ static void run_unset(Builtin *builtin) {
     if (array && heap_is_list(array))
       shell_set(shell, str_slice(name.prefix, 0, bracket), heap_blur(shell->heap, array, 0),
                 name.span);
-    if (shell->policy && !builtin->options['f']) {
-      hidden_judge_name(shell, name, name.span);
-      hidden_judge_change(shell, name.prefix, heap_empty(), name.span);
-    }
+    if (shell->policy && !builtin->options['f'])
+      hidden_judge_unset(shell, name);
     if (!word_is_known(name)) {
       if (!builtin->options['f'])
         shell_arithmetic_value(shell, name, name.span);
       continue;
     }
-    if (shell->policy && !builtin->options['f'])
-      shell_doubt_unset(shell, name);
+    shell->trapped_state = 0;
     // Without an option it takes the function only if there is no such variable.
     if (function && !builtin->options['v'] &&
         (builtin->options['f'] || !shell_variable_if_set(shell, name.prefix, name.span)))
@@ -306,7 +303,7 @@ static void run_printf_to_variable(Builtin *builtin) {
   Shell *shell = builtin->shell;
   Words words = heap_item_words(shell->heap, heap_list(shell->heap, builtin->operands));
   const Value *text = heap_text(shell->heap, filter_printf(shell->arena, words, builtin->span));
-  if (shell->policy && !shell_printf_is_exact(shell->arena, words))
+  if (!shell_printf_is_exact(shell->arena, words))
     text = shell_doubted(shell, text, builtin->span);
   shell_set_named(shell, *builtin->options['v'], text, builtin->span);
 }
@@ -361,7 +358,7 @@ static void run_break(Builtin *builtin) {
   uint64_t levels = 1;
   Word count = operand(builtin, 0);
   bool is_plain = str_to_number(count.prefix, LIMIT_NESTING, &levels) && levels && !count.open;
-  if (builtin->shell->policy && builtin->operands.count && !is_plain)
+  if (builtin->operands.count && !is_plain)
     hidden_report(builtin->shell, builtin->span, "it is not known which loop this leaves",
                   "write the number out");
   interp_break(builtin->shell->interp, levels, str_is(builtin->name, "continue"));
@@ -404,8 +401,7 @@ bool shell_run_builtin(Shell *shell, Values words, const Command *command, Outco
           (words.items != first && str_in(words.items[0]->text.prefix, "-p --"))))
     words = (Values){words.items + 1, words.count - 1, 0};
   Str name = word_is_known(words.items[0]->text) ? words.items[0]->text.prefix : STR("");
-  if (shell->policy)
-    hidden_judge_builtin(shell, words, span);
+  hidden_judge_builtin(shell, words, span);
   if (str_is(name, "printf") &&
       !(words.count > 1 && str_starts_with(words.items[1]->text.prefix, "-v")))
     return false;
@@ -417,8 +413,7 @@ bool shell_run_builtin(Shell *shell, Values words, const Command *command, Outco
     read_options(&builtin, words, builtins[i].valued);
     // An option may be wrong, and so may the number of words.
     bool is_odd = builtin.operands.count > 1 && str_in(name, "shift return exit break continue");
-    if (shell->policy && shell->trapped_in &&
-        shell->interp->frame->call == shell->trapped_in->call &&
+    if (shell->trapped_in && shell->interp->frame->call == shell->trapped_in->call &&
         str_in(name, "return break continue"))
       hidden_report_trap(shell, span);
     if (is_odd)

@@ -384,7 +384,7 @@ static Outcome read_primary(Test *test) {
   const Node *operand = has_operand ? first->next : first;
   test->word = operand->next;
   const Value *value = shell_expand_one(shell, operand);
-  if (shell->policy && has_operand && str_is(unary, "-v"))
+  if (has_operand && str_is(unary, "-v"))
     hidden_judge_name(shell, value->text, value->text.span);
   // The operand of `-v` is a variable's name, and its subscript is arithmetic.
   if (has_operand && str_is(unary, "-v") && !value->text.prefix.len)
@@ -445,8 +445,7 @@ Outcome shell_test(Shell *shell, const Node *words, const Node *end, bool double
   Test test = {shell, words, end, double_brackets, .depth = 0};
   Picks *picks = shell->interp->picks;
   shell->interp->picks = NULL;
-  for (const Node *word = words; shell->policy && !double_brackets && word != end;
-       word = word->next)
+  for (const Node *word = words; !double_brackets && word != end; word = word->next)
     hidden_judge_test_word(shell, word);
   Outcome outcome = read_joined(&test, true);
   if (test.are_numbers.success.count)
@@ -454,8 +453,7 @@ Outcome shell_test(Shell *shell, const Node *words, const Node *end, bool double
   for (; peek(&test, 0); test.word = test.word->next) {
     Word text = shell_expand_one(shell, test.word)->text;
     // The word before it may have been `-v`, by way of a variable.
-    if (shell->policy)
-      hidden_judge_name(shell, text, text.span);
+    hidden_judge_name(shell, text, text.span);
     outcome = (Outcome){0};
   }
   shell->interp->picks = picks;

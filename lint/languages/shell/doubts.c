@@ -1,6 +1,6 @@
-// What a command prints, what `read` takes and which item an index picks are worked out only as
-// closely as finding injection needs. A profile judges the very text. So under one, unknown text is
-// a second choice, except for the few forms below, which are exact.
+// What a command prints, which scope holds a variable and whether a command takes effect are worked
+// out only as closely as finding injection needs. A profile judges the very text. So under one,
+// unknown text is a second choice, and a command that may fail is also skipped.
 #include "lint/languages/shell/shell.h"
 
 const Value *shell_unknown(Shell *shell, Span span) {
@@ -16,6 +16,15 @@ const Value *shell_doubted(Shell *shell, const Value *value, Span span) {
   const Value *unknown = shell_unknown(shell, span);
   // A join would drop unknown text beside a list.
   return heap_join(shell->heap, value, is_list ? heap_many(shell->heap, unknown) : unknown);
+}
+
+void shell_doubt_name(Shell *shell, Str name) {
+  if (shell->policy)
+    map_add(shell->arena, &shell->doubted, name);
+}
+
+bool shell_is_doubted(const Shell *shell, Str name, const Slot *slot) {
+  return slot->attributes & VARIABLE_DOUBTED || shell->doubts_all || map_get(&shell->doubted, name);
 }
 
 static bool has_only_escapes(Str text, char sign, const char *letters) {
@@ -63,4 +72,33 @@ bool shell_output_is_exact(Shell *shell, const Command *command) {
          : word_is(program, "echo")   ? echo_is_exact(shell->arena, rest)
          : word_is(program, "printf") ? shell_printf_is_exact(shell->arena, rest)
                                       : false;
+}
+
+bool shell_reads_assigned(Shell *shell, const Node *first, const Node *last, uint32_t since) {
+  for (; shell->policy && first != last && interp_has_time(shell->interp);
+       first = first->next, shell->interp->steps++)
+    if (first->kind == NODE_ASSIGN &&
+        shell_slot(shell, first->target->text, shell_span(shell, first))->read_at > since)
+      return true;
+  return false;
+}
+
+void shell_may_abort(Shell *shell) {
+  if (shell->aborted)
+    join_arrive(shell->heap, shell->aborted);
+}
+
+void shell_begin_optional(Shell *shell, Join *join, bool may_skip) {
+  *join = (Join){0};
+  if (!shell->policy || !may_skip)
+    return;
+  join_begin(shell->heap, join);
+  join_arrive(shell->heap, join);
+}
+
+void shell_end_optional(Shell *shell, Join *join) {
+  if (!join->is_open)
+    return;
+  join_arrive(shell->heap, join);
+  join_end(shell->heap, join);
 }

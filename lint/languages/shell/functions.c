@@ -14,14 +14,19 @@ const Value *shell_run_function(Interp *interp, FunctionBody *run, const Value *
     if (frame->function == callee->function)
       hidden_report(shell, call->span, "this function calls itself", "write it as a loop");
   shell->commands--; // those of its body count
-  if (!outer)
-    return heap_truth(shell->heap, heap_outcome(run(interp, callee, call)));
-  Capture capture = shell_capture(shell, outer->slot != NULL);
+  Capture capture = shell_capture(shell, outer && outer->slot);
   capture.outer = outer;
-  capture.is_pipe = outer->is_pipe;
-  shell->capture = &capture;
+  capture.is_pipe = outer && outer->is_pipe;
+  shell->capture = outer ? &capture : NULL;
+  // A trap sees the arguments of each call. One that is set here sees other variables afterwards.
+  size_t traps = shell->traps.count;
+  bool sees_arguments = map_get(&shell->trap_names, STR("@"));
+  shell->trapped_state = sees_arguments ? 0 : shell->trapped_state;
   Outcome outcome = heap_outcome(run(interp, callee, call));
+  shell->trapped_state = sees_arguments || traps != shell->traps.count ? 0 : shell->trapped_state;
   shell->capture = outer;
+  if (!outer)
+    return heap_truth(shell->heap, outcome);
   const Value *printed = shell_captured(shell, &capture, call->span);
   // In a tree of calls the text would multiply.
   if (printed->text.count > MOST_PIECES)

@@ -1,7 +1,7 @@
 // Where bash runs text that is no command of the script: it evaluates a variable's value as
 // arithmetic, expands the subscripts in that and in names, and expands prompts. A profile that
 // lists programs, or has rules on them, must be told wherever such text is not known to be
-// harmless. Nothing here runs unless `shell->policy` is set.
+// harmless.
 #include "catalog/tables/number_commands.h"
 #include "lint/languages/shell/shell.h"
 #include "lint/policy/profile.h"
@@ -11,11 +11,12 @@
 enum { MOST_EVALUATED_TEXTS = 64 };
 
 void hidden_report(Shell *shell, Span span, const char *what, const char *help) {
-  profile_report_hidden(shell->interp->lint, shell->policy, span, what, help);
+  if (shell->policy)
+    profile_report_hidden(shell->interp->lint, shell->policy, span, what, help);
 }
 
 void hidden_report_under_list(Shell *shell, Span span, const char *what, const char *help) {
-  if (!shell->policy->any_program)
+  if (shell->policy && !shell->policy->any_program)
     hidden_report(shell, span, what, help);
 }
 
@@ -91,7 +92,7 @@ bool hidden_begins_as_text(const Shell *shell, Str name) {
          str_in(name,
                 "_ COMP_WORDBREAKS DIRSTACK FUNCNAME HOSTNAME HOSTTYPE MACHTYPE OLDPWD OSTYPE "
                 "PS4 PWD REPLY SHELL SHELLOPTS") ||
-         profile_may_pass_variable(shell->policy, name);
+         (shell->policy && profile_may_pass_variable(shell->policy, name));
 }
 
 bool hidden_holds_numbers(Shell *shell, Str name, Span span) {
@@ -173,12 +174,12 @@ static bool is_harmless_value(Shell *shell, const Value *value, Span span, size_
 
 void hidden_judge_arithmetic(Shell *shell, const Value *value, Span span) {
   shell_may_abort(shell);
-  if (!is_harmless_value(shell, value, span, &(size_t){MOST_EVALUATED_TEXTS}))
+  if (shell->policy && !is_harmless_value(shell, value, span, &(size_t){MOST_EVALUATED_TEXTS}))
     hidden_report_arithmetic(shell, span);
 }
 
 void hidden_judge_variable(Shell *shell, Str name, Span span) {
-  if (!is_harmless_variable(shell, name, span, &(size_t){MOST_EVALUATED_TEXTS}))
+  if (shell->policy && !is_harmless_variable(shell, name, span, &(size_t){MOST_EVALUATED_TEXTS}))
     hidden_report_arithmetic(shell, span);
 }
 
@@ -190,6 +191,8 @@ void hidden_set_number(Shell *shell, Str name, bool is_certain, Span span) {
 }
 
 void hidden_judge_name(Shell *shell, Word name, Span span) {
+  if (!shell->policy)
+    return;
   size_t bracket = str_find_char(name.prefix, '[');
   Str variable = str_slice(name.prefix, 0, bracket);
   Str subscript = str_skip(name.prefix, variable.len);
@@ -231,12 +234,15 @@ void hidden_judge_reference(Shell *shell, Word target, Span span) {
 
 void hidden_judge_change(Shell *shell, Str name, const Value *value, Span span) {
   // What is not exported matters only if bash reads it, or had it from its own environment.
-  if (variable_is_run_by_bash(name) || profile_may_pass_variable(shell->policy, name))
+  if (shell->policy &&
+      (variable_is_run_by_bash(name) || profile_may_pass_variable(shell->policy, name)))
     variable_export(shell->interp, word_literal(shell->arena, name, span),
                     heap_text_of(shell->heap, value), span);
 }
 
 void hidden_judge_store(Shell *shell, Slot *slot, Str name, const Value *value, Span span) {
+  if (!shell->policy)
+    return;
   hidden_judge_change(shell, name, value, span);
   if (slot->attributes & VARIABLE_INTEGER || is_integer_of_bash(name))
     hidden_judge_arithmetic(shell, value, span);
@@ -257,11 +263,22 @@ void hidden_judge_store(Shell *shell, Slot *slot, Str name, const Value *value, 
     shell_doubt_name(shell, name);
 }
 
+void hidden_judge_unset(Shell *shell, Word name) {
+  hidden_judge_name(shell, name, name.span);
+  hidden_judge_change(shell, name.prefix, heap_empty(), name.span);
+  // It may fail, leave a gap in an array, or uncover what a local variable has hidden.
+  Str variable = str_slice(name.prefix, 0, str_find_char(name.prefix, '['));
+  const Slot *slot = shell_slot(shell, variable, name.span);
+  if (slot->attributes & VARIABLE_READ_ONLY ||
+      slot != map_get(&frame_of_file(shell->interp)->variables->members, name.prefix))
+    shell_doubt_name(shell, variable);
+}
+
 void hidden_judge_function(Shell *shell, Str name, Span span) {
-  Slot *slot = object_slot(shell->heap, shell->functions, name, false);
+  Slot *slot = shell->policy ? object_slot(shell->heap, shell->functions, name, false) : NULL;
   const Value *defined = slot ? slot_read(shell->heap, slot) : NULL;
   Values choices = defined ? heap_choices(&defined) : (Values){0};
-  if (!lint_enter(shell->interp->lint, span))
+  if (!defined || !lint_enter(shell->interp->lint, span))
     return;
   bool doubted_all = shell->doubts_all;
   shell->doubts_all = true;
@@ -286,7 +303,7 @@ void hidden_judge_builtin(Shell *shell, Values words, Span span) {
 }
 
 void hidden_judge_extension(Shell *shell, const Node *node) {
-  if (shell->policy && shell->is_dash)
+  if (shell->is_dash)
     hidden_report(shell, shell_span(shell, node),
                   "`sh` may read this as other commands than bash does", "use `bash -c`");
 }
@@ -297,7 +314,7 @@ void hidden_judge_test_word(Shell *shell, const Node *word) {
                   (part->kind == NODE_TEXT && part->quoting == QUOTING_NONE &&
                    str_contains_any(part->text, "*?{"));
     // The part is expanded a second time, and tests can nest.
-    if (!splits || !interp_has_time(shell->interp))
+    if (!splits || !shell->policy || !interp_has_time(shell->interp))
       continue;
     const Value *value = shell_expand_part(shell, part, QUOTING_DOUBLE);
     bool is_one_word = is_fixed(value->text) && !str_contains_any(value->text.prefix, "*?[{ \t\n");
@@ -337,7 +354,7 @@ void hidden_add_unquoted(Fields *fields, Piece piece) {
     while (start < end && !char_in(text.data[end - 1], "*?[]"))
       end--;
   }
-  if (start == end) {
+  if (start == end || !shell->policy) {
     word_add_piece(&fields->current, piece);
     return;
   }

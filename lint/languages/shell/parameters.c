@@ -71,7 +71,7 @@ static const Value *indirect(const Parameter *parameter, const Value *name) {
   VEC_EACH (const Word, each, names) {
     Str variable = str_slice(each->prefix, 0, str_find_char(each->prefix, '['));
     shell_arithmetic_value(shell, *each, span);
-    if (shell->policy && !name->is_number)
+    if (!name->is_number)
       hidden_judge_name(shell, str_ends_with(parameter->sign, "=") ? heap_opaque()->text : *each,
                         span);
     // A number that is not known, such as a loop's counter, may name any argument.
@@ -198,14 +198,12 @@ static const Value *transformed(const Parameter *parameter, const Value *value) 
     return heap_part(shell->heap, value, span);
   if (str_is(sign, "@") && str_is(operand, "Q")) {
     const Value *quoted = heap_text(shell->heap, value_quoted(arena, text, false));
-    return shell->policy && !shell_quoting_is_exact(arena, text)
-               ? shell_doubted(shell, quoted, span)
-               : quoted;
+    return shell_quoting_is_exact(arena, text) ? quoted : shell_doubted(shell, quoted, span);
   }
-  if (shell->policy && str_is(sign, "@") && str_is(operand, "P"))
+  if (str_is(sign, "@") && str_is(operand, "P")) {
     hidden_judge_prompt(shell, value, span);
-  if (str_is(sign, "@") && str_is(operand, "P"))
     shell_judge_text(shell, word_at(arena, text, span), "bash's prompt expansion", NULL);
+  }
   if (str_is(sign, "@") && str_is(operand, "E") &&
       hole_threat(value_summary(arena, text), MAY_SYNTAX))
     return heap_hole(shell->heap, hole_widen(arena, value_summary(arena, text), MAY_ANYTHING),

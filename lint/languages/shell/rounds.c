@@ -50,11 +50,11 @@ static bool widen_changes(Shell *shell, size_t mark, uint32_t start, Span span) 
   return has_changed;
 }
 
-// Grows with all the state that is not kept for each path.
-static size_t shared_state(Shell *shell) {
+// Grows with all the state that is not kept for each path, with that of the variables in `frame`.
+static size_t shared_state(Shell *shell, const Frame *frame) {
   size_t sum = shell->doubted.entries.count + shell->traps.count + shell->written->count +
                shell->exports_all + (shell->exported_functions.count > 0);
-  for (const Frame *frame = shell->interp->frame; frame; frame = frame->enclosing)
+  for (; frame; frame = frame->enclosing)
     VEC_EACH (const MapEntry, entry, frame->variables->members.entries) {
       sum += ((const Slot *)entry->value)->attributes;
       shell->heap->visits++;
@@ -101,7 +101,7 @@ void shell_run_until_settled(Shell *shell, const Node *loop) {
   interp->loops++;
   bool has_changed = true;
   for (size_t round = 0; has_changed && round < MOST_ROUNDS && interp_has_time(interp); round++) {
-    size_t state = shared_state(shell);
+    size_t state = shared_state(shell, interp->frame);
     uint32_t start = heap->clock;
     join_begin(heap, &next);
     // Each later round stands for those before it too.
@@ -115,9 +115,9 @@ void shell_run_until_settled(Shell *shell, const Node *loop) {
     join_end(heap, &next);
     has_changed =
         round ? widen_changes(shell, next.mark, start, span) : path_mark(heap) > next.mark;
-    has_changed = !heap->ended && (has_changed || state != shared_state(shell));
+    has_changed = !heap->ended && (has_changed || state != shared_state(shell, interp->frame));
   }
-  if (has_changed)
+  if (has_changed && interp_has_time(interp))
     hidden_report(shell, span, "this may do something new each time that it is repeated",
                   "split it into simpler commands");
   interp->loops--;
@@ -126,16 +126,11 @@ void shell_run_until_settled(Shell *shell, const Node *loop) {
 }
 
 void shell_may_trap(Shell *shell) {
-  if (!shell->policy || !shell->traps.count || shell->trapped_in ||
-      !interp_has_time(shell->interp) || shell->heap->ended)
+  if (!shell->policy || !shell->traps.count || shell->trapped_in || shell->heap->ended ||
+      shell->trapped_state == shared_state(shell, NULL))
     return;
-  const SlotEvents *journal = &shell->heap->journal;
-  const Frame *frame = shell->interp->frame;
-  if ((!journal->count || VEC_LAST(*journal).time <= shell->trapped.time) &&
-      shell->trapped.frame == frame && shell->trapped.state == shared_state(shell))
-    return;
-  shell->trapped_in = frame;
+  shell->trapped_in = shell->interp->frame;
   shell_run_until_settled(shell, NULL);
   shell->trapped_in = NULL;
-  shell->trapped = (struct TrapRun){frame, shell->heap->clock, shared_state(shell)};
+  shell->trapped_state = shared_state(shell, NULL);
 }

@@ -4,8 +4,6 @@
 #include "lint/programs/walk/walk.h"
 #include "lint/syntax/shell/parse.h"
 
-enum { TIME_FOR_TRAPS = 4 };
-
 static void assign_name(Interp *interp, Str name, const Value *value, Span span) {
   Shell *shell = interp->state;
   if (value->kind != VALUE_FUNCTION) {
@@ -24,11 +22,12 @@ static void assign_name(Interp *interp, Str name, const Value *value, Span span)
   bool is_again = last->kind == VALUE_FUNCTION && last->function->unit == value->function->unit &&
                   last->function->definition == value->function->definition;
   slot_write(shell->heap, slot, is_again ? last : value);
-  if (shell->policy && str_in(name, "[ test declare typeset local export readonly : . break "
-                                    "continue eval exec exit return set shift source trap unset"))
+  shell->trapped_state = 0;
+  if (str_in(name, "[ test declare typeset local export readonly : . break "
+                   "continue eval exec exit return set shift source trap unset"))
     hidden_report(shell, span, "this function may take the place of a builtin",
                   "give it another name");
-  if (shell->policy && str_is(name, "command_not_found_handle"))
+  if (str_is(name, "command_not_found_handle"))
     hidden_judge_function(shell, name, span);
 }
 
@@ -180,17 +179,16 @@ static void set_trap(Shell *shell, const Code *code, const Unit *unit) {
   run_trap(shell, unit);
   Words signals = list_skip(code->command->words, 2);
   VEC_EACH (const Word, word, signals)
-    if (shell->policy && (shell->traps.count == LIMIT_CALL_DEPTH || word->open ||
-                          str_equals_nocase(word->prefix, STR("debug"))))
+    if (shell->traps.count == LIMIT_CALL_DEPTH || word->open ||
+        str_equals_nocase(word->prefix, STR("debug")))
       hidden_report_trap(shell, code->command->span);
   // An earlier exit did not run it.
   if (shell->traps.count == shell->outer_traps && shell->interp->exits && !shell->policy)
     join_forget(shell->interp->exits);
+  shell->trapped_state = 0;
   bool is_known = false;
   for (size_t i = shell->outer_traps; shell->policy && i < shell->traps.count; i++)
     is_known = is_known || value_equals(shell->traps.items[i]->script.word, unit->script.word);
-  // Under a policy it is run after each change.
-  shell->interp->steps_allowed *= shell->policy && !shell->traps.items ? TIME_FOR_TRAPS : 1;
   if (!is_known && shell->traps.count < LIMIT_CALL_DEPTH)
     VEC_PUSH(shell->arena, shell->traps, unit);
 }

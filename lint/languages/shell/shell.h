@@ -53,18 +53,15 @@ typedef struct Shell {
   size_t outer_traps;             // those of the shells around this subshell
   bool is_at_program;             // the word being expanded may be a command's first
   bool inherits_errexit;
-  // For doubts.c.
+  // For a policy.
   Map doubted;             // names whose variables may change unseen
   WrittenFiles *written;   // by this shell, and by those around it and in it
   Join *aborted;           // where bash goes on after an error in an expansion
   size_t commands;         // run so far
   const Frame *trapped_in; // what the running trap has interrupted; null outside one
-  struct TrapRun {
-    const Frame *frame;
-    uint32_t time;
-    size_t state;
-  } trapped;              // as the traps last left the shell
-  const Node *arithmetic; // the parts of the latest `((...))` that is a command
+  Map trap_names;          // of the variables that traps use, and `@`
+  size_t trapped_state;    // when they last ran; zero once something that they use may have changed
+  const Node *arithmetic;  // the parts of the latest `((...))` that is a command
   bool doubts_all;
   Slot *errexit;       // holds `e` where `set -e` is on, whichever path has led here
   Facts substituted;   // what it says that the latest substitution has succeeded
@@ -111,7 +108,7 @@ Slot *shell_slot(Shell *shell, Str name, Span use);
 void shell_set(Shell *shell, Str name, const Value *value, Span span);
 // The same for a name that has been expanded, and may have a subscript.
 void shell_set_named(Shell *shell, Word name, const Value *value, Span span);
-Slot *shell_arguments(const Shell *shell);
+Slot *shell_arguments(Shell *shell);
 
 // option_loops.c
 // Any loop that does not read lines.
@@ -170,7 +167,7 @@ void fields_add_parameter(Fields *fields, const Node *node, Quoting quoting);
 void shell_arithmetic(Shell *shell, const Node *parts);
 void shell_arithmetic_value(Shell *shell, Word value, Span span);
 
-// hidden.c, for a shell that has a `policy`.
+// hidden.c. Without a `policy` nothing is judged or reported.
 // `what` is a clause that says why a command may run here.
 void hidden_report(Shell *shell, Span span, const char *what, const char *help);
 // For what ordinary commands do too, and so is not worth a question under `deny` and `ask` rules.
@@ -199,6 +196,7 @@ void hidden_judge_reference(Shell *shell, Word target, Span span);
 // The variable is set, unset or hidden by a local one.
 void hidden_judge_change(Shell *shell, Str name, const Value *value, Span span);
 void hidden_judge_store(Shell *shell, Slot *slot, Str name, const Value *value, Span span);
+void hidden_judge_unset(Shell *shell, Word name);
 // A function that bash, or another shell, calls with arguments of its own.
 void hidden_judge_function(Shell *shell, Str name, Span span);
 // A command whose words have been expanded, and that may be a builtin.
@@ -224,10 +222,8 @@ bool shell_quoting_is_exact(Arena *arena, Word word);
 bool shell_printf_is_exact(Arena *arena, Words words);
 bool shell_output_is_exact(Shell *shell, const Command *command);
 
-// doubted_state.c
 // From here on, no variable of that name is known to the letter.
 void shell_doubt_name(Shell *shell, Str name);
-void shell_doubt_unset(Shell *shell, Word name);
 bool shell_is_doubted(const Shell *shell, Str name, const Slot *slot);
 // Whether an assignment before `last` is to a variable that has been read after the time `since`.
 bool shell_reads_assigned(Shell *shell, const Node *first, const Node *last, uint32_t since);

@@ -254,10 +254,28 @@ static const Value *loop_words(Shell *shell, const Node *node) {
   return list;
 }
 
+// Where `name` is 0, `command || name=$?` saves the status on both paths. False for anything else.
+static bool saves_status(Shell *shell, const Node *next, Outcome outcome) {
+  const Node *command = node_is(next, NODE_OPERAND) && next->op == OP_OR ? next->children : NULL;
+  const Node *saver =
+      node_is(command, NODE_COMMAND) && !command->words ? command->assignments : NULL;
+  if (!saver || saver->next || saver->op == OP_ADD || saver->target->index || shell->policy ||
+      !node_is(saver->value, NODE_WORD) || !str_in(saver->value->text, "$? \"$?\""))
+    return false;
+  Slot *slot = shell_slot(shell, saver->target->text, shell_span(shell, saver));
+  const Value *before = slot_read(shell->heap, slot);
+  if (!before || !word_is(before->text, "0"))
+    return false;
+  slot_write(shell->heap, slot, heap_truth(shell->heap, outcome));
+  return true;
+}
+
 // Only the command that is certain to come next is told what `$?` says.
 static void pass_status_on(Shell *shell, const Node *next, Outcome outcome) {
   shell->status = (Outcome){0};
-  shell->next_status = node_is(next, NODE_OPERAND) ? outcome_certain(next->op == OP_AND) : outcome;
+  shell->next_status = node_is(next, NODE_OPERAND) && !saves_status(shell, next, outcome)
+                           ? outcome_certain(next->op == OP_AND)
+                           : outcome;
   while (next && (next->kind == NODE_BLOCK || next->kind == NODE_IF || next->kind == NODE_SWITCH ||
                   next->kind == NODE_CHAIN || next->kind == NODE_OPERAND || next->kind == NODE_NOT))
     next = next->children;

@@ -2,12 +2,22 @@
 #include "lint/languages/shell/shell.h"
 #include "lint/programs/output/filters.h"
 
-Slot *shell_arguments(const Shell *shell) {
+static void note_use(Shell *shell, Str name) {
+  if (shell->policy && shell->trapped_in)
+    map_add(shell->arena, &shell->trap_names, name);
+  else if (shell->policy && map_get(&shell->trap_names, name))
+    shell->trapped_state = 0;
+}
+
+Slot *shell_arguments(Shell *shell) {
+  if (!shell->trapped_in || shell->trapped_in->call == shell->interp->frame->call)
+    note_use(shell, STR("@"));
   return shell->interp->frame->call->arguments;
 }
 
 Slot *shell_slot(Shell *shell, Str name, Span use) {
   Slot *slot = variable_find(shell->interp, name);
+  note_use(shell, name);
   if (!slot) {
     slot = object_slot(shell->heap, frame_of_file(shell->interp)->variables, name, true);
     slot->is_empty_when_unset = true;
@@ -140,11 +150,9 @@ void shell_set(Shell *shell, Str name, const Value *value, Span span) {
   Interp *interp = shell->interp;
   Slot *slot = shell_slot(shell, name, span);
   Word text = heap_text_of(shell->heap, value);
-  if (shell->policy)
-    hidden_judge_store(shell, slot, name, value, span);
+  hidden_judge_store(shell, slot, name, value, span);
   if (slot->attributes & VARIABLE_REFERENCE) {
-    if (shell->policy)
-      hidden_judge_reference(shell, text, span);
+    hidden_judge_reference(shell, text, span);
     // Where a reference leads is not kept for each path.
     shell_doubt_name(shell, name);
     shell_doubt_name(shell, text.prefix);
@@ -184,16 +192,14 @@ void shell_set_named(Shell *shell, Word name, const Value *value, Span span) {
   enum { MOST_COMPUTED = 16 };
   size_t bracket = str_find_char(name.prefix, '[');
   Str variable = str_slice(name.prefix, 0, bracket);
-  if (shell->policy)
-    hidden_judge_name(shell, name, span);
+  hidden_judge_name(shell, name, span);
   if (!word_is_known(name))
     shell_arithmetic_value(shell, name, name.span);
   if (bracket == STR_NOT_FOUND && word_is_known(name)) {
     shell_set(shell, variable, value, span);
   } else if (bracket != STR_NOT_FOUND) {
     const Value *before = shell_variable_if_set(shell, variable, span);
-    if (shell->policy)
-      hidden_judge_change(shell, variable, value, span);
+    hidden_judge_change(shell, variable, value, span);
     if (before && before->kind == VALUE_OBJECT)
       object_put(shell->heap, before->object, heap_opaque()->text, value);
     else

@@ -29,13 +29,6 @@ static void end_field(Fields *fields) {
   fields->started = fields->repeats = false;
 }
 
-static void add_unquoted(Fields *fields, Piece piece) {
-  if (fields->shell->policy)
-    hidden_add_unquoted(fields, piece);
-  else
-    word_add_piece(&fields->current, piece);
-}
-
 static void add_split_text(Fields *fields, Piece piece) {
   for (Str rest = piece.text; rest.len;) {
     size_t length = 0;
@@ -44,7 +37,7 @@ static void add_split_text(Fields *fields, Piece piece) {
     piece.text = str_slice(rest, 0, length);
     if (piece.home && length)
       piece.span = text_span_of(piece.home, piece.text);
-    add_unquoted(fields, piece);
+    hidden_add_unquoted(fields, piece);
     if (length < rest.len)
       end_field(fields);
     rest = str_skip(rest, length + 1);
@@ -138,10 +131,10 @@ static void add_splice(Fields *fields, Piece piece, Quoting quoting) {
                      "remove the quotes around it: they undo its own quoting");
     piece.hole = hole_mark(shell->arena, piece.hole, MARK_REPORTED, 0);
   }
-  if (shell->policy && !was_quoted && word_is_pattern((Word){.pieces = &piece, .count = 1}))
+  if (!was_quoted && word_is_pattern((Word){.pieces = &piece, .count = 1}))
     hidden_report(shell, piece.span, "the name of a file becomes shell text here",
                   "pass the name as an argument");
-  if (was_quoted && shell->policy && shell->is_dash)
+  if (was_quoted && shell->is_dash)
     hidden_report(shell, piece.span, "`sh` may misread the way that bash has quoted this",
                   "use `bash -c`, or pass the value as an argument");
   piece.splits = fields->splits && quoting == QUOTING_NONE && !was_quoted;
@@ -174,7 +167,7 @@ static void add_text(Fields *fields, const Node *node) {
     else if (node->quoting == QUOTING_NONE && fields->splits && !str_contains(piece.text, "("))
       add_split_text(fields, piece);
     else if (node->quoting == QUOTING_NONE && fields->splits)
-      add_unquoted(fields, piece);
+      hidden_add_unquoted(fields, piece);
     else
       word_add_piece(&fields->current, piece);
   }
@@ -388,7 +381,7 @@ const Value *shell_expand_one(Shell *shell, const Node *word) {
 
 Word shell_expand_subscript(Shell *shell, const Node *word, bool is_table) {
   const Value *key = shell_expand_one(shell, word);
-  if (shell->policy && !is_table)
+  if (!is_table)
     hidden_judge_arithmetic(shell, key, key->text.span);
   return key->text;
 }
