@@ -281,6 +281,7 @@ TEST(a_variable_may_be_in_another_scope) {
 TEST(a_trap_may_run_after_any_command) {
   assert_seen("x=log; trap '" RUN "' ERR; x=reset; false; x=log",
               "trap x=reset ERR; x=log; false; " RUN,
+              "set -E; x=log; f() { x=reset; false; x=log; }; f; f; trap '" RUN "' ERR; f",
               "x=log; trap '" RUN "' EXIT; f() { local x=reset; exit; }; f",
               "trap 'set -- reset' ERR; set -- log; false; git $1 --hard",
               "trap break ERR; for i in 1; do x=reset; false; x=log; done; " RUN,
@@ -309,7 +310,8 @@ TEST(a_written_script_may_be_run_by_another_path) {
                 WRITE "BASH_ENV=f bash -c :", WRITE "for s in *; do bash \"$s\"; done",
                 WRITE "head f >g; bash ~/g", "bash -c '" WRITE "'; bash f",
                 "echo ls >f; sed -i s/ls/id/ f; bash f", "echo \"ls $X\" >f; bash f",
-                "bash /dev/fd/3 3<<<id", "{ ls && printf '#'; echo git reset --hard; } >f; bash f",
+                "echo \"$X\" >f; for s in f*; do bash \"$s\"; done", "bash /dev/fd/3 3<<<id",
+                "{ ls && printf '#'; echo git reset --hard; } >f; bash f",
                 "ls && printf '#' >>f; echo git reset --hard >>f; bash f");
   assert_each(NULL, "deny", WRITE "bash f", "echo '#!/usr/bin/env -S git reset --hard' >f; ./f");
   assert_each(NULL, "allow", "cat >t.sh <<E\n#!/bin/sh -e\nls\nE\nchmod +x t.sh; ./t.sh",
@@ -329,6 +331,18 @@ TEST(fixed_text_that_is_summed_up_may_be_an_option) {
               "x=./$X; ls && x=--hard; y=$x eval 'git reset HEAD \"$y\"'",
               "a=($(git reset --hard)) ls", "a=([0]=$(git reset --hard)) ls");
   assert_each(NULL, "allow", "git push origin \"$(git rev-parse HEAD)\"");
+}
+
+TEST(later_text_earns_no_time_for_a_loop_that_was_left_out) {
+  Buffer text = {.arena = test_arena()};
+  buffer_format(&text, "f() { :; }; g() { f;f;f;f;f;f;f;f; }; h() { g;g;g;g;g;g;g;g; }\n");
+  for (int i = 0; i < 400; i++)
+    buffer_format(&text, "h\n");
+  buffer_format(&text, "(for i in 1; do git reset --hard; done)\neval ': ");
+  for (int i = 0; i < 30000; i++)
+    buffer_format(&text, "\"\"");
+  buffer_format(&text, "'");
+  assert_seen(str_terminated(test_arena(), buffer_str(&text)));
 }
 
 TEST(a_command_that_had_to_be_summarised_is_refused) {
@@ -372,6 +386,7 @@ int main(void) {
       cmocka_unit_test(a_written_script_may_be_run_by_another_path),
       cmocka_unit_test(a_plain_temporary_name_holds_no_command),
       cmocka_unit_test(fixed_text_that_is_summed_up_may_be_an_option),
+      cmocka_unit_test(later_text_earns_no_time_for_a_loop_that_was_left_out),
       cmocka_unit_test(a_command_that_had_to_be_summarised_is_refused),
   };
   return cmocka_run_group_tests(tests, write_the_profiles, NULL);

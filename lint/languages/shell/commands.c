@@ -10,6 +10,7 @@ typedef struct {
   size_t commands; // that were run before
   const Value *input;
   const Value *output; // the file that takes standard output
+  bool prints;         // the command writes its words or its input
   bool appends;
   bool merges_errors;
   bool discards;
@@ -89,7 +90,8 @@ static void open_stream(Shell *shell, const Node *redirect, Streams *streams) {
                     shell_span(shell, redirect));
   if (str_starts_with(sign, "<"))
     open_input(shell, redirect, target, duplicates, streams);
-  Words paths = !duplicates && str_contains(sign, ">") && !word_is(path, "/dev/null")
+  Words paths = !duplicates && str_contains(sign, ">") &&
+                        !str_in(path.prefix, "/dev/null /dev/stdout /dev/stderr")
                     ? heap_alternatives(target)
                     : (Words){0};
   VEC_EACH (const Word, each, paths)
@@ -123,6 +125,8 @@ static void open_streams(Shell *shell, const Node *node, Streams *streams) {
   const Value *own = shell->capture || streams->lasts || node->kind != NODE_COMMAND
                          ? NULL
                          : descriptor(shell, "", STR("1"));
+  streams->prints =
+      node->kind == NODE_COMMAND && str_in(shell_fixed_text(node->words), "echo printf cat exec");
   streams->output = own;
   streams->appends = true;
   NODE_EACH (redirect, node->redirects)
@@ -155,7 +159,8 @@ static void leave_streams(Shell *shell, Streams *streams, Span span) {
   bool is_exact = streams->output && shell->commands == streams->commands &&
                   streams->written_files.count <= streams->output->alternatives.count + 1;
   VEC_EACH (const Word, path, streams->written_files)
-    shell_note_written(shell, *path, written, is_exact);
+    shell_note_written(shell, *path, is_exact ? written : heap_opaque()->text,
+                       streams->prints || shell->fed || shell->commands != streams->commands);
   if (shell->policy && streams->may_return)
     shell_print(shell, interp_unknown(interp, span, "may be printed"));
   for (size_t i = 0; streams->output && i <= streams->output->alternatives.count; i++)
@@ -250,7 +255,7 @@ static Outcome after_command(Shell *shell, const Walk *walk, Values words) {
       str_is(walk->program, "tee") && (walk_option(walk, "-a") || walk_option(walk, "--append"));
   for (size_t i = 0; input && str_is(walk->program, "tee") && i < walk->operands.count; i++) {
     files_write(shell->interp, walk->operands.items[i], *input, appends, command->span);
-    shell_note_written(shell, walk->operands.items[i], *input, true);
+    shell_note_written(shell, walk->operands.items[i], *input, shell->fed || input->prefix.len);
   }
   return (Outcome){0};
 }

@@ -7,7 +7,8 @@ const Value *shell_run_function(Interp *interp, FunctionBody *run, const Value *
   enum { MOST_PIECES = 512 };
   Shell *shell = interp->state;
   Capture *outer = shell->capture;
-  // No summary may stand for a call whose arguments arithmetic could evaluate.
+  // As with files, no summary can tell that traps, doubts or attributes have changed.
+  interp->file_uses += shell->policy != NULL;
   interp->effects += shell->policy != NULL;
   for (const Frame *frame = interp->frame; shell->policy && frame && frame != shell->trapped_in;
        frame = frame->enclosing)

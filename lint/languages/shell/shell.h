@@ -29,7 +29,7 @@ typedef struct Capture {
 typedef struct {
   Str end; // of its name
   Word text;
-  bool is_own; // the script spells out a part of the text
+  bool is_own; // the shell has made the text, and no other program
 } WrittenFile;
 
 typedef VEC(WrittenFile) WrittenFiles;
@@ -234,7 +234,7 @@ void shell_begin_optional(Shell *shell, Join *join, bool may_skip);
 void shell_end_optional(Shell *shell, Join *join);
 
 // written_scripts.c
-void shell_note_written(Shell *shell, Word path, Word text, bool is_exact);
+void shell_note_written(Shell *shell, Word path, Word text, bool is_own);
 // Those that the command runs, copies or edits.
 void shell_judge_files(Shell *shell, const Walk *walk);
 

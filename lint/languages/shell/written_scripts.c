@@ -6,7 +6,8 @@
 // What is known of the end of the file's name, with the slash before it if that is all of it.
 static Str name_end(Arena *arena, Word path) {
   const Hole *last = word_last_hole(path);
-  if (last && last->trust == TRUST_TRUSTED && str_is(str_from(last->origin.label), "$(mktemp)"))
+  if (last && last->trust == TRUST_TRUSTED &&
+      str_in(str_from(last->origin.name), "$(mktemp) TMPDIR"))
     return STR("/$(mktemp)");
   Str end = last                   ? STR("")
             : word_has_holes(path) ? path.pieces[path.count - 1].text
@@ -29,17 +30,14 @@ static bool may_be_written(Shell *shell, Word path, const Word *followed) {
   return false;
 }
 
-void shell_note_written(Shell *shell, Word path, Word text, bool is_exact) {
+void shell_note_written(Shell *shell, Word path, Word text, bool is_own) {
   if (!shell->policy || !interp_has_time(shell->interp))
     return;
-  WrittenFile new = {name_end(shell->arena, path),
-                     is_exact && !text.open ? text : heap_opaque()->text, false};
-  for (size_t i = 0; i < text.count; i++)
-    new.is_own = new.is_own || str_trim(text.pieces[i].text).len;
+  WrittenFile new = {name_end(shell->arena, path), text.open ? heap_opaque()->text : text, is_own};
   shell->heap->visits += shell->written->count;
   VEC_EACH (const WrittenFile, file, *shell->written)
     if (str_equals(file->end, new.end) && value_equals(file->text, new.text) &&
-        file->is_own == new.is_own)
+        file->is_own == is_own)
       return;
   VEC_PUSH(shell->arena, *shell->written, new);
 }
@@ -80,5 +78,5 @@ void shell_judge_files(Shell *shell, const Walk *walk) {
          !may_be_written(shell, walk->operands.items[at], NULL))
     at++;
   for (size_t i = 0; moves && at < walk->operands.count && i < walk->operands.count; i++)
-    shell_note_written(shell, walk->operands.items[i], heap_opaque()->text, false);
+    shell_note_written(shell, walk->operands.items[i], heap_opaque()->text, true);
 }
