@@ -84,7 +84,9 @@ const Value *shell_variable_if_set(Shell *shell, Str name, Span use) {
                                                 &(Command){.setting = interp->code->setting},
                                                 *files_folder(interp), use)
                          : *files_folder(interp));
+  size_t trapped_state = shell->trapped_state;
   Slot *slot = shell_slot(shell, name, use);
+  shell->trapped_state = trapped_state; // reading changes nothing for a trap
   const Value *value = slot_read(shell->heap, slot);
   value = value ? checks_apply(shell->heap, value) : NULL;
   return value && shell_is_doubted(shell, name, slot) ? shell_doubted(shell, value, use) : value;
@@ -200,6 +202,7 @@ void shell_set_named(Shell *shell, Word name, const Value *value, Span span) {
   } else if (bracket != STR_NOT_FOUND) {
     const Value *before = shell_variable_if_set(shell, variable, span);
     hidden_judge_change(shell, variable, value, span);
+    note_use(shell, variable);
     if (before && before->kind == VALUE_OBJECT)
       object_put(shell->heap, before->object, heap_opaque()->text, value);
     else
