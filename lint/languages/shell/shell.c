@@ -4,9 +4,6 @@
 #include "lint/programs/walk/walk.h"
 #include "lint/syntax/shell/parse.h"
 
-// Under a policy each call is run, and each loop until it settles.
-enum { TIME_FOR_VERDICTS = 3 };
-
 static void assign_name(Interp *interp, Str name, const Value *value, Span span) {
   Shell *shell = interp->state;
   if (value->kind != VALUE_FUNCTION) {
@@ -251,7 +248,6 @@ static Shell *start_shell(Lint *lint, const Code *code, const Shell *parent) {
   slot_settle(shell->errexit, heap_empty());
   if (code->setting->running && profile_needs_every_command(code->setting->policy))
     shell->policy = code->setting->policy;
-  interp->steps_allowed *= shell->policy ? TIME_FOR_VERDICTS : 1;
   interp->exports.variable = exported_variable;
   Words arguments = code->arguments;
   if (!arguments.count && !(code->command && code->command->words.count)) {
