@@ -197,7 +197,10 @@ TEST(text_that_is_parsed_again) {
       {"bash -c \"x '$(printf %q \"$V\")'\"", CODE("$(printf")},
       {"source <(echo \"$V\")", CODE("<(")},
       {"c=\"echo $V\"; eval \"sh -c ${c@Q}\"", CODE("${c@Q}")},
-      {"c=\"echo ${V@Q}\"; eval \"sh -c ${c@Q}\"", ""},
+      {"c=\"echo ${V@Q}\"; eval \"bash -c ${c@Q}\"", ""},
+      {"sh -c \"echo ${V@Q}\"", CODE("${V@Q}")},
+      {"dash -c \"echo $(printf %q \"$V\")\"", CODE("$(printf")},
+      {"sh -c \"echo $(jq -rn --arg v \"$V\" '$v | @sh')\"", ""},
   };
   assert_cases(SCRIPT, cases);
 }

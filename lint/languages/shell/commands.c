@@ -274,9 +274,9 @@ static bool may_be_no_word(const Command *command) {
 // A plain `mktemp` prints the value of TMPDIR and a harmless name, so a policy trusts it as much.
 static Word as_temporary(Shell *shell, const Command *command, Word output) {
   Words words = command->words;
-  if (!shell->policy || !word_is(words.items[0], "mktemp") || output.prefix.len || !output.open ||
-      words.count > 1U + word_is(VEC_LAST(words), "-d") || command->environment.count ||
-      shell_variable_if_set(shell, STR("TMPDIR"), command->span))
+  if (!shell->policy || !words.count || !word_is(words.items[0], "mktemp") || output.prefix.len ||
+      !output.open || words.count > 1U + word_is(VEC_LAST(words), "-d") ||
+      command->environment.count || shell_variable_if_set(shell, STR("TMPDIR"), command->span))
     return output;
   Hole *hole = ARENA_CLONE(shell->arena, *output.pieces->hole);
   hole->origin = (Origin){ORIGIN_VARIABLE, "TMPDIR", hole->origin.label};
@@ -397,6 +397,8 @@ static Outcome run_words(Shell *shell, const Node *node, Values words, const Str
                      .redirections = streams->files};
   Str name = words.items[0]->text.prefix;
   bool prints = shell->capture && str_in(name, "echo printf");
+  for (size_t i = 1; str_is(name, "printf") && i < words.count; i++)
+    shell->quotes_for_bash |= str_contains(words.items[i]->text.prefix, "%q");
   for (size_t i = 0; i < words.count; i++)
     VEC_PUSH(shell->arena, command.words,
              prints ? as_printed(shell->arena, words.items[i]->text) : words.items[i]->text);

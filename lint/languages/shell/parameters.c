@@ -197,6 +197,7 @@ static const Value *transformed(const Parameter *parameter, const Value *value) 
       (str_is(sign, ":") && operand.len && !str_is(operand, "0")))
     return heap_part(shell->heap, value, span);
   if (str_is(sign, "@") && str_is(operand, "Q")) {
+    shell->quotes_for_bash = true;
     const Value *quoted = heap_text(shell->heap, value_quoted(arena, text, false));
     return shell_quoting_is_exact(arena, text) ? quoted : shell_doubted(shell, quoted, span);
   }

@@ -1,5 +1,6 @@
 #include "lint/languages/shell/shell.h"
 
+#include "base/path.h"
 #include "lint/policy/profile.h"
 #include "lint/programs/walk/walk.h"
 #include "lint/syntax/shell/parse.h"
@@ -307,6 +308,8 @@ static Word read_shell(Lint *lint, const Code *code) {
   shell_set_errexit(shell, code->stops_on_error || (str_starts_with(first_line, "#!") &&
                                                     str_contains(first_line, "sh -e")));
   shell->is_dash = is_dash(code, unit->script.text);
+  shell->misreads_quotes = parent && parent->quotes_for_bash && code->command->words.count &&
+                           str_in(path_basename(code->command->words.items[0].prefix), "sh dash");
   shell->can_return = can_return(shell, unit->script.text);
   Capture capture = shell_capture(shell, false);
   shell->capture =

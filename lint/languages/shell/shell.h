@@ -70,6 +70,8 @@ typedef struct Shell {
   const Node *next_command;
   bool printed_numbers; // the last command did, and nothing else
   bool is_dash;         // or may be: `sh` is dash on Debian and Ubuntu
+  bool quotes_for_bash; // it has used `%q` or `@Q`
+  bool misreads_quotes; // it is `sh`, and has its text from a shell that has
   bool can_return;      // outside a function too, or in the subshell of one
   bool exports_all;
   bool changes_case;      // some variable does, as it is assigned

@@ -123,12 +123,16 @@ static void add_splice(Fields *fields, Piece piece, Quoting quoting) {
   Shell *shell = fields->shell;
   bool was_quoted = piece.hole->marks & MARK_SHELL_QUOTED;
   bool cancels = was_quoted && quoting != QUOTING_NONE && !(piece.hole->marks & MARK_KEPT_WHOLE);
+  // Bash writes a tab or a line end as `$'...'`, in which dash takes `\'` for the end.
+  bool is_misread = was_quoted && shell->misreads_quotes && !shell->policy &&
+                    hole_threat(piece.hole, MAY_SPACE | MAY_NEWLINE);
   unsigned round = piece.hole->marks & MARK_QUOTED_TWICE && !cancels ? 0 : MARK_SHELL_QUOTED;
   piece.hole = hole_mark(shell->arena, piece.hole, 0, round | MARK_QUOTED_TWICE | MARK_KEPT_WHOLE);
-  if (cancels) {
+  if (cancels || is_misread) {
     shell_judge_text(shell, word_from_hole(shell->arena, piece.hole, piece.span),
                      shell->interp->code->parser,
-                     "remove the quotes around it: they undo its own quoting");
+                     cancels ? "remove the quotes around it: they undo its own quoting"
+                             : "use `bash -c`: `sh` may misread the way that bash quotes");
     piece.hole = hole_mark(shell->arena, piece.hole, MARK_REPORTED, 0);
   }
   if (!was_quoted && word_is_pattern((Word){.pieces = &piece, .count = 1}))
