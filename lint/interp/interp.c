@@ -234,6 +234,23 @@ const bool *interp_expression_holes(Lint *lint, const Dialect *dialect, Word scr
   return found;
 }
 
+static void find_imports(Arena *arena, const Node *nodes, Strs *found) {
+  NODE_EACH (node, nodes) {
+    if (node->kind == NODE_IMPORT)
+      VEC_PUSH(arena, *found, node->text);
+    find_imports(arena, node->children, found);
+    find_imports(arena, node->body, found);
+    find_imports(arena, node->otherwise, found);
+  }
+}
+
+Strs interp_imports(Lint *lint, const Dialect *dialect, Word script) {
+  Masked masked = masked_new(lint->arena, script, dialect->filler);
+  Strs found = {0};
+  find_imports(lint->arena, syntax_cache_tree(lint, dialect->parse, &masked).root, &found);
+  return found;
+}
+
 bool interp_access(Interp *interp, struct ScriptAccess *access) {
   access->depth = interp->depth;
   return script_access(interp->lint, interp->code, access);

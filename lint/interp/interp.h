@@ -262,6 +262,7 @@ const Value *interp_run(Interp *interp, const Unit *unit);
 Word interp_read(Lint *lint, const Dialect *dialect, const Code *code);
 // See Language.
 const bool *interp_expression_holes(Lint *lint, const Dialect *dialect, Word script);
+Strs interp_imports(Lint *lint, const Dialect *dialect, Word script);
 // Reads or writes outside the script. See script_access.
 bool interp_access(Interp *interp, struct ScriptAccess *access);
 // A place to keep the value that `what` gives at `offset` of the current unit, which holds null

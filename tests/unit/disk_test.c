@@ -813,11 +813,13 @@ TEST(python_looks_for_modules_in_the_working_folder) {
                "python3 -m pip install black\npython -m venv /tmp/v\npython3 -m tools.check\n"
                "python3 -c 'import json'\npython3 -c 'import sys, os.path, json as j'\n"
                "python3 -c 'import os; from json import load'\npython3 - <<< 'import json'\n"
+               "python3 -c 'if 1: import json'\n"
                "python -m \"$TOOL\"\npython3 -E -s -m pip list\nuv run python -m pip list");
   assert_steps(FORKED, NULL,
                "python3 -I -m pip install black\npython3 -P -c 'import json'\n"
                "PYTHONSAFEPATH=1 python3 -m pip list\npython3 -I -m tools.check\n"
                "python3 -c 'import os, sys # a, b'\npython3 -c 'from os import path, getcwd'\n"
+               "python3 -c 'a = \"b; import json\"'\n"
                "python3 /opt/a.py\ncd /tmp; python3 -m pip list");
   static const Case cases[] = {
       {"python3 -m pip install black; python3 -c 'import json'", ""},

@@ -43,6 +43,10 @@ static const bool *expression_holes(Lint *lint, Word script) {
   return interp_expression_holes(lint, &dialect, script);
 }
 
+static Strs imports(Lint *lint, Word script) {
+  return interp_imports(lint, &dialect, script);
+}
+
 const Language language_python = {.id = "python",
                                   .name = "Python",
                                   .extensions = "py",
@@ -51,4 +55,5 @@ const Language language_python = {.id = "python",
                                   .interpreters = "uv",
                                   .variable_form = "os.environ[\"NAME\"]",
                                   .expression_holes = expression_holes,
+                                  .imports = imports,
                                   .read = read_python};

@@ -94,27 +94,9 @@ static SearchedFolder find_module(Arena *arena, const Command *command, const Se
   return (SearchedFolder){0};
 }
 
-// In `import a, b` and `from a import b`, where these begin a statement.
-static SearchedFolder find_imported(Arena *arena, const Command *command, const SearchPathsRow *row,
-                                    Word script) {
-  SearchedFolder found = {0};
-  Str rest = str_from(str_translated(arena, word_outline(arena, script), ';', '\n'));
-  for (Str line; !found.layer && str_next(&rest, '\n', &line);) {
-    line = str_trim(str_slice(line, 0, str_find_char(line, '#')));
-    if (str_consume(&line, "from ") && str_contains(line, " import"))
-      line = str_slice(line, 0, str_find_char(line, ' '));
-    else if (!str_consume(&line, "import "))
-      continue;
-    for (Str name; !found.layer && str_next(&line, ',', &name);) {
-      name = str_trim(name);
-      found = find_module(arena, command, row, str_slice(name, 0, str_find_char(name, ' ')));
-    }
-  }
-  return found;
-}
-
-static SearchedFolder find_in_working_folder(Arena *arena, const Walk *walk,
+static SearchedFolder find_in_working_folder(Lint *lint, const Walk *walk,
                                              const SearchPathsRow *row) {
+  Arena *arena = lint->arena;
   const Command *command = walk->command;
   const Script *script = walk->scripts.items;
   const OptionUse *module = walk_tagged_option(walk, "module");
@@ -127,7 +109,11 @@ static SearchedFolder find_in_working_folder(Arena *arena, const Walk *walk,
   const Word *text = !script || script->place == SCRIPT_FILE ? NULL
                      : script->place == SCRIPT_INLINE        ? &script->word
                                                              : command->input;
-  return text ? find_imported(arena, command, row, *text) : (SearchedFolder){0};
+  Strs modules = text && text->count ? language_python.imports(lint, *text) : (Strs){0};
+  SearchedFolder found = {0};
+  for (size_t i = 0; !found.layer && i < modules.count; i++)
+    found = find_module(arena, command, row, modules.items[i]);
+  return found;
 }
 
 static const SearchPathsRow *row_for_all_programs(Word name) {
@@ -137,7 +123,8 @@ static const SearchPathsRow *row_for_all_programs(Word name) {
   return NULL;
 }
 
-static SearchedFolder find_for_program(Arena *arena, const Walk *walk, const SearchPathsRow *row) {
+static SearchedFolder find_for_program(Lint *lint, const Walk *walk, const SearchPathsRow *row) {
+  Arena *arena = lint->arena;
   const Command *command = walk->command;
   SearchedFolder found = {0};
   Word list = {0};
@@ -146,7 +133,7 @@ static SearchedFolder find_for_program(Arena *arena, const Walk *walk, const Sea
   if (row->form == SEARCH_PATHS_FORM_PLACE)
     return find_in_place(arena, command, row->variable);
   if (row->form == SEARCH_PATHS_FORM_IMPORTS)
-    return find_in_working_folder(arena, walk, row);
+    return find_in_working_folder(lint, walk, row);
   if (command_variable(command, str_from(row->variable), command->span, &list))
     return find_folder(arena, command, row, list);
   VEC_EACH (const OptionUse, use, walk->options)
@@ -180,7 +167,7 @@ SearchedFolder search_path_load(Lint *lint, const Walk *walk) {
   const SearchPathsRow *end = catalog_search_paths + CATALOG_SEARCH_PATHS_COUNT;
   for (const SearchPathsRow *row = catalog_search_paths_find(walk->program);
        row && row < end && !found.layer && str_is(walk->program, row->program); row++)
-    found = find_for_program(arena, walk, row);
+    found = find_for_program(lint, walk, row);
   return found.variable && map_get(&lint->called, key_of(arena, found)) ? (SearchedFolder){0}
                                                                         : found;
 }
