@@ -162,10 +162,9 @@ static const Data *named_member(Arena *arena, const Data *data, Str name, Span s
   Data member = *data;
   member.span = span_of(data, span);
   if (data->kind == DATA_FIELD && github_field_is_inherited(folded(arena, data->name))) {
-    Str origin = str_concat(arena, data->name, str_concat(arena, STR("."), name));
-    const Hole *hole =
-        github_field(arena, folded(arena, data->name), str_excerpt(arena, origin), member.span);
-    return carried(arena, data, data_opaque(arena, hole));
+    member.kind = DATA_NAMED;
+    member.trust = TRUST_CALLER;
+    member.why = "is sent by whoever starts the workflow";
   }
   Str path = str_concat(arena, data->name, str_concat(arena, STR("."), name));
   member.name = str_skip(path, path.len > LONGEST_PATH ? path.len - LONGEST_PATH : 0);

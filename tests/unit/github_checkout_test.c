@@ -245,6 +245,7 @@ TEST(a_dispatched_pull_request_is_a_warning) {
       {"  - env: {A: \"" SENT(
            "pull_request.head.sha") "\"}\n    run: git switch -d -- \"$A\"; make",
        "S10 warning make"},
+      {TAKES("ref: \"" SENT("pull_request['head']['sha']") "\""), "S10 warning make"},
       {TAKES("ref: \"" SENT("pull_request.base.sha") "\""), ""},
       {TAKES("ref: \"" SENT("pull_request.head.ref") "\""), ""},
       {TAKES("ref: \"" SENT("sha") "\""), ""},

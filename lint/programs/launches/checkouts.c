@@ -28,15 +28,11 @@ static bool is_named_as_a_head(Arena *arena, const Hole *hole) {
          str_contains(rest, "ref") || str_contains(rest, "branch");
 }
 
-// A payload may hold a pull request as GitHub describes it. The origin ends at the payload's first
-// member, so the rest is read from where it is written. A branch name alone is the base's.
+// A payload may hold a pull request as GitHub describes it. A branch name alone is the base's.
 static bool is_dispatched_head(const Hole *hole) {
-  if (!origin_is(hole->origin, ORIGIN_EVENT, "github.event.client_payload.pull_request"))
-    return false;
-  const FlowStep *source = flow_source(hole->flow);
-  Str written = source ? span_text(source->span) : STR("");
-  return str_contains(written, ".head.sha") || str_contains(written, ".head.repo.") ||
-         str_contains(written, ".merge_commit_sha");
+  Str path = str_from(hole->origin.name);
+  return str_consume(&path, "github.event.client_payload.pull_request.") &&
+         (str_in(path, "head.sha merge_commit_sha") || str_starts_with(path, "head.repo."));
 }
 
 bool word_names_pull_request(Arena *arena, Word word) {
