@@ -1,6 +1,7 @@
 #include "lint/interp/interp.h"
 
 #include "lint/interp/library/library.h"
+#include "lint/policy/profile.h"
 
 enum { STEPS_FOR_ANY_SCRIPT = 20000, STEPS_A_NODE = 2, MOST_ROUNDS_OF_PICKS = 16 };
 
@@ -39,6 +40,8 @@ Interp *interp_new(Lint *lint, const Dialect *dialect, const Code *code) {
       .exports = {.variable = library_exported_variable, .read_file = written_file, .data = interp},
       .input = code->command ? code->command->input : NULL,
       .steps_allowed = STEPS_FOR_ANY_SCRIPT};
+  interp->heap.keeps_lists_apart = code->setting->running && dialect->language->is_shell &&
+                                   profile_needs_every_command(code->setting->policy);
   interp->frame = frame_new(interp, NULL);
   interp->folder = slot_new(&interp->heap);
   if (code->command && code->command->folder)

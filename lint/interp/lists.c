@@ -1,6 +1,5 @@
 // Lists: a shell's arrays and arguments, and the lists, tuples and sets of other languages.
-#include "lint/interp/interp.h"
-#include "lint/policy/profile.h"
+#include "lint/interp/heap.h"
 
 enum { LONGEST_LIST = 96, MOST_NAMED_KEYS = 8 };
 
@@ -239,20 +238,13 @@ static const Value *either_item(Heap *heap, const Value *a, const Value *b) {
   return heap_add(heap, recurring);
 }
 
-// A verdict on shell text rests on each word and its place. Every heap is an interpreter's.
-static bool is_for_verdict(const Heap *heap) {
-  const Interp *interp = (const void *)((const char *)heap - offsetof(Interp, heap));
-  return interp->code->setting->running && interp->dialect->language->is_shell &&
-         profile_needs_every_command(interp->code->setting->policy);
-}
-
 const Value *heap_merge_lists(Heap *heap, const Value *a, const Value *b, bool always) {
   Values left = a->items.count >= b->items.count ? a->items : b->items;
   Values right = a->items.count >= b->items.count ? b->items : a->items;
   size_t shared = 0;
   while (shared < right.count && is_same_item(left.items[shared], right.items[shared]))
     shared++;
-  if (shared < left.count && is_for_verdict(heap)) {
+  if (shared < left.count && heap->keeps_lists_apart) {
     Values rest = {right.items + shared, right.count - shared, 0};
     return always ? heap_blur(heap, concat_items(heap, left, rest), shared) : NULL;
   }

@@ -49,6 +49,7 @@ typedef struct {
   bool ended;          // this path goes no further. Its code is still read, for findings
   unsigned dead_level; // joins that were begun on such a path
   Pruning pruning;
+  bool keeps_lists_apart; // a verdict on shell text rests on each word and its place
   uint16_t call_depth;
   uint16_t merges;     // of records, that are under way
   Merge *spare_merges; // these two are what joins have finished with
