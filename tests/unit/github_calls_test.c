@@ -274,6 +274,48 @@ TEST(a_container_action_is_followed_into_its_entry_point) {
   assert_files(second, COUNT_OF(second), "shell-injection/001 error os.environ['INPUT_T");
 }
 
+// `with` and `dockerfile` are those of an action with no keys of its own, beside `go.sh`.
+static void assert_container(const char *with, const char *dockerfile, const char *expected) {
+  const Example files[] = {
+      {WORKFLOW_PATH,
+       arena_format(test_arena(), STEPS_ON("issues") "  - {uses: ./a, with: {%s}}", with)},
+      {"a/action.yml", "runs: {using: docker, image: Dockerfile}"},
+      {"a/Dockerfile", dockerfile},
+      {"a/go.sh", "eval \"$1\"\neval \"$INPUT_T\"\n"},
+  };
+  assert_files(files, COUNT_OF(files), expected);
+}
+
+TEST(a_container_action_takes_what_it_does_not_declare) {
+  const char *given = "t: '" TITLE "'";
+  const char *in_variable = "shell-injection/001 error \"$INPUT_T";
+  assert_container(given, "ENTRYPOINT [\"/go.sh\"]", in_variable);
+  assert_container(given, "ENTRYPOINT /go.sh a", in_variable);
+  assert_container(given, "CMD [\"/go.sh\"]", in_variable);
+  assert_container(given, "ENTRYPOINT [\"sh\"]\nCMD [\"/go.sh\"]", in_variable);
+  assert_container("args: id, t: '" TITLE "'", "CMD [\"/go.sh\"]", "");
+  assert_container("entrypoint: /go.sh, t: '" TITLE "'", "ENTRYPOINT [\"id\"]", in_variable);
+  assert_container("args: '" TITLE "'", "ENTRYPOINT [\"/go.sh\"]",
+                   "shell-injection/001 error \"$1");
+  assert_container("args: '" TITLE "'", "ENTRYPOINT /go.sh", "");
+}
+
+TEST(the_last_program_of_an_action_gets_what_the_first_left) {
+  static const Example files[] = {
+      {WORKFLOW_PATH, STEPS_ON("issues") "  - {uses: ./a, with: {t: '" TITLE "'}}"},
+      {"a/action.yml", "runs: {using: node20, main: main.js, post: post.js}"},
+      {"a/main.js", "const core = require('@actions/core')\n"
+                    "core.saveState('kept', core.getInput('t')); core.saveState('fixed', 'a')\n"
+                    "core.exportVariable('T', core.getInput('t'))\n"},
+      {"a/post.js", "const core = require('@actions/core')\n"
+                    "eval(core.getState('kept')); eval(core.getState('fixed'))\n"
+                    "eval(process.env.T)\n"},
+  };
+  assert_files(files, COUNT_OF(files),
+               "shell-injection/001 error core.getState('kept\n"
+               "shell-injection/001 error process.env.T");
+}
+
 TEST(option_loops_are_told_apart_in_any_number_of_calls) {
   static const char *const ends[][2] = {
       {"true", ""},
@@ -341,6 +383,8 @@ int main(void) {
       cmocka_unit_test(a_script_is_found_as_its_launcher_finds_it),
       cmocka_unit_test(replies_of_the_api_are_followed_in_python),
       cmocka_unit_test(a_container_action_is_followed_into_its_entry_point),
+      cmocka_unit_test(a_container_action_takes_what_it_does_not_declare),
+      cmocka_unit_test(the_last_program_of_an_action_gets_what_the_first_left),
       cmocka_unit_test(option_loops_are_told_apart_in_any_number_of_calls),
       cmocka_unit_test(a_container_action_has_outputs),
       cmocka_unit_test(a_privileged_workflow_may_name_its_own_repository),

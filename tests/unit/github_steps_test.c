@@ -157,6 +157,51 @@ TEST(a_shell_with_arguments_is_a_command) {
                STEPS_ON("issues") "  - run: id\n  defaults:\n   run:\n    shell: ", cases);
 }
 
+TEST(each_input_is_a_variable_of_the_code_that_an_action_runs) {
+  static const Case cases[] = {
+      {"actions/github-script@v7\n    with: {t: '" TITLE "', script: eval(core.getInput('t'))}",
+       "shell-injection/001 error core"},
+      {"actions//github-script/@v7\n    with: {t: '" TITLE "', script: eval(process.env.INPUT_T)}",
+       "shell-injection/001 error process"},
+      {"actions/github-script@v7\n    with: {t: '" TITLE
+       "', u: a, script: eval(core.getInput('u'))}",
+       ""},
+      {"docker://alpine\n    with: {t: '" TITLE "', args: 'sh -c \"eval $INPUT_T\"'}",
+       "shell-injection/001 error $INPUT_T"},
+  };
+  assert_cases(WORKFLOW_PATH, STEPS_ON("issues") "  - uses: ", cases);
+}
+
+#define OLD_COMMANDS "ACTIONS_ALLOW_UNSECURE_COMMANDS: true, "
+
+TEST(a_step_may_print_commands_to_the_runner) {
+  static const Case cases[] = {
+      {OLD_COMMANDS "T: '" TITLE "'}, run: 'echo a \"$T\"'}", "env-injection/001 error $T"},
+      {"ACTIONS_ALLOW_UNSECURE_COMMANDS: false, T: '" TITLE "'}, run: 'echo \"$T\"'}", ""},
+      {OLD_COMMANDS "T: '" TITLE "'}, run: 'echo \"$T\" >a'}", ""},
+      {OLD_COMMANDS "T: '${{ github.head_ref }}'}, run: 'echo \"$T\"'}", ""},
+      {OLD_COMMANDS "T: '${{ github.head_ref }}'}, run: 'echo \"::set-env name=A::$T\"'}\n"
+                    "  - run: echo ${{ env.A }}",
+       SPLICE_ERROR},
+      {"T: '" TITLE "'}, id: a, shell: python,\n"
+       "     run: 'import os; print(\"::set-output name=x::\" + os.environ[\"T\"])'}\n"
+       "  - run: echo ${{ steps.a.outputs.x }}",
+       SPLICE_ERROR},
+  };
+  assert_cases(WORKFLOW_PATH, STEPS_ON("issues") "  - {env: {", cases);
+}
+
+TEST(windows_finds_a_variable_in_any_letter_case) {
+  static const Case cases[] = {
+      {"windows-latest", "shell-injection/001 error $env"},
+      {"ubuntu-latest", ""},
+  };
+  assert_cases(WORKFLOW_PATH,
+               "jobs:\n j:\n  steps: [{shell: pwsh, env: {Title: '" TITLE
+               "'}, run: 'iex $env:TITLE'}]\n  runs-on: ",
+               cases);
+}
+
 TEST(the_shell_decides_how_a_script_is_read) {
   static const Case cases[] = {
       {" j: {runs-on: windows-2022, env: {T: \"" TITLE "\"}, steps: [run: 'git log \"$T\"']}", ""},
@@ -381,6 +426,9 @@ int main(void) {
       cmocka_unit_test(other_mappings_that_an_expression_gives_are_reported),
       cmocka_unit_test(a_published_action_is_judged_with_its_defaults),
       cmocka_unit_test(a_shell_with_arguments_is_a_command),
+      cmocka_unit_test(each_input_is_a_variable_of_the_code_that_an_action_runs),
+      cmocka_unit_test(a_step_may_print_commands_to_the_runner),
+      cmocka_unit_test(windows_finds_a_variable_in_any_letter_case),
       cmocka_unit_test(the_shell_decides_how_a_script_is_read),
       cmocka_unit_test(actions_that_run_an_input),
       cmocka_unit_test(json_is_a_literal_of_javascript),

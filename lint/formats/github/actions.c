@@ -23,10 +23,13 @@ static const Interpreter interpreters[] = {
     [ACTION_CODE_INPUTS_LANGUAGE_OTHER] = {.parser = "the action's interpreter"},
 };
 
-// In lower case, without its version.
+// In lower case, without its version. The runner passes over empty parts of its path.
 static Str action_name(Arena *arena, const YamlNode *uses) {
   Str name = str_trim(yaml_string(uses));
-  return str_lower(arena, str_slice(name, 0, str_find_char(name, '@')));
+  name = str_lower(arena, str_slice(name, 0, str_find_char(name, '@')));
+  return str_at(name, 0) == '.' || str_contains(name, "://")
+             ? name
+             : path_normalise(arena, str_from(str_translated(arena, name, '\\', '/')));
 }
 
 static const Data *run_code_inputs(const Scope *scope, const YamlNode *step, Str action,
@@ -204,8 +207,13 @@ const Data *github_use_action(const Scope *scope, const YamlNode *step, const Da
       github_note_checkout(scope, step);
   }
   github_launch_action(scope, step, action);
-  github_run_argument_lines(scope, step, action);
-  outputs = run_code_inputs(scope, step, action, unknown);
+  bool runs_inputs =
+      catalog_action_code_inputs_find(action) || str_starts_with(action, "docker://");
+  const YamlNode *with = runs_inputs ? yaml_get(step, "with") : NULL;
+  Scope inner =
+      with ? github_with_input_variables(*scope, github_value(scope, with), with->span) : *scope;
+  github_run_argument_lines(&inner, step, action);
+  outputs = run_code_inputs(&inner, step, action, unknown);
   if (outputs != unknown || unknown->kind != DATA_NAMED)
     return outputs;
   return is_known(action) ? listed_outputs(scope, step, action, unknown)

@@ -78,9 +78,7 @@ static Word filled(const Scope *scope, const YamlNode *node) {
 }
 
 // A template is filled in before the line is cut, so its value can close a quote around it.
-static void add_line(const Scope *scope, const YamlNode *line, Words *words) {
-  Arena *arena = scope->reader->arena;
-  Word text = filled(scope, line);
+static void add_words(Arena *arena, Word text, Words *words) {
   LineCutter cutter = {.arena = arena, .words = words, .word = {.arena = arena}};
   for (size_t i = 0; i < text.count; i++) {
     Piece piece = text.pieces[i];
@@ -93,6 +91,10 @@ static void add_line(const Scope *scope, const YamlNode *line, Words *words) {
     word_add_piece(&cutter.word, piece);
   }
   end_word(&cutter);
+}
+
+static void add_line(const Scope *scope, const YamlNode *line, Words *words) {
+  add_words(scope->reader->arena, filled(scope, line), words);
 }
 
 static bool variable(const Setting *setting, Str name, Span use, Word *value) {
@@ -195,36 +197,57 @@ void github_run_argument_lines(const Scope *scope, const YamlNode *step, Str act
     run_listed_command(scope, step, str_from(row->command));
 }
 
-const Data *github_run_container_action(const Scope *scope, const YamlNode *root,
-                                        const Data *outputs) {
-  static const char *const phases[] = {"pre-entrypoint", "post-entrypoint", "entrypoint"};
-  const YamlNode *runs = yaml_get(root, "runs");
+// Empty unless the caller gives the input, or the action declares it.
+static Word given_input(const Scope *scope, const char *name, Span span) {
+  Arena *arena = scope->reader->arena;
+  const Data *input = data_get(scope->inputs, str_from(name));
+  return input ? word_at(arena, data_text(arena, input, span), span) : (Word){0};
+}
+
+// `entry_point` is empty for the image's own.
+static const Data *run_phase(const Scope *scope, const YamlNode *runs, Word entry_point,
+                             const Data *outputs) {
+  Reader *reader = scope->reader;
+  Arena *arena = reader->arena;
   const YamlNode *image = yaml_get(runs, "image");
   const YamlNode *list = yaml_get(runs, "args");
-  if (!yaml_is(image, YAML_SCALAR))
+  Words words = entry_point.count ? (Words){0} : dockerfile_command(reader, image, "ENTRYPOINT");
+  if (entry_point.count)
+    VEC_PUSH(arena, words, dockerfile_original(reader, image, entry_point));
+  size_t fixed = words.count;
+  for (size_t i = 0; list && i < list->items.count; i++)
+    VEC_PUSH(arena, words, filled(scope, list->items.items[i]));
+  if (!list)
+    add_words(arena, given_input(scope, "args", image->span), &words);
+  if (!fixed && words.count) {
+    run_container(scope, image, NULL, words, NULL);
     return outputs;
-  Reader *reader = scope->reader;
-  Scope inner = github_with_input_variables(*scope, yaml_get(root, "inputs"));
-  if (yaml_get(runs, "env"))
-    inner.env = github_add_env(scope, yaml_get(runs, "env"), inner.env);
-  for (size_t i = 0; i < COUNT_OF(phases); i++) {
-    const YamlNode *entry_point = yaml_get(runs, phases[i]);
-    bool is_main = i + 1 == COUNT_OF(phases);
-    if (!entry_point && !is_main)
-      continue;
-    Words words = entry_point ? (Words){0} : dockerfile_entry_point(reader, image);
-    if (entry_point)
-      VEC_PUSH(reader->arena, words,
-               dockerfile_original(reader, image, filled(scope, entry_point)));
-    bool has_program = words.count;
-    for (size_t j = 0; list && j < list->items.count; j++)
-      VEC_PUSH(reader->arena, words, filled(scope, list->items.items[j]));
-    if (has_program)
-      outputs = github_run_program(&inner, image, with_workspace(scope, words), outputs);
-    else
-      run_container(&inner, image, NULL, words, NULL);
   }
-  return outputs;
+  Words usual = entry_point.count || words.count > fixed ? (Words){0}
+                                                         : dockerfile_command(reader, image, "CMD");
+  VEC_EACH (const Word, word, usual)
+    VEC_PUSH(arena, words, *word);
+  return words.count ? github_run_program(scope, image, with_workspace(scope, words), outputs)
+                     : outputs;
+}
+
+const Data *github_run_container_action(const Scope *scope, const YamlNode *root,
+                                        const Data *outputs) {
+  const YamlNode *runs = yaml_get(root, "runs");
+  if (!yaml_is(yaml_get(runs, "image"), YAML_SCALAR))
+    return outputs;
+  Scope inner = github_with_input_variables(*scope, scope->inputs, root->span);
+  inner.env = github_add_env(scope, yaml_get(runs, "env"), inner.env);
+  Word before = filled(scope, yaml_get(runs, "pre-entrypoint"));
+  Word own = filled(scope, yaml_get(runs, "entrypoint"));
+  Word after = filled(scope, yaml_get(runs, "post-entrypoint"));
+  if (before.count)
+    run_phase(&inner, runs, before, outputs);
+  const Data *made = run_phase(
+      &inner, runs, own.count ? own : given_input(scope, "entrypoint", runs->span), outputs);
+  if (after.count)
+    run_phase(&inner, runs, after, outputs);
+  return made;
 }
 
 void github_run_line(const Scope *scope, const char *start, const YamlNode *line) {

@@ -94,6 +94,11 @@ static bool default_variable(const Scope *scope, Str name, Span use, Word *value
 bool github_variable(const Scope *scope, Str name, Span use, Word *value) {
   Arena *arena = scope->reader->arena;
   const Data *data = data_get(scope->env, name);
+  // Windows finds a variable in any letter case.
+  if (!data && scope->machine && scope->machine->may_be_windows) {
+    const Data *alike = data_member(arena, scope->env, name, use);
+    data = data_summary(arena, alike, use)->trust > TRUST_UNKNOWN ? alike : NULL;
+  }
   if (!data)
     return default_variable(scope, name, use, value);
   *value = data_text(arena, github_checked(scope, NULL, data, use), use);

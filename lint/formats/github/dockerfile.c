@@ -21,7 +21,23 @@ Word dockerfile_original(Reader *reader, const YamlNode *image, Word path) {
                 : path;
 }
 
-Words dockerfile_entry_point(Reader *reader, const YamlNode *image) {
+// Text that is no list is given to a shell.
+static Words shell_form(Reader *reader, const YamlNode *image, Str text) {
+  Arena *arena = reader->arena;
+  WordBuilder script = {.arena = arena};
+  for (Str word; str_next(&text, ' ', &word);) {
+    word_add_word(&script,
+                  dockerfile_original(reader, image, word_literal(arena, word, image->span)));
+    word_add_literal(&script, STR(" "), image->span);
+  }
+  Words words = {0};
+  VEC_PUSH(arena, words, word_literal(arena, STR("sh"), image->span));
+  VEC_PUSH(arena, words, word_literal(arena, STR("-c"), image->span));
+  VEC_PUSH(arena, words, word_finish(&script, image->span));
+  return words;
+}
+
+Words dockerfile_command(Reader *reader, const YamlNode *image, const char *instruction) {
   Arena *arena = reader->arena;
   const Source *file = str_contains(yaml_string(image), "://")
                            ? NULL
@@ -32,10 +48,12 @@ Words dockerfile_entry_point(Reader *reader, const YamlNode *image) {
     if (!str_next(&line, ' ', &name))
       continue;
     // Each stage starts afresh.
-    list = str_equals_nocase(name, STR("ENTRYPOINT")) ? line
-           : str_equals_nocase(name, STR("FROM"))     ? STR("")
-                                                      : list;
+    list = str_equals_nocase(name, str_from(instruction)) ? str_trim(line)
+           : str_equals_nocase(name, STR("FROM"))         ? STR("")
+                                                          : list;
   }
+  if (list.len && list.data[0] != '[')
+    return shell_form(reader, image, list);
   const YamlNode *items =
       file && list.len ? jsonc_parse(reader->lint, source_new(arena, file->path, list)).root : NULL;
   Words words = {0};

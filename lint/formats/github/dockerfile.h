@@ -3,8 +3,8 @@
 
 #include "lint/formats/github/reader.h"
 
-// The words of the last `ENTRYPOINT` in the Dockerfile that `image` names, with each file that is
-// copied from beside it as a path of the repository. Empty if there is none, or it is not a list.
-Words dockerfile_entry_point(Reader *reader, const YamlNode *image);
+// The words of the last `ENTRYPOINT` or `CMD`, as `instruction` says, in the Dockerfile that
+// `image` names. Each file that is copied from beside it is a path of the repository. May be empty.
+Words dockerfile_command(Reader *reader, const YamlNode *image, const char *instruction);
 // The file beside that Dockerfile which has the same name as the end of `path`. Else `path`.
 Word dockerfile_original(Reader *reader, const YamlNode *image, Word path);

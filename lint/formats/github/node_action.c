@@ -4,14 +4,13 @@
 #include "lint/interp/script_paths.h"
 #include "lint/model/github_fields.h"
 
-Scope github_with_input_variables(Scope scope, const YamlNode *inputs) {
+Scope github_with_input_variables(Scope scope, const Data *inputs, Span span) {
   Arena *arena = scope.reader->arena;
   Data *env = data_record(arena, scope.env);
-  for (size_t i = 0; inputs && i < inputs->pairs.count; i++) {
-    const YamlNode *key = inputs->pairs.items[i].key;
-    data_put(arena, env, github_input_variable(arena, yaml_string(key)),
-             data_member(arena, scope.inputs, yaml_string(key), key->span), key->span);
-  }
+  for (const Data *part = inputs; part && part->kind == DATA_RECORD; part = part->rest)
+    VEC_EACH (const MapEntry, input, part->members->entries)
+      data_put(arena, env, github_input_variable(arena, input->key),
+               data_member(arena, inputs, input->key, span), span);
   scope.env = env;
   return scope;
 }
@@ -30,9 +29,9 @@ static Str entry_path(Lint *lint, Str folder, const YamlNode *file) {
 }
 
 const Data *github_run_node_action(const Scope *outer, const YamlNode *root, const Data *outputs) {
-  static const char *const phases[] = {"pre", "post", "main"};
+  static const char *const phases[] = {"pre", "main", "post"};
   Arena *arena = outer->reader->arena;
-  Scope scope = github_with_input_variables(*outer, yaml_get(root, "inputs"));
+  Scope scope = github_with_input_variables(*outer, outer->inputs, root->span);
   for (size_t i = 0; i < COUNT_OF(phases); i++) {
     const YamlNode *file = yaml_get(yaml_get(root, "runs"), phases[i]);
     if (!yaml_is(file, YAML_SCALAR))
@@ -44,7 +43,8 @@ const Data *github_run_node_action(const Scope *outer, const YamlNode *root, con
     VEC_PUSH(arena, words,
              word_from_hole(arena, hole_for_path(arena, phases[i], str_terminated(arena, path)),
                             file->span));
-    outputs = github_run_program(&scope, file, words, outputs);
+    const Data *own = github_run_program(&scope, file, words, outputs);
+    outputs = str_is(STR("main"), phases[i]) ? own : outputs;
   }
   return outputs;
 }

@@ -22,7 +22,8 @@ typedef struct {
   Str folder; // from the workspace
   StepFile outputs;
   StepFile environment;
-  Map files; // those that this step writes
+  StepFile state; // for the later programs of its action
+  Map files;      // those that this step writes
 } Run;
 
 static bool variable(const Setting *setting, Str name, Span use, Word *value) {
@@ -128,6 +129,8 @@ static void write_file(const Setting *setting, Word path, Word contents, Span sp
     step_file_write(&run->outputs, contents, span);
   else if (github_is_runner_file(path, "GITHUB_ENV"))
     step_file_write(&run->environment, contents, span);
+  else if (github_is_runner_file(path, "GITHUB_STATE"))
+    step_file_write(&run->state, contents, span);
   else if (github_is_runner_file(path, "GITHUB_PATH"))
     write_path(run, contents, span);
   else
@@ -143,19 +146,26 @@ static bool may_branch(Str script) {
   return false;
 }
 
-static void keep_for_later_steps(Run *run) {
+static void export_entries(const Run *run, StepFile *file, Str prefix) {
   const Scope *scope = &run->scope;
   Span span = run->code->span;
-  bool certain = run->environment.overwrites && !scope->conditional &&
-                 run->environment.span.source == span.source;
+  bool certain = file->overwrites && !scope->conditional && file->span.source == span.source;
   Arena *arena = scope->reader->arena;
-  const Data *written = step_file_finish(&run->environment);
+  const Data *written = step_file_finish(file);
   for (size_t i = 0; written->kind == DATA_RECORD && i < written->members->entries.count; i++) {
     MapEntry entry = written->members->entries.items[i];
-    const Data *earlier = certain ? NULL : data_get(scope->machine->env, entry.key);
-    github_export(scope, entry.key,
+    Str name = str_concat(arena, prefix, entry.key);
+    const Data *earlier = certain ? NULL : data_get(scope->machine->env, name);
+    github_export(scope, name,
                   earlier ? data_either(arena, earlier, entry.value, span) : entry.value, span);
   }
+}
+
+static void keep_for_later_steps(Run *run) {
+  const Scope *scope = &run->scope;
+  Arena *arena = scope->reader->arena;
+  export_entries(run, &run->environment, STR(""));
+  export_entries(run, &run->state, STR("STATE_"));
   VEC_EACH (const MapEntry, file, run->files.entries) {
     Word contents = value_mark(arena, *(const Word *)file->value, 0, MARK_REPORTED);
     const Word *earlier = map_get(&scope->machine->files, file->key);
@@ -256,13 +266,15 @@ static Run *start_run(const Scope *scope, const YamlNode *code, Word folder, boo
   Run *run = new_run(scope, &folder);
   run->code = code;
   bool overwrites = is_shell && str_contains(code->value, "GITHUB_") && !may_branch(code->value);
-  run->outputs = (StepFile){.scope = &run->scope,
-                            .script = code->span.source,
-                            .overwrites = overwrites,
-                            .unknown = unknown};
-  run->environment = run->outputs;
-  run->environment.is_environment = true;
-  run->environment.unknown = data_nothing();
+  run->state = (StepFile){.scope = &run->scope,
+                          .script = code->span.source,
+                          .variable = "GITHUB_STATE",
+                          .overwrites = overwrites,
+                          .unknown = data_nothing()};
+  run->environment = run->outputs = run->state;
+  run->environment.variable = "GITHUB_ENV";
+  run->outputs.variable = "GITHUB_OUTPUT";
+  run->outputs.unknown = unknown;
   return run;
 }
 
@@ -286,16 +298,38 @@ static void ended(const Code *code, unsigned endings) {
   github_note_endings(&((Run *)code->setting->data)->scope, endings);
 }
 
+// The runner then takes `::set-env` from what a step prints.
+static bool allows_old_commands(const Run *run) {
+  const Data *allows = data_get(run->scope.env, STR("ACTIONS_ALLOW_UNSECURE_COMMANDS"));
+  return allows && allows->kind == DATA_TEXT && str_equals_nocase(allows->text.prefix, STR("true"));
+}
+
+// The oldest form, `##[set-env name=A;]b`, counts anywhere in a line.
+static void read_old_commands(Run *run, Word printed) {
+  Reader *reader = run->scope.reader;
+  step_file_read_commands(&run->environment, STR("::set-env name="), printed, run->code->span);
+  for (size_t i = 0; i < printed.count; i++) {
+    Piece piece = printed.pieces[i];
+    const Hole *hole = hole_threat(piece.hole, MAY_SPACE);
+    if (!hole || hole->trust < TRUST_CALLER || !(hole->may & MAY_SYNTAX))
+      continue;
+    hole = hole_step(reader->arena, hole, piece.span,
+                     "printed while ACTIONS_ALLOW_UNSECURE_COMMANDS is set", STR(""));
+    Word any = word_from_hole(reader->arena, hole_part(reader->arena, hole), piece.span);
+    github_judge_variable(reader, any, any, piece.span);
+  }
+}
+
 static void read_script(Run *run, Word script, Word folder, Interpreter interpreter) {
   Reader *reader = run->scope.reader;
   Arena *arena = reader->arena;
   Command shell = {.setting = &run->setting,
                    .span = run->code->span,
                    .folder = folder.count ? ARENA_CLONE(arena, folder) : NULL};
-  // What a script prints is only worked out when its command has words.
-  bool prints_outputs =
-      interpreter.language == &language_shell && str_contains(run->code->value, "::set-output");
-  if (prints_outputs)
+  bool sets_variables = allows_old_commands(run);
+  bool prints_commands = sets_variables || str_contains(run->code->value, "::set-output");
+  // What a shell prints is only worked out when its command has words.
+  if (prints_commands && interpreter.language == &language_shell)
     VEC_PUSH(arena, shell.words, word_literal(arena, STR("bash"), shell.span));
   // Another action may try its script again, or ignore how it ends.
   bool may_stop_job =
@@ -309,11 +343,14 @@ static void read_script(Run *run, Word script, Word folder, Interpreter interpre
                                                  .parser = interpreter.parser,
                                                  .help = help_for(arena, interpreter.language),
                                                  .command = ARENA_CLONE(arena, shell),
+                                                 .is_captured = prints_commands,
                                                  .stops_on_error = interpreter.stops_on_error,
                                                  .confined = always_checks ? confined : NULL,
                                                  .ended = may_stop_job ? ended : NULL});
-  if (prints_outputs)
-    step_file_read_commands(&run->outputs, printed, shell.span);
+  if (prints_commands)
+    step_file_read_commands(&run->outputs, STR("::set-output name="), printed, shell.span);
+  if (sets_variables && interpreter.language)
+    read_old_commands(run, printed);
 }
 
 // cmd.exe puts the value of `%NAME%` in a line before it parses that line.

@@ -31,5 +31,5 @@ Interpreter github_interpreter(const Scope *scope, const YamlNode *step);
 // Shows the rules a program that may do anything with the files of `folder`. `name` is for
 // messages.
 void github_run_unseen(const Scope *scope, Str name, Word folder, const YamlNode *with, Span span);
-// The runner gives each of an action's declared `inputs` to its program as a variable.
-Scope github_with_input_variables(Scope scope, const YamlNode *inputs);
+// The runner gives an action's program each of its inputs as a variable, declared or not.
+Scope github_with_input_variables(Scope scope, const Data *inputs, Span span);

@@ -3,11 +3,15 @@
 #include "lint/model/columns.h"
 #include "lint/model/value.h"
 
-// Of `::set-output` in one step. Any further outputs are unknown.
+// Of one kind, in what a step prints. Any further entries are unknown.
 enum { MOST_COMMANDS = 64 };
 
 static Arena *arena_of(const StepFile *file) {
   return file->scope->reader->arena;
+}
+
+static bool is_environment(const StepFile *file) {
+  return str_is(STR("GITHUB_ENV"), file->variable);
 }
 
 static bool can_add_a_line(Word word) {
@@ -19,7 +23,7 @@ static bool can_add_a_line(Word word) {
 
 // Shows the rules an entry that nothing keeps a line break from ending.
 static void judge_text(const StepFile *file, Word text) {
-  if (file->is_environment && can_add_a_line(text))
+  if (is_environment(file) && can_add_a_line(text))
     lint_environment_file(
         file->scope->reader->lint,
         &(EnvironmentFile){.name = "GITHUB_ENV", .contents = text, .span = file->span});
@@ -29,9 +33,8 @@ static void add_unnamed(StepFile *file, Word text) {
   Arena *arena = arena_of(file);
   if (word_trust(text) <= TRUST_UNKNOWN)
     return;
-  Word stored = value_store(
-      arena, value_mark(arena, text, 0, MARK_REPORTED), file->span,
-      file->is_environment ? "written to GITHUB_ENV" : "written to GITHUB_OUTPUT", STR(""));
+  Word stored = value_store(arena, value_mark(arena, text, 0, MARK_REPORTED), file->span,
+                            arena_format(arena, "written to %s", file->variable), STR(""));
   file->unnamed = hole_join(arena, file->unnamed, hole_part(arena, value_summary(arena, stored)));
 }
 
@@ -39,16 +42,15 @@ static void add_entry(StepFile *file, Word name, Word value) {
   Arena *arena = arena_of(file);
   if (value.count)
     value.span = span_through(value.pieces[0].span, value.pieces[value.count - 1].span);
-  if (file->is_environment)
+  if (is_environment(file))
     github_judge_variable(file->scope->reader, name, value, file->span);
   if (!word_is_known(name)) {
     add_unnamed(file, value);
     return;
   }
-  const Data *data = data_store(
-      arena, data_from_word(arena, value_mark(arena, value, 0, MARK_REPORTED)), file->span,
-      file->is_environment ? "written to GITHUB_ENV as" : "written to GITHUB_OUTPUT as",
-      name.prefix);
+  const Data *data =
+      data_store(arena, data_from_word(arena, value_mark(arena, value, 0, MARK_REPORTED)),
+                 file->span, arena_format(arena, "written to %s as", file->variable), name.prefix);
   file->entries = file->entries ? file->entries : data_record(arena, NULL);
   const Data *earlier = data_get(file->entries, name.prefix);
   // What a called script writes may be conditional, whatever the step looks like.
@@ -180,14 +182,13 @@ const Data *step_file_finish(StepFile *file) {
   return file->entries;
 }
 
-void step_file_read_commands(StepFile *file, Word printed, Span span) {
+void step_file_read_commands(StepFile *file, Str start, Word printed, Span span) {
   Arena *arena = arena_of(file);
   printed = with_literals_joined(arena, printed);
   file->span = span;
   Word skipped = {0};
   Word name = {0};
-  for (size_t i = 0; i < MOST_COMMANDS &&
-                     word_cut(arena, printed, STR("::set-output name="), &skipped, &printed) &&
+  for (size_t i = 0; i < MOST_COMMANDS && word_cut(arena, printed, start, &skipped, &printed) &&
                      word_cut(arena, printed, STR("::"), &name, &printed);
        i++) {
     Word value = printed;

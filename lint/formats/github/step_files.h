@@ -8,9 +8,9 @@
 typedef struct {
   const Scope *scope;
   const Source *script; // the file that holds the step
-  bool is_environment;
-  bool overwrites;     // every write certainly happens, so a later entry replaces an earlier one
-  const Data *unknown; // the entries that cannot be seen
+  const char *variable; // that names the file
+  bool overwrites;      // every write certainly happens, so a later entry replaces an earlier one
+  const Data *unknown;  // the entries that cannot be seen
 
   Data *entries;
   const Hole *unnamed; // lines whose name is not known; may be null
@@ -25,5 +25,6 @@ typedef struct {
 void step_file_write(StepFile *file, Word contents, Span span);
 // Reads what is left, and returns the entries as a record.
 const Data *step_file_finish(StepFile *file);
-// The older way to set an output: lines such as `::set-output name=x::value` in what a step prints.
-void step_file_read_commands(StepFile *file, Word printed, Span span);
+// The older way to make an entry: lines such as `::set-output name=x::value` in what a step prints.
+// `start` is what comes before the name.
+void step_file_read_commands(StepFile *file, Str start, Word printed, Span span);

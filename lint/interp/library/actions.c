@@ -14,10 +14,14 @@ static Word runner_file(Interp *interp, const char *name, Span span) {
   return word_at(interp->arena, variable(interp, str_from(name), span)->text, span);
 }
 
-static const Value *input(Interp *interp, Word name, Span span) {
-  return word_is_known(name)
-             ? variable(interp, github_input_variable(interp->arena, name.prefix), span)
-             : NULL;
+// With a `prefix` it is no input, and its variable has the name as it is.
+static const Value *input(Interp *interp, Str prefix, Word name, Span span) {
+  if (!word_is_known(name))
+    return NULL;
+  return variable(interp,
+                  prefix.len ? str_concat(interp->arena, prefix, name.prefix)
+                             : github_input_variable(interp->arena, name.prefix),
+                  span);
 }
 
 // The toolkit makes up a delimiter that no value can know.
@@ -109,7 +113,7 @@ static const Value *pages(Interp *interp, const LibraryRow *row, const Call *cal
 const Value *action_effects(Interp *interp, const LibraryRow *row, const Call *call) {
   switch (row->effect) {
   case LIBRARY_EFFECT_ACTION_INPUT:
-    return input(interp, call_text(interp, call, 0, NULL), call->span);
+    return input(interp, str_from(row->detail), call_text(interp, call, 0, NULL), call->span);
   case LIBRARY_EFFECT_ACTION_ENTRY:
     set_entry(interp, row->detail, call);
     return heap_none();
