@@ -143,3 +143,15 @@ const Source *script_find_module(Lint *lint, const Command *command, Str name) {
   }
   return source;
 }
+
+const Source *script_on_path(Lint *lint, const Command *command, Word name) {
+  const Disk *disk = command->setting->disk;
+  const Source *source = NULL;
+  for (size_t i = disk ? disk->program_folders.count : 0; i > 0 && !source; i--) {
+    Command inside = {.setting = command->setting,
+                      .span = command->span,
+                      .folder = &disk->program_folders.items[i - 1]};
+    source = script_at(lint, &inside, name);
+  }
+  return source;
+}

@@ -8,6 +8,8 @@ const Source *script_at(Lint *lint, const Command *command, Word path);
 // Null if there is none. `endings` are tried in turn if the path itself names no file, and may be
 // null.
 const Source *script_find(Lint *lint, const Command *command, Word path, const char *endings);
+// The file of that name in a folder that the job has put on PATH, or null.
+const Source *script_on_path(Lint *lint, const Command *command, Word name);
 // The file that `python -m name` runs, or null.
 const Source *script_find_module(Lint *lint, const Command *command, Str name);
 // The file in one of `folders` that the longest end of `path` names, or null. Unless

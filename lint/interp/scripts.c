@@ -172,9 +172,10 @@ static const Source *find_program(Lint *lint, const Walk *walk) {
   Word program = command->words.items[0];
   if (!word_is_known(program) || str_contains_any(program.prefix, "/\\"))
     return script_find(lint, command, program, NULL);
+  const Source *on_path = walk->grammar ? NULL : script_on_path(lint, command, program);
   const Walk *wrapper = command->wrapper;
-  if (!wrapper || walk->grammar)
-    return NULL;
+  if (on_path || !wrapper || walk->grammar)
+    return on_path;
   if (walk_tagged_option(wrapper, "module"))
     return script_find_module(lint, command, program.prefix);
   return walk_has_tag(wrapper, "takes-scripts") &&
@@ -282,6 +283,33 @@ static void run_package_script(Lint *lint, const Walk *walk) {
   }
 }
 
+// In a skill, make runs the makefile of some other project.
+static void run_makefile(Lint *lint, const Walk *walk) {
+  const Command *command = walk->command;
+  const WorkflowStep *step = command->setting->step;
+  if (!step || step->action || !str_is(walk->program, "make"))
+    return;
+  Arena *arena = lint->arena;
+  const Word *folder = invocation_named_folder(walk);
+  const Layer *layer = disk_find(command, invocation_folder(arena, walk));
+  if ((folder && command->folder) || (layer_is_untrusted(layer) && !layer->is_doubtful))
+    return;
+  Command moved = *command;
+  moved.folder = folder ? folder : command->folder;
+  const Word *named = invocation_value(arena, walk, "-f --file --makefile");
+  Word path = named ? *named : (Word){0};
+  const Source *file = named ? script_at(lint, &moved, path) : NULL;
+  for (Str rest = STR("GNUmakefile makefile Makefile"), name;
+       !named && !file && str_next(&rest, ' ', &name);)
+    file = script_at(lint, &moved, path = word_literal(arena, name, command->span));
+  if (file)
+    call_file(lint, file, &path,
+              (Code){.setting = command->setting,
+                     .language = &language_make,
+                     .command = command_copy(arena, &moved),
+                     .arguments = walk->operands});
+}
+
 static void run_awk_commands(Lint *lint, const Walk *walk) {
   const Hole *input = awk_shell_input(lint->arena, walk);
   if (input)
@@ -340,6 +368,7 @@ const Walk *lint_command(Lint *lint, const Command *command, Word *output) {
   if (!walk->nested.count && !walk->scripts.count)
     seen = run_program(lint, walk, &printed);
   run_package_script(lint, walk);
+  run_makefile(lint, walk);
   run_awk_commands(lint, walk);
   store_answer(lint, walk);
   if (output)

@@ -43,6 +43,7 @@ struct Disk {
   const Layer *top;
   Map fetched; // a set: local names for a pull request's commit
   Map copies;  // a set: the folders that a job checks its own repository out to, as they are opened
+  Words program_folders; // that a job has put on PATH, and that may be the repository's
   // A clone or an archive whose folder has no known name, until the fence that made it enters one.
   const Layer *unnamed;
   const Setting *unnamed_in;

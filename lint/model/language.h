@@ -32,7 +32,8 @@ typedef struct Language {
 } Language;
 
 extern const Language *const languages[]; // ends with null
-extern const Language language_shell, language_python, language_javascript, language_powershell;
+extern const Language language_shell, language_python, language_javascript, language_powershell,
+    language_make;
 
 // These return null for a language that execvet does not read.
 const Language *language_by_id(Str id);

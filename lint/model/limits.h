@@ -15,3 +15,5 @@ enum {
 
 // This one is no error: past it, a script's modules import only what is used.
 enum { LIMIT_EAGER_IMPORT_BYTES = 128 * 1024 };
+// Nor is this: past it, a call's fixed words no longer choose which parts of a script are read.
+enum { LIMIT_PEELED_BYTES = 128 * 1024 };

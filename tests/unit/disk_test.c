@@ -836,9 +836,23 @@ TEST(python_looks_for_modules_in_the_working_folder) {
   assert_cases(WORKFLOW_PATH, BESIDE "  - run: ", cases);
 }
 
+TEST(a_steps_shell_may_run_them) {
+  static const Case cases[] = {
+      {"nix develop -c bash {0}", "S10 error nix"},
+      {"uv run python {0}", "S10 error uv"},
+      {"./tools/sh {0}", "S10 error ./tools"},
+      {"bash -el {0}", ""},
+      {"python {0}", ""},
+      {"pwsh -command \". '{0}'\"", ""},
+  };
+  assert_cases(WORKFLOW_PATH, FORKED "  - run: '#'\n    shell: ", cases);
+}
+
 TEST(a_makefile_that_mentions_their_folder_is_a_note) {
   Example files[] = {{WORKFLOW_PATH, BESIDE "  - run: make a\n"},
                      {"Makefile", "a:\n\tcd ./theirs && npm ci\n"}};
+  assert_files(files, COUNT_OF(files), "S10 note make a\nS10 error npm ci");
+  files[1].text = "a:\n\tcd $(word 1,./theirs) && npm ci\n";
   assert_files(files, COUNT_OF(files), "S10 note make a");
   files[1].text = "theirs:\n\tcat theirs.txt not-theirs\n";
   assert_int_equal(check_files(files, COUNT_OF(files)).count, 0);
@@ -890,6 +904,7 @@ int main(void) {
       cmocka_unit_test(a_pull_request_is_named_without_its_fields),
       cmocka_unit_test(every_loop_is_read_after_a_checkout),
       cmocka_unit_test(python_looks_for_modules_in_the_working_folder),
+      cmocka_unit_test(a_steps_shell_may_run_them),
       cmocka_unit_test(a_makefile_that_mentions_their_folder_is_a_note),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

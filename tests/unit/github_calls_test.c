@@ -291,6 +291,9 @@ TEST(a_container_action_takes_what_it_does_not_declare) {
   const char *in_variable = "shell-injection/001 error \"$INPUT_T";
   assert_container(given, "ENTRYPOINT [\"/go.sh\"]", in_variable);
   assert_container(given, "ENTRYPOINT /go.sh a", in_variable);
+  assert_container(given, "ENTRYPOINT\t[\"sh\", \\\r\n# a\r\n \"/go.sh\"]", in_variable);
+  assert_container("", "CMD eval $(jq -r .issue.title /github/workflow/event.json)",
+                   "shell-injection/001 error Dockerfile");
   assert_container(given, "CMD [\"/go.sh\"]", in_variable);
   assert_container(given, "ENTRYPOINT [\"sh\"]\nCMD [\"/go.sh\"]", in_variable);
   assert_container("args: id, t: '" TITLE "'", "CMD [\"/go.sh\"]", "");
@@ -298,6 +301,22 @@ TEST(a_container_action_takes_what_it_does_not_declare) {
   assert_container("args: '" TITLE "'", "ENTRYPOINT [\"/go.sh\"]",
                    "shell-injection/001 error \"$1");
   assert_container("args: '" TITLE "'", "ENTRYPOINT /go.sh", "");
+}
+
+TEST(a_script_is_found_in_a_folder_that_the_job_puts_on_the_path) {
+  static const Example files[] = {
+      {WORKFLOW_PATH, STEPS_ON("issues") "  - {run: two, env: {T: '" TITLE "'}}\n"
+                                         "  - run: echo \"$PWD/bin\" >> $GITHUB_PATH\n"
+                                         "  - {uses: .\\a, env: {T: '" TITLE "'}}"},
+      {"a/action.yml", "runs:\n steps:\n"
+                       " - {shell: sh, run: 'echo \"$GITHUB_ACTION_PATH\" >> $GITHUB_PATH'}\n"
+                       " - {shell: sh, run: 'own.sh; one; git status'}"},
+      {"a/own.sh", "eval $T # own"},
+      {"bin/one", "#!/bin/sh\neval $T # one"},
+      {"bin/two", "#!/bin/sh\neval $T # too early"},
+  };
+  assert_files(files, COUNT_OF(files),
+               "shell-injection/001 error $T # own\nshell-injection/001 error $T # one");
 }
 
 TEST(the_last_program_of_an_action_gets_what_the_first_left) {
@@ -384,6 +403,7 @@ int main(void) {
       cmocka_unit_test(replies_of_the_api_are_followed_in_python),
       cmocka_unit_test(a_container_action_is_followed_into_its_entry_point),
       cmocka_unit_test(a_container_action_takes_what_it_does_not_declare),
+      cmocka_unit_test(a_script_is_found_in_a_folder_that_the_job_puts_on_the_path),
       cmocka_unit_test(the_last_program_of_an_action_gets_what_the_first_left),
       cmocka_unit_test(option_loops_are_told_apart_in_any_number_of_calls),
       cmocka_unit_test(a_container_action_has_outputs),

@@ -1,4 +1,4 @@
-#include "tests/support/cases.h"
+#include "tests/support/workflows.h"
 
 #define MAKEFILE "tool/Makefile"
 
@@ -76,6 +76,55 @@ TEST(the_shell_function_runs) {
   assert_cases(MAKEFILE, "", cases);
 }
 
+TEST(what_the_shell_function_prints_is_pasted_in) {
+  static const Case cases[] = {
+      {"V := $(shell cat version)\na:\n\techo $(V)", "shell-injection/001 note $(V)"},
+      {"T := $(shell echo tox)\na:\n\t$(T)", "S10 error $(T)"},
+  };
+  assert_cases(MAKEFILE, "", cases);
+}
+
+// A step with an outsider's `T` runs `command`, beside `makefile`.
+static void assert_made(const char *command, const char *makefile, const char *expected) {
+  const Example files[] = {
+      {WORKFLOW_PATH,
+       arena_format(test_arena(), STEPS_ON("issues") "  - env: {T: '" TITLE "', U: a}\n    run: %s",
+                    command)},
+      {"Makefile", makefile},
+      {"sub/rules.mk", "other:\n\techo $(T)\n"},
+      {"go.sh", "eval $T\n"},
+  };
+  assert_files(files, COUNT_OF(files), expected);
+}
+
+#define PASTED "shell-injection/001 error $(T)"
+
+TEST(a_workflow_runs_the_recipes_of_its_goals) {
+  const char *rules = "a:\n\techo $(U)\nb: a c\nc:\n\techo '$(T)'\nd:\n\t$(MAKE) b\n";
+  assert_made("make", rules, "");
+  assert_made("make a U=c", rules, "");
+  assert_made("make -j2 c", rules, PASTED);
+  assert_made("make b", rules, PASTED);
+  assert_made("make d", rules, PASTED);
+  assert_made("make a; make c", rules, PASTED);
+  assert_made("T=a make c; make c", rules, PASTED);
+  assert_made("make \"$GOAL\"", rules, PASTED);
+  assert_made("make", ".DEFAULT_GOAL := b\na:\nb:\n\techo $(T)", PASTED);
+  assert_made("make x.o", "a:\n%.o:\n\techo $(T)", PASTED);
+  assert_made("make other", "include sub/rules.mk Makefile", PASTED);
+  assert_made("make -C sub -f rules.mk", "", PASTED);
+}
+
+TEST(a_makefile_takes_the_variables_of_its_caller) {
+  assert_made("make", "T ?= a\na:\n\techo $(T)", PASTED);
+  assert_made("make", "T = a\na:\n\techo $(T)", "");
+  assert_made("make T=a", "T = $(GITHUB_HEAD_REF)\na:\n\techo $(T)", "");
+  assert_made("make", "T = $(GITHUB_HEAD_REF)\na:\n\techo $(T)", PASTED);
+  assert_made("make", "a:\n\techo \"$$T\"", "");
+  assert_made("T=a make; make", "a:\n\tsh go.sh", "shell-injection/001 error $T");
+  assert_made("make", "a:\n\tmake\nnot make", "syntax/001 note not make");
+}
+
 TEST(broken_files_are_errors) {
   static const Case cases[] = {
       {"a:\n    tox\nb:\n\tpytest", "syntax/001 error tox\nS10 error pytest"},
@@ -106,9 +155,15 @@ TEST(expansion_is_bounded) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(recipes_are_shell),       cmocka_unit_test(each_line_has_its_own_shell),
-      cmocka_unit_test(variables_are_expanded),  cmocka_unit_test(an_unset_variable_is_only_a_note),
-      cmocka_unit_test(the_shell_function_runs), cmocka_unit_test(broken_files_are_errors),
+      cmocka_unit_test(recipes_are_shell),
+      cmocka_unit_test(each_line_has_its_own_shell),
+      cmocka_unit_test(variables_are_expanded),
+      cmocka_unit_test(an_unset_variable_is_only_a_note),
+      cmocka_unit_test(the_shell_function_runs),
+      cmocka_unit_test(what_the_shell_function_prints_is_pasted_in),
+      cmocka_unit_test(a_workflow_runs_the_recipes_of_its_goals),
+      cmocka_unit_test(a_makefile_takes_the_variables_of_its_caller),
+      cmocka_unit_test(broken_files_are_errors),
       cmocka_unit_test(expansion_is_bounded),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -250,7 +250,8 @@ const Data *github_run_container_action(const Scope *scope, const YamlNode *root
   return made;
 }
 
-void github_run_line(const Scope *scope, const char *start, const YamlNode *line) {
+// The command of the words in `start`, then those of `line`, if that has a template.
+static void run_line(const Scope *scope, const char *start, const YamlNode *line) {
   Arena *arena = scope->reader->arena;
   if (!github_has_template(line))
     return;
@@ -269,10 +270,10 @@ static void create_container(const Scope *scope, const YamlNode *container) {
   // Whoever names the image chooses the programs that run in it. A caller is meant to.
   if (name.count && name.pieces->hole && name.pieces->hole->trust == TRUST_OUTSIDER)
     run_words(scope, NULL, (Words){ARENA_CLONE(scope->reader->arena, name), 1, 0}, image->span);
-  github_run_line(scope, "docker create", yaml_get(container, "options"));
+  run_line(scope, "docker create", yaml_get(container, "options"));
   const YamlNode *ports = yaml_get(container, "ports");
   for (size_t i = 0; ports && i < ports->items.count; i++)
-    github_run_line(scope, "docker create -p", ports->items.items[i]);
+    run_line(scope, "docker create -p", ports->items.items[i]);
   const YamlNode *entry_point = yaml_get(container, "entrypoint");
   const YamlNode *command = yaml_get(container, "command");
   if (!image || !(entry_point || command))
@@ -290,4 +291,21 @@ void github_create_containers(const Scope *scope, const YamlNode *job) {
   github_report_computed(scope, services);
   for (size_t i = 0; services && i < services->pairs.count; i++)
     create_container(scope, services->pairs.items[i].value);
+}
+
+void github_run_shell_line(const Scope *scope, const YamlNode *shell, Word folder) {
+  Arena *arena = scope->reader->arena;
+  Word line = filled(scope, shell);
+  Command command = {.span = line.span, .folder = folder.count ? ARENA_CLONE(arena, folder) : NULL};
+  WordBuilder whole = {.arena = arena};
+  // The script is read by itself, and is not in the workspace.
+  for (Word before; word_cut(arena, line, STR("{0}"), &before, &line);) {
+    word_add_word(&whole, before);
+    word_add_literal(&whole, STR("/dev/null"), command.span);
+  }
+  if (!whole.pieces.count)
+    return;
+  word_add_word(&whole, line);
+  add_words(arena, word_finish(&whole, command.span), &command.words);
+  github_run_command(scope, NULL, command, (Map){0});
 }

@@ -9,8 +9,7 @@ void github_run_argument_lines(const Scope *scope, const YamlNode *step, Str act
 // `root` is that of an action that is a container.
 const Data *github_run_container_action(const Scope *scope, const YamlNode *root,
                                         const Data *outputs);
-// The command of the words in `start`, then those of `line`, if that has a template. It may be
-// null.
-void github_run_line(const Scope *scope, const char *start, const YamlNode *line);
+// A `shell` that is a command line, with `{0}` for the script.
+void github_run_shell_line(const Scope *scope, const YamlNode *shell, Word folder);
 // A job's container and its services.
 void github_create_containers(const Scope *scope, const YamlNode *job);

@@ -46,7 +46,8 @@ static Str path_under_github(Reader *reader, Str uses) {
 }
 
 static bool is_local(Str uses) {
-  return str_starts_with(uses, "./") || str_starts_with(uses, "$/") || str_is(uses, ".");
+  return str_starts_with(uses, "./") || str_starts_with(uses, ".\\") ||
+         str_starts_with(uses, "$/") || str_is(uses, ".");
 }
 
 // A privileged workflow often names its own repository, so that no pull request can change the
@@ -63,8 +64,9 @@ static Callee *find_callee(const Scope *scope, const YamlNode *uses, bool is_job
   Reader *reader = scope->reader;
   if (!is_local(yaml_string(uses)))
     return is_job ? find_namesake(scope, uses) : NULL;
-  Str relative = str_skip(yaml_string(uses), strlen("./"));
   Arena *arena = reader->arena;
+  Str relative =
+      str_from(str_translated(arena, str_skip(yaml_string(uses), strlen("./")), '\\', '/'));
   Str path = path_join(arena, reader->root, str_concat(arena, STR("./"), relative));
   if (!is_job)
     path = disk_original(arena, &scope->machine->disk, reader->root.data, path);

@@ -21,6 +21,21 @@ Word dockerfile_original(Reader *reader, const YamlNode *image, Word path) {
                 : path;
 }
 
+// With its continuation lines.
+static Str next_instruction(Arena *arena, Str *rest) {
+  Buffer whole = {.arena = arena};
+  for (Str line; str_next(rest, '\n', &line);) {
+    line = str_trim(line);
+    bool goes_on = str_ends_with(line, "\\");
+    if (str_at(line, 0) == '#')
+      continue;
+    buffer_add(&whole, str_slice(line, 0, line.len - goes_on));
+    if (!goes_on)
+      break;
+  }
+  return buffer_str(&whole);
+}
+
 // Text that is no list is given to a shell.
 static Words shell_form(Reader *reader, const YamlNode *image, Str text) {
   Arena *arena = reader->arena;
@@ -43,12 +58,11 @@ Words dockerfile_command(Reader *reader, const YamlNode *image, const char *inst
                            ? NULL
                            : lint_open(reader->lint, dockerfile_path(arena, image), image->span);
   Str list = {0};
-  for (Str rest = file ? file->text : STR(""), line, name; str_next(&rest, '\n', &line);) {
-    line = str_trim(line);
-    if (!str_next(&line, ' ', &name))
-      continue;
+  for (Str rest = file ? file->text : STR(""); rest.len;) {
+    Str line = next_instruction(arena, &rest);
+    Str name = str_name_at(line, 0);
     // Each stage starts afresh.
-    list = str_equals_nocase(name, str_from(instruction)) ? str_trim(line)
+    list = str_equals_nocase(name, str_from(instruction)) ? str_trim(str_skip(line, name.len))
            : str_equals_nocase(name, STR("FROM"))         ? STR("")
                                                           : list;
   }

@@ -86,10 +86,12 @@ Interpreter github_interpreter(const Scope *scope, const YamlNode *step) {
   for (size_t i = 0; i < choices.count; i++) {
     Word shell = word_at(arena, data_text(arena, choices.items[i], node->span), node->span);
     judge_choice(scope, shell);
-    if (shell.prefix.len && word_trust(shell) > TRUST_UNKNOWN)
-      github_run_line(scope, "", node);
     Str name = shell.prefix.len ? shell.prefix : value_usual(shell);
     Interpreter next = named_by(arena, name.len && !str_contains(name, "${{") ? name : STR("bash"));
+    // The line may start the interpreter through a tool that loads an outsider's files.
+    if (shell.prefix.len &&
+        (word_trust(shell) > TRUST_UNKNOWN || (scope->machine->disk.top && next.language)))
+      github_run_shell_line(scope, node, github_step_folder(scope, step));
     next.is_plain_shell = next.is_plain_shell && shell.prefix.len;
     bool all_plain =
         next.is_plain_shell && (!i || (chosen.is_plain_shell && chosen.language == next.language));

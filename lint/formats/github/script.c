@@ -45,7 +45,9 @@ static bool read_file(const Setting *setting, Word path, Word *contents) {
   const Run *run = setting->data;
   const Scope *scope = &run->scope;
   Arena *arena = scope->reader->arena;
-  if (github_is_runner_file(path, "GITHUB_EVENT_PATH")) {
+  // A container has the file at a fixed place.
+  if (github_is_runner_file(path, "GITHUB_EVENT_PATH") ||
+      word_is(path, "/github/workflow/event.json")) {
     *contents =
         data_to_json(arena, data_member(arena, scope->github, STR("event"), path.span), path.span);
     return true;
@@ -79,13 +81,19 @@ static void judge_search_path(const Run *run, const char *name, Word value, Word
 }
 
 static void write_path(const Run *run, Word folders, Span span) {
+  enum { MOST_PROGRAM_FOLDERS = 8 };
   Reader *reader = run->scope.reader;
   if (word_trust(folders) != TRUST_TRUSTED)
     github_judge_variable(reader, word_literal(reader->arena, STR("PATH"), span), folders, span);
   Word rest = {0};
   word_cut(reader->arena, folders, STR("\n"), &folders, &rest);
-  if (disk_top(&run->setting) && word_trust(folders) == TRUST_TRUSTED)
+  if (word_trust(folders) != TRUST_TRUSTED)
+    return;
+  if (disk_top(&run->setting))
     judge_search_path(run, "PATH", folders, (Word){0}, span);
+  Disk *disk = run->setting.disk;
+  if (disk->program_folders.count < MOST_PROGRAM_FOLDERS && folders.count && folders.pieces->hole)
+    VEC_PUSH(reader->arena, disk->program_folders, folders);
 }
 
 // A key `env` or an earlier step may have set them before the outsider's files came.
@@ -430,11 +438,15 @@ static void read_each(Run *run, Choice commands, Word folder, Interpreter interp
   disk->top = after;
 }
 
+Word github_step_folder(const Scope *scope, const YamlNode *step) {
+  const YamlNode *named = yaml_get(step, "working-directory");
+  return github_text(scope, named || !yaml_get(step, "run") ? named : scope->folder);
+}
+
 const Data *github_run_code(const Scope *scope, const YamlNode *step, const YamlNode *code,
                             Interpreter interpreter, const Data *unknown) {
   Reader *reader = scope->reader;
-  const YamlNode *named = yaml_get(step, "working-directory");
-  Word folder = github_text(scope, named || !yaml_get(step, "run") ? named : scope->folder);
+  Word folder = github_step_folder(scope, step);
   FixSite site = {
       .step = step, .code = code, .is_powershell = interpreter.language == &language_powershell};
   site.script = fill(scope, github_scalar(reader, code), interpreter, (Choice){0}, &site);

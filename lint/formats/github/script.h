@@ -26,6 +26,8 @@ void github_run_command(const Scope *scope, const char *action, Command command,
 // What an action finds in the file at `path` of the workspace.
 Word github_file_contents(const Scope *scope, Word path);
 
+// Empty for the workspace.
+Word github_step_folder(const Scope *scope, const YamlNode *step);
 // What runs a `run` step, by its `shell`, the defaults and the runner.
 Interpreter github_interpreter(const Scope *scope, const YamlNode *step);
 // Shows the rules a program that may do anything with the files of `folder`. `name` is for

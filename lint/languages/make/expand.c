@@ -1,6 +1,6 @@
 // A variable is a list of parts, one for its definition and one for each `+=`. A part is text that
 // is expanded at each use (`=`) or a value (`:=`). What the file does not set comes from the
-// environment or the command line, and is of unknown trust.
+// command that runs it, or else is of unknown trust.
 #include "lint/languages/make/expand.h"
 
 #include "lint/model/lint.h"
@@ -18,6 +18,7 @@ typedef struct {
   VEC(Part) parts;
   bool expanding;
   bool used;
+  bool is_overridden;
 } Variable;
 
 // Of the reference that `text` begins with; past the end if it is not closed.
@@ -44,6 +45,10 @@ size_t make_find(Str text, const char *characters) {
       i += str_starts_with(str_skip(text, i), "\\#") ? 2 : 1;
   }
   return STR_NOT_FOUND;
+}
+
+void make_report(const Make *make, Span span, const char *message, const char *help) {
+  lint_syntax(make->lint, make->call.command ? SEVERITY_NOTE : SEVERITY_ERROR, span, message, help);
 }
 
 static bool charge(Make *make, size_t bytes, Span span) {
@@ -83,6 +88,10 @@ static bool is_set_by_make(Str name) {
          str_in(name, "CURDIR MAKE MAKEFILE_LIST MAKEFLAGS MAKELEVEL SHELL AR AS CC CPP CXX RM");
 }
 
+static bool inherits(Make *make, Str name, Span use, Word *value) {
+  return command_variable(&make->surroundings, name, use, value);
+}
+
 static Word look_up(Make *make, Str name, Span use) {
   Arena *arena = make->lint->arena;
   Variable *variable = map_get(&make->variables, name);
@@ -93,11 +102,50 @@ static Word look_up(Make *make, Str name, Span use) {
     return word_literal(arena, STR("make"), use);
   if (is_set_by_make(name))
     return value_opaque(arena, use);
+  Word inherited = {0};
+  if (inherits(make, name, use, &inherited))
+    return inherited;
   return word_from_hole(arena,
                         hole_new(arena, TRUST_UNKNOWN, MAY_ANYTHING,
                                  str_excerpt(arena, span_text(use)), use,
                                  "is not set by this makefile"),
                         use);
+}
+
+static const Language *shell_language(Make *make, Span use) {
+  Word shell = look_up(make, STR("SHELL"), use);
+  Str program = script_interpreter(str_concat(make->lint->arena, STR("#!"), shell.prefix));
+  const Language *language = language_of_program(program);
+  if (!word_is_known(shell) || !program.len)
+    return &language_shell;
+  return language && !language->whole_files ? language : NULL;
+}
+
+static Word run_script(Make *make, Word script, bool is_captured) {
+  if (!script.count || !lint_can_go_on(make->lint, script.span))
+    return (Word){0};
+  return lint_code(make->lint,
+                   &(Code){.setting = &make->setting,
+                           .text = script,
+                           .command = make->call.command ? &make->surroundings : NULL,
+                           .is_captured = is_captured,
+                           .language = shell_language(make, script.span),
+                           .parser = "the recipe's shell",
+                           .help = "make pastes a variable in before the shell parses the recipe; "
+                                   "export it, and write `\"$$NAME\"`"});
+}
+
+void make_run(Make *make, Word script) {
+  run_script(make, script, false);
+}
+
+// make puts a space for each line end, and this is near enough.
+static Word output_of(Make *make, Word script) {
+  Arena *arena = make->lint->arena;
+  Word printed = value_chomp(arena, run_script(make, script, true));
+  return printed.count == 1 && !str_contains(printed.prefix, "\n")
+             ? printed
+             : value_part(arena, printed, script.span);
 }
 
 // Takes the next argument off `rest`.
@@ -158,7 +206,7 @@ static Word expand_function(Make *make, Str name, Passage arguments, Span use) {
     return expand_if(make, arguments);
   Word text = make_expand(make, arguments);
   if (str_is(name, "shell"))
-    return make_run(make, text);
+    return output_of(make, text);
   if (str_in(name, "info warning error eval"))
     return (Word){0};
   return str_is(name, "strip") ? text : value_part(make->lint->arena, text, use);
@@ -210,7 +258,7 @@ Word make_expand(Make *make, Passage passage) {
     passage.str = str_skip(passage.str, at);
     size_t length = reference_length(passage.str);
     if (length > passage.str.len) {
-      lint_syntax(make->lint, SEVERITY_ERROR, text_span_of(passage.home, passage.str),
+      make_report(make, text_span_of(passage.home, passage.str),
                   "this variable reference is never closed",
                   "close it, or write `$$` for a `$` that is meant for the shell");
       return word_finish(&builder, whole);
@@ -226,12 +274,14 @@ Word make_expand(Make *make, Passage passage) {
 void make_assign(Make *make, Str name, AssignKind kind, Passage value) {
   Arena *arena = make->lint->arena;
   Variable *variable = map_get(&make->variables, name);
-  if (variable && kind == ASSIGN_DEFAULT)
+  Span span = text_span_of(value.home, value.str);
+  if (variable ? kind == ASSIGN_DEFAULT || variable->is_overridden
+               : kind == ASSIGN_DEFAULT && inherits(make, name, span, &(Word){0}))
     return;
   bool appends = variable && kind == ASSIGN_APPEND;
   Part part = {.deferred = value};
   if (kind == ASSIGN_SHELL)
-    part = (Part){.value = make_run(make, make_expand(make, value))};
+    part = (Part){.value = output_of(make, make_expand(make, value))};
   else if (kind == ASSIGN_NOW || (appends && !variable->parts.items[0].deferred.home))
     part = (Part){.value = make_expand(make, value)};
   if (!appends) {
@@ -241,31 +291,27 @@ void make_assign(Make *make, Str name, AssignKind kind, Passage value) {
   VEC_PUSH(arena, variable->parts, part);
 }
 
+void make_override(Make *make, Word operand) {
+  Arena *arena = make->lint->arena;
+  Word name = {0};
+  Word value = {0};
+  // An untrusted value there has had its finding.
+  if (word_cut(arena, operand, STR("="), &name, &value) && str_is_name(name.prefix) && !name.open) {
+    bind(make, name.prefix,
+         word_trust(value) > TRUST_UNKNOWN ? value_opaque(arena, value.span) : value);
+    ((Variable *)map_get(&make->variables, name.prefix))->is_overridden = true;
+  }
+}
+
+Str make_own_text(Make *make, Str name) {
+  Variable *variable = map_get(&make->variables, name);
+  return variable ? variable_value(make, variable, make->call.text.span).prefix : STR("");
+}
+
 void make_expand_unused(Make *make) {
   for (size_t i = 0; i < make->variables.entries.count; i++) {
     Variable *variable = make->variables.entries.items[i].value;
     for (size_t j = 0; variable && !variable->used && j < variable->parts.count; j++)
       make_expand(make, variable->parts.items[j].deferred);
   }
-}
-
-static const Language *shell_language(Make *make, Span use) {
-  Word shell = look_up(make, STR("SHELL"), use);
-  Str program = script_interpreter(str_concat(make->lint->arena, STR("#!"), shell.prefix));
-  const Language *language = language_of_program(program);
-  if (!word_is_known(shell) || !program.len)
-    return &language_shell;
-  return language && !language->whole_files ? language : NULL;
-}
-
-Word make_run(Make *make, Word script) {
-  if (!script.count || !lint_can_go_on(make->lint, script.span))
-    return (Word){0};
-  return lint_code(make->lint,
-                   &(Code){.setting = &make->setting,
-                           .text = script,
-                           .language = shell_language(make, script.span),
-                           .parser = "the recipe's shell",
-                           .help = "make pastes a variable in before the shell parses the recipe; "
-                                   "export it, and write `\"$$NAME\"`"});
 }

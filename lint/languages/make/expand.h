@@ -6,6 +6,10 @@
 typedef struct {
   Lint *lint;
   Setting setting;
+  Code call;            // its command is null unless a command runs the file
+  unsigned lint_depth;  // of that call
+  Exports exports;      // that command's variables and files
+  Command surroundings; // of each recipe
   Map variables;
   unsigned depth;     // of references inside references
   size_t produced;    // bytes, over the whole file
@@ -34,9 +38,15 @@ typedef enum {
 size_t make_find(Str text, const char *characters);
 
 void make_assign(Make *make, Str name, AssignKind kind, Passage value);
+// For an operand of make. `NAME=value` holds whatever the file assigns.
+void make_override(Make *make, Word operand);
+// As far as it is known, and empty unless the file sets it.
+Str make_own_text(Make *make, Str name);
+// A file that a command runs may be for another make, so there this is only a note.
+void make_report(const Make *make, Span span, const char *message, const char *help);
 // Runs each `$(shell ...)` that it meets. References become spliced pieces.
 Word make_expand(Make *make, Passage passage);
 // Expands the variables that nothing has used, for the commands in them.
 void make_expand_unused(Make *make);
-// Reads a script as the makefile's SHELL would, and returns what it prints.
-Word make_run(Make *make, Word script);
+// Reads a script as the makefile's SHELL would.
+void make_run(Make *make, Word script);

@@ -1,9 +1,8 @@
 // Reads a makefile as make does, in two phases: first its variables and rules, then each recipe
 // with the variables as they stand at the end. Both sides of a conditional are read.
-#include "lint/languages/make/expand.h"
-#include "lint/model/lint.h"
-
-typedef VEC(Passage) Recipe;
+#include "lint/interp/script_paths.h"
+#include "lint/interp/script_summaries.h"
+#include "lint/languages/make/goals.h"
 
 typedef struct {
   Make make;
@@ -11,7 +10,8 @@ typedef struct {
   char recipe_prefix;
   bool one_shell;
   bool in_rule;
-  VEC(Recipe) recipes;
+  MakeRules rules;
+  Map included; // a set of paths
 } Makefile;
 
 static Passage trimmed(Passage passage) {
@@ -108,13 +108,13 @@ static void read_define(Makefile *file, Passage header) {
                 trimmed(passage_slice(body, 0, (size_t)(line.data - body.str.data))));
     return;
   }
-  lint_syntax(file->make.lint, SEVERITY_ERROR, text_span_of(header.home, header.str),
+  make_report(&file->make, text_span_of(header.home, header.str),
               "this `define` is never closed, so the rest of the file was not checked",
               "end it with `endef`");
 }
 
 static void add_recipe_line(Makefile *file, Passage line) {
-  VEC_PUSH(file->make.lint->arena, VEC_LAST(file->recipes), line);
+  VEC_PUSH(file->make.lint->arena, VEC_LAST(file->rules).recipe, line);
 }
 
 static void read_rule(Makefile *file, Passage line, size_t colon) {
@@ -123,11 +123,32 @@ static void read_rule(Makefile *file, Passage line, size_t colon) {
   Passage head = passage_slice(line, 0, end);
   if (read_assignment(file, passage_slice(head, colon + 1, SIZE_MAX), true))
     return;
-  make_expand(&file->make, head);
+  MakeRule rule = {.targets = make_expand(&file->make, passage_slice(head, 0, colon))};
+  size_t after = colon + 1 + (str_at(head.str, colon + 1) == ':');
+  rule.prerequisites = make_expand(&file->make, passage_slice(head, after, SIZE_MAX));
   file->in_rule = true;
-  VEC_PUSH(file->make.lint->arena, file->recipes, (Recipe){0});
+  VEC_PUSH(file->make.lint->arena, file->rules, rule);
   if (str_at(line.str, end) == ';')
     add_recipe_line(file, passage_slice(line, end + 1, SIZE_MAX));
+}
+
+static void read_lines(Makefile *file, const Text *text);
+
+// Only where a command says which folder make works in. Each file is read once.
+static void read_included(Makefile *file, Passage names) {
+  Make *make = &file->make;
+  Lint *lint = make->lint;
+  Word all = make_expand(make, names);
+  Str rest = make->call.command && !all.open ? all.prefix : STR("");
+  for (Str name; make_next_word(&rest, &name);) {
+    const Source *source =
+        script_at(lint, &make->surroundings, word_literal(lint->arena, name, all.span));
+    if (!source || !map_add(lint->arena, &file->included, str_from(source->path)) ||
+        !lint_enter(lint, all.span))
+      continue;
+    read_lines(file, lint_text_of(lint, source));
+    lint_leave(lint);
+  }
 }
 
 static void read_statement(Makefile *file, Passage line) {
@@ -145,13 +166,31 @@ static void read_statement(Makefile *file, Passage line) {
     return;
   else if (str_at(line.str, colon) == ':')
     read_rule(file, line, colon);
-  else if (str_in(keyword, "include -include sinclude vpath unexport undefine load -load") ||
-           str_contains(code.str, "$") || str_starts_with(str_trim(line.str), "export"))
+  else if (str_in(keyword, "include -include sinclude"))
+    read_included(file, after_first_word(code));
+  else if (str_in(keyword, "vpath unexport undefine load -load") || str_contains(code.str, "$") ||
+           str_starts_with(str_trim(line.str), "export"))
     make_expand(&file->make, code);
   else
-    lint_syntax(file->make.lint, SEVERITY_ERROR, text_span_of(code.home, code.str),
+    make_report(&file->make, text_span_of(code.home, code.str),
                 "this line is not a rule, an assignment or a recipe line, and was not checked",
                 "a recipe line follows a rule and begins with a tab, not with spaces");
+}
+
+static void read_lines(Makefile *file, const Text *text) {
+  Lint *lint = file->make.lint;
+  Passage outer = file->rest;
+  file->rest = (Passage){text, text->str};
+  while (file->rest.str.len && lint_can_go_on(lint, (Span){text->source, 0, 0})) {
+    Passage line = next_line(file);
+    if (file->in_rule && str_at(line.str, 0) == file->recipe_prefix)
+      add_recipe_line(
+          file, join_lines(lint->arena, passage_slice(line, 1, SIZE_MAX), file->recipe_prefix));
+    else if (line.str.len)
+      read_statement(file, join_lines(lint->arena, line, 0));
+  }
+  file->rest = outer;
+  file->in_rule = false;
 }
 
 // make takes `@`, `-` and `+` off each line after expansion: a variable can hold them, and lines.
@@ -187,12 +226,12 @@ static void run_lines(Make *make, WordBuilder *script, Word lines, bool one_shel
   run_line(make, script, word_finish(&line, lines.span), one_shell);
 }
 
-static void run_recipe(Makefile *file, const Recipe *recipe) {
+static void run_recipe(Makefile *file, const MakeRule *rule) {
   Make *make = &file->make;
   WordBuilder script = {.arena = make->lint->arena};
   Span span = {0};
   make->leaves_folder = false;
-  VEC_EACH (const Passage, line, *recipe) {
+  VEC_EACH (const Passage, line, rule->recipe) {
     make->leaves_folder = (file->one_shell && make->leaves_folder) ||
                           str_contains(line->str, "cd ") || str_contains(line->str, " -C") ||
                           str_contains(line->str, " --directory");
@@ -205,24 +244,61 @@ static void run_recipe(Makefile *file, const Recipe *recipe) {
   make_run(make, word_finish(&script, span));
 }
 
-static Word read_makefile(Lint *lint, const Code *code) {
-  Span whole = code->text.pieces[0].span;
-  const Text *text = code->text.pieces[0].home;
-  Makefile *file = ARENA_NEW(lint->arena, Makefile);
-  *file = (Makefile){.make = {.lint = lint, .setting = *code->setting},
-                     .rest = {text, text->str},
-                     .recipe_prefix = '\t'};
-  while (file->rest.str.len && lint_can_go_on(lint, whole)) {
-    Passage line = next_line(file);
-    if (file->in_rule && str_at(line.str, 0) == file->recipe_prefix)
-      add_recipe_line(
-          file, join_lines(lint->arena, passage_slice(line, 1, SIZE_MAX), file->recipe_prefix));
-    else if (line.str.len)
-      read_statement(file, join_lines(lint->arena, line, 0));
+static bool caller_variable(const Exports *exports, Str name, Span use, Word *value) {
+  const Make *make = exports->data;
+  struct ScriptAccess read = {OUTSIDE_VARIABLE, make->lint_depth, .name = {.prefix = name},
+                              .span = use};
+  bool found = script_access(make->lint, &make->call, &read);
+  *value = found ? read.value : *value;
+  return found;
+}
+
+static bool caller_file(const Exports *exports, Word path, Word *contents) {
+  const Make *make = exports->data;
+  struct ScriptAccess read = {OUTSIDE_FILE, make->lint_depth, .name = path};
+  bool found = script_access(make->lint, &make->call, &read);
+  *contents = found ? read.value : *contents;
+  return found;
+}
+
+// What the file and its recipes take from the command is noted, for the summary of this reading.
+static void enter_call(Make *make, const Code *code) {
+  make->call = *code;
+  make->lint_depth = make->lint->depth;
+  make->exports = (Exports){.variable = caller_variable, .read_file = caller_file, .data = make};
+  make->surroundings.exports = &make->exports;
+  make->surroundings.span = code->command->span;
+  make->surroundings.folder = code->command->folder;
+  VEC_EACH (const Word, operand, code->arguments)
+    make_override(make, *operand);
+}
+
+// Once choosing has cost many readings, every recipe is read, and one reading serves all goals.
+static void run_recipes(Makefile *file, const Code *code) {
+  enum { BYTES_A_CHARGE = 32 };
+  Make *make = &file->make;
+  Lint *lint = make->lint;
+  bool chooses = make->call.command && lint->peeled_bytes < LIMIT_PEELED_BYTES;
+  if (chooses) {
+    lint->peeled_bytes += 1 + code->text.prefix.len / BYTES_A_CHARGE;
+    make_reach_rules(lint->arena, file->rules, make_own_text(make, STR(".DEFAULT_GOAL")),
+                     code->arguments);
   }
-  VEC_EACH (const Recipe, recipe, file->recipes)
-    run_recipe(file, recipe);
-  make_expand_unused(&file->make);
+  VEC_EACH (const MakeRule, rule, file->rules)
+    if (rule->is_reached || !chooses)
+      run_recipe(file, rule);
+  if (!make->call.command)
+    make_expand_unused(make);
+}
+
+static Word read_makefile(Lint *lint, const Code *code) {
+  Makefile *file = ARENA_NEW(lint->arena, Makefile);
+  *file = (Makefile){.make = {.lint = lint, .setting = *code->setting}, .recipe_prefix = '\t'};
+  file->make.surroundings.setting = &file->make.setting;
+  if (code->command && code->command->words.count)
+    enter_call(&file->make, code);
+  read_lines(file, code->text.pieces[0].home);
+  run_recipes(file, code);
   return (Word){0};
 }
 

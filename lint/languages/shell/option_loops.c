@@ -5,7 +5,7 @@
 #include <fnmatch.h>
 
 // The bytes are those of each round, in a file and all that it calls. A short loop may call much.
-enum { MOST_ARGUMENTS = 48, MOST_BYTES = 128 * 1024, LEAST_BYTES = 1024 };
+enum { MOST_ARGUMENTS = 48, LEAST_BYTES = 1024 };
 
 struct OptionLoop {
   const Frame *frame;
@@ -44,7 +44,7 @@ static bool goes_on(Interp *interp, void *data) {
   Str option = list->items.items[0]->text.prefix;
   if (loop->left && (option.len != 2 || option.data[0] != '-' || !char_is_letter(option.data[1])))
     return false;
-  if (interp->lint->peeled_bytes + loop->bytes > MOST_BYTES)
+  if (interp->lint->peeled_bytes + loop->bytes > LIMIT_PEELED_BYTES)
     return false;
   interp->lint->peeled_bytes += loop->bytes;
   loop->count = list->items.count;

@@ -1,0 +1,74 @@
+#include "lint/languages/make/goals.h"
+
+typedef struct {
+  Arena *arena;
+  Map by_target; // to a list of rules, until they are reached
+  VEC(MakeRule *) reached;
+  bool wants_all;
+} Reach;
+
+typedef VEC(MakeRule *) RuleList;
+
+bool make_next_word(Str *rest, Str *name) {
+  *rest = str_trim(*rest);
+  size_t end = 0;
+  while (end < rest->len && !char_is_space(rest->data[end]))
+    end++;
+  *name = str_slice(*rest, 0, end);
+  *rest = str_skip(*rest, end);
+  return end;
+}
+
+static void reach_rule(Reach *reach, MakeRule *rule) {
+  if (!rule->is_reached)
+    VEC_PUSH(reach->arena, reach->reached, rule);
+  rule->is_reached = true;
+}
+
+static void want(Reach *reach, Str names) {
+  for (Str name; make_next_word(&names, &name);)
+    for (RuleList *rules = map_get(&reach->by_target, name); rules && rules->count;)
+      reach_rule(reach, rules->items[--rules->count]);
+}
+
+// A pattern may make any file. Returns the first target that can be the default goal, if any.
+static Str add_rule(Reach *reach, MakeRule *rule) {
+  Str first = {0};
+  Str rest = word_outline(reach->arena, rule->targets);
+  if (rule->targets.open || str_contains(rest, "%"))
+    reach_rule(reach, rule);
+  for (Str name; make_next_word(&rest, &name);) {
+    RuleList *rules = map_get(&reach->by_target, name);
+    rules = rules ? rules : ARENA_NEW(reach->arena, RuleList);
+    VEC_PUSH(reach->arena, *rules, rule);
+    map_put(reach->arena, &reach->by_target, name, rules);
+    first = first.len || name.data[0] == '.' || str_contains(name, "%") ? first : name;
+  }
+  return first;
+}
+
+void make_reach_rules(Arena *arena, MakeRules rules, Str usual_goal, Words operands) {
+  Reach reach = {.arena = arena};
+  VEC_EACH (MakeRule, rule, rules) {
+    Str first = add_rule(&reach, rule);
+    usual_goal = usual_goal.len ? usual_goal : first;
+  }
+  bool has_goal = false;
+  VEC_EACH (const Word, operand, operands) {
+    if (str_contains(operand->prefix, "="))
+      continue;
+    has_goal = true;
+    reach.wants_all = reach.wants_all || operand->open;
+    want(&reach, operand->prefix);
+  }
+  want(&reach, has_goal ? STR("") : usual_goal);
+  for (size_t i = 0; i < reach.reached.count; i++) {
+    const MakeRule *rule = reach.reached.items[i];
+    want(&reach, word_outline(arena, rule->prerequisites));
+    VEC_EACH (const Passage, line, rule->recipe)
+      if (str_contains(line->str, "MAKE"))
+        want(&reach, line->str);
+  }
+  for (size_t i = 0; reach.wants_all && i < rules.count; i++)
+    rules.items[i].is_reached = true;
+}
