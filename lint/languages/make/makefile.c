@@ -275,7 +275,7 @@ static void enter_call(Make *make, const Code *code) {
 
 // Once choosing has cost many readings, every recipe is read, and one reading serves all goals.
 static void run_recipes(Makefile *file, const Code *code) {
-  enum { BYTES_A_CHARGE = 32 };
+  enum { BYTES_A_CHARGE = 8 };
   Make *make = &file->make;
   Lint *lint = make->lint;
   bool chooses = make->call.command && lint->peeled_bytes < LIMIT_PEELED_BYTES;
