@@ -58,7 +58,9 @@ static bool is_agent_kit(Str folder) {
 static bool is_plugin(Str folder) {
   return str_is(path_basename(path_dirname(folder)), "plugins") ||
          folder_holds(folder, ".claude-plugin") || folder_holds(folder, ".cursor-plugin") ||
-         folder_holds(folder, "gemini-extension.json") || is_agent_kit(folder);
+         folder_holds(folder, ".codex-plugin") || folder_holds(folder, ".plugin") ||
+         folder_holds(folder, ".github/plugin") || folder_holds(folder, "gemini-extension.json") ||
+         is_agent_kit(folder);
 }
 
 static bool is_agent_folder(Str path) {
@@ -201,6 +203,9 @@ Place folder_place(const Folder *folder, Str name) {
   Place place = {.in_skill = folder->skill.len > 0,
                  .in_commands = folder->in_commands,
                  .in_agents = folder->in_agents};
+  // VS Code's settings can name any folder for these.
+  Str kind = str_skip(name, str_find_last_char(str_slice(name, 0, name.len - 3), '.'));
+  place.in_agents |= !place.in_skill && str_in(kind, ".agent.md .prompt.md .chatmode.md");
   char path[PATH_MAX];
   if (path_has_extension(name, "md"))
     note_named(folder->named, entry_path(path, folder, name), &place);

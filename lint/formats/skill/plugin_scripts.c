@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "lint/formats/format.h"
+#include "lint/programs/walk/walk.h"
 
 static Str path_at(Str text) {
   size_t length = 0;
@@ -27,6 +28,12 @@ static bool may_be_script(Str path) {
 }
 
 void plugin_scripts_find(Lint *lint, const char *plugin, Span text) {
+  // The agent puts the plugin's `bin` on its shell's PATH.
+  for (size_t i = 0; plugin && i < lint->walks.count; i++) {
+    Str path = str_concat(lint->arena, STR("bin/"), lint->walks.items[i]->program);
+    if (may_be_script(path))
+      map_add(lint->arena, &lint->named_scripts, path_join(lint->arena, str_from(plugin), path));
+  }
   Str rest = plugin ? span_text(text) : STR("");
   Str name = STR("PLUGIN_ROOT");
   for (size_t at = 0; (at = str_find(rest, name, 0)) != STR_NOT_FOUND;) {
