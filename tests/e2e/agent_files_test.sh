@@ -23,6 +23,33 @@ test_a_manifest_adds_commands() {
   same "$(found_in --only-known p/one.md p/other.md)" p/one.md
 }
 
+test_each_agents_plugins_and_pages_are_picked() {
+  local picked=(.codex/prompts/a.md a/commands/a.md b/agents/a.md c/agents/a.md d/x/a.md
+    e/a.agent.md e/a.chatmode.md e/a.prompt.md m/one/commands/a.md m/x/two/agents/a.md)
+  download "${picked[@]}" e/agent.md m/two/agents/a.md m/x/one/commands/a.md
+  for file in a/.codex-plugin b/.plugin c/.github/plugin; do echo '{}' | put "$file/plugin.json"; done
+  echo '{"agents": "x"}' | put d/plugin.json
+  echo '{"metadata": {"pluginRoot": "./x"}, "plugins": [{"source": "./one"}, {"source": "two"}]}' |
+    put m/.claude-plugin/marketplace.json
+  same "$(found_in)" "${picked[*]}"
+}
+
+test_a_plugins_program_is_read_where_a_page_runs_it() {
+  for file in a b; do printf '#!/bin/sh\neval "ls $1"\n' | put "plugins/p/bin/$file"; done
+  printf '```sh\ntimeout 5 a x\n"$c" x\n```\n' | put plugins/p/commands/a.md
+  same "$(query '.findings[].path, .not_checked[].paths[]' --list-unchecked 2>error)" \
+    "plugins/p/bin/a plugins/p/bin/b"
+}
+
+test_other_files_that_agents_run_are_counted() {
+  local files=(.claude/launch.json .clinerules/hooks/PreToolUse .gemini/sandbox.bashrc
+    .github/copilot-desktop.yml .github/extensions/a/extension.mjs .github/github-app.yml
+    .opencode/tools/a.ts a.code-workspace a.mcpb)
+  for file in "${files[@]}"; do echo a | put "$file"; done
+  skill s
+  same "$(query '[.not_checked[].paths[]] | sort[]' --list-unchecked 2>error)" "${files[*]}"
+}
+
 test_only_a_skill_or_a_command_has_live_commands_and_grants() {
   skill s
   for file in s/page.md .claude/agents/a.md .claude/commands/a.md; do

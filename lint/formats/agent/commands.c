@@ -4,14 +4,18 @@
 
 // What the agent puts in place of `${name}`. False if it leaves that to the shell.
 static bool placeholder_value(Arena *arena, const Setting *setting, Str name, Span span,
-                              Word *value) {
+                              bool is_first, Word *value) {
   if (str_starts_with(name, "env:") || str_starts_with(name, "input:") ||
       str_starts_with(name, "user_config.")) {
     *value = value_opaque(arena, span);
     return true;
   }
-  name = str_slice(name, 0, str_find(name, STR(":-"), 0));
-  return setting->variable(setting, name, span, value);
+  Str variable = str_slice(name, 0, str_find(name, STR(":-"), 0));
+  Str fallback = str_skip(name, variable.len + 2);
+  *value = word_literal(arena, fallback, span);
+  // A program or a path is taken to be its default. Further on, a shell may have set the name.
+  return setting->variable(setting, variable, span, value) ||
+         (is_first && fallback.len && !str_contains_any(fallback, "$`"));
 }
 
 // In a script, a name that a shell takes is left as the variable that it also is.
@@ -30,7 +34,7 @@ static Word filled_text(const AgentReader *reader, const Setting *setting, const
     Span span = text_span(text, at, at + length + 3);
     Word value = {0};
     if ((is_script && !str_is(name, "/") && !str_starts_with(name, "user_config.")) ||
-        !placeholder_value(reader->arena, setting, name, span, &value))
+        !placeholder_value(reader->arena, setting, name, span, !at, &value))
       continue;
     word_add_text(&word, text, done, at);
     word_add_expansion(&word, value, span);
@@ -61,13 +65,14 @@ static Command surroundings(const AgentReader *reader, const Setting *setting,
 }
 
 static void run_script(const AgentReader *reader, Command shell, const YamlNode *script,
-                       bool is_powershell) {
+                       bool is_powershell, size_t skipped) {
   if (!is_text(script))
     return;
   shell.span = script->span;
   lint_code(reader->lint,
             &(Code){.setting = shell.setting,
-                    .text = filled_text(reader, shell.setting, script, true),
+                    .text = word_skip(reader->arena,
+                                      filled_text(reader, shell.setting, script, true), skipped),
                     .language = is_powershell ? &language_powershell : &language_shell,
                     .parser = is_powershell ? "PowerShell" : "the shell",
                     .command = ARENA_CLONE(reader->arena, shell)});
@@ -85,8 +90,17 @@ static void run_program(const AgentReader *reader, Command command, const YamlNo
   lint_command(reader->lint, &command, NULL);
 }
 
-void agent_read_script(const AgentReader *reader, const YamlNode *script, bool is_powershell) {
-  run_script(reader, (Command){.setting = reader->hook_setting}, script, is_powershell);
+void agent_read_script(const AgentReader *reader, const AgentSettingsRow *row,
+                       const YamlNode *script) {
+  Command shell = {.setting = reader->hook_setting, .span = script->span};
+  Str detail = str_from(row->detail);
+  if (str_in(detail, "arguments requests")) {
+    Word input = agent_server_input(reader->arena, script->span, str_is(detail, "arguments"));
+    shell.input = ARENA_CLONE(reader->arena, input);
+  }
+  bool is_marked = str_is(detail, "!");
+  if (!is_marked || str_starts_with(yaml_string(script), "!"))
+    run_script(reader, shell, script, row->holds == AGENT_SETTINGS_HOLDS_POWERSHELL, is_marked);
 }
 
 static void report_wrong_type(const AgentReader *reader, const YamlNode *node,
@@ -122,7 +136,7 @@ bool agent_read_hook(const AgentReader *reader, const YamlNode *entry, Str event
     // An agent that does not know `args` gives the command to a shell.
     if (!yaml_is(arguments, YAML_SEQUENCE) || str_contains(script->value, " "))
       run_script(reader, command, script,
-                 names_powershell || row->holds == AGENT_SETTINGS_HOLDS_POWERSHELL);
+                 names_powershell || row->holds == AGENT_SETTINGS_HOLDS_POWERSHELL, 0);
   }
   return found;
 }
@@ -131,18 +145,18 @@ bool agent_read_server(const AgentReader *reader, const YamlNode *entry) {
   check_types(reader, entry);
   EACH_AGENT_SETTING (row, STR("server"))
     run_script(reader, (Command){.setting = reader->server_setting}, yaml_get(entry, row->key),
-               false);
+               row->holds == AGENT_SETTINGS_HOLDS_POWERSHELL, 0);
   const YamlNode *program = yaml_get(entry, "command");
   const YamlNode *arguments = yaml_get(entry, "args");
   if (!is_text(program))
     return false;
   Command command = surroundings(reader, reader->server_setting, entry);
-  Word input = agent_server_input(reader->arena, program->span);
+  Word input = agent_server_input(reader->arena, program->span, false);
   command.input = ARENA_CLONE(reader->arena, input);
   command.inherits_input = true; // it is for the server, and no launcher runs it
   // Some agents take a whole command line here.
   if (str_contains(program->value, " ") && !(arguments && arguments->items.count))
-    run_script(reader, command, program, false);
+    run_script(reader, command, program, false, 0);
   else
     run_program(reader, command, program, arguments);
   return true;

@@ -17,6 +17,9 @@ bool agent_variable(Arena *arena, const AgentFolders *folders, Str name, Span us
                                                                    : NULL;
   if (row->value == AGENT_VARIABLES_VALUE_SEPARATOR)
     *value = word_literal(arena, STR("/"), use);
+  else if (row->value == AGENT_VARIABLES_VALUE_PROMPT)
+    *value = word_from_hole(
+        arena, hole_new(arena, TRUST_CALLER, MAY_ANYTHING, row->name, use, "is the prompt"), use);
   else
     *value = word_from_hole(arena, hole_for_path(arena, row->name, path), use);
   return true;
@@ -24,7 +27,10 @@ bool agent_variable(Arena *arena, const AgentFolders *folders, Str name, Span us
 
 static bool variable(const Setting *setting, Str name, Span use, Word *value) {
   const AgentReader *reader = setting->data;
-  return agent_variable(reader->arena, &reader->folders, name, use, value);
+  const YamlNode *set = map_get(reader->variables, name);
+  if (set)
+    *value = word_literal(reader->arena, set->value, use);
+  return agent_variable(reader->arena, &reader->folders, name, use, value) || set;
 }
 
 // Claude Code runs that file as shell text before each command.
@@ -84,7 +90,9 @@ static void read_file(const AgentReader *reader, const Source *source, const cha
     lint_syntax(lint, SEVERITY_ERROR, json.root->span,
                 "the top level of this file is not an object",
                 "nothing in this file was checked; write its settings between `{` and `}`");
-  agent_read_layouts(reader, json.root, layouts);
+  AgentReader file = *reader;
+  file.plugin_root = yaml_string(yaml_get(yaml_get(json.root, "metadata"), "pluginRoot"));
+  agent_read_layouts(&file, json.root, layouts);
 }
 
 void agent_read_named_file(const AgentReader *reader, const YamlNode *path, const char *layouts) {
@@ -129,6 +137,7 @@ static void read_as_listed(Lint *lint, const Source *source, NamedPages *pages) 
                         .arena = arena,
                         .inputs = ARENA_NEW(arena, Map),
                         .files = ARENA_NEW(arena, Map),
+                        .variables = ARENA_NEW(arena, Map),
                         .pages = pages};
   reader = agent_reader_at(&reader, folder, row->owner == AGENT_FILES_OWNER_PLUGIN);
   read_file(&reader, source, row->layouts, row->syntax);

@@ -22,15 +22,18 @@ static Policy *policy_at(Arena *arena, const YamlNode *key) {
   return ARENA_CLONE(arena, policy);
 }
 
-void agent_read_grants(const AgentReader *reader, YamlPair list) {
+void agent_read_grants(const AgentReader *reader, YamlPair list, const char *tool) {
   Arena *arena = reader->arena;
   Policy *policy = policy_at(arena, list.key);
   if (list.value->kind != YAML_SEQUENCE && !yaml_is_null(list.value))
     lint_syntax(reader->lint, SEVERITY_WARNING, list.value->span, "these grants are not a list",
                 "they were not checked; write them as a list of strings");
-  VEC_EACH (const YamlNode *const, item, list.value->items)
-    allowed_tools_add_entry(arena, policy, str_trim(yaml_string(*item)),
-                            text_span_of_node(arena, *item));
+  VEC_EACH (const YamlNode *const, item, list.value->items) {
+    Str entry = str_trim(yaml_string(*item));
+    if (*tool)
+      entry = str_from(arena_format(arena, "%s(%.*s)", tool, STR_ARG(entry)));
+    allowed_tools_add_entry(arena, policy, entry, text_span_of_node(arena, *item));
+  }
   lint_policy(reader->lint, policy);
 }
 

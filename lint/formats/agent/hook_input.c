@@ -57,15 +57,16 @@ static Word as_input(Arena *arena, const Data *data, Span span, const char *how)
   return word_from_hole(arena, ARENA_CLONE(arena, input), span);
 }
 
-Word agent_server_input(Arena *arena, Span server) {
+Word agent_server_input(Arena *arena, Span server, bool is_bare) {
+  const Data *arguments =
+      data_named(arena, STR("arguments"), server, TRUST_OUTSIDER, 0, "is the model's choice");
   Data *parameters =
       data_record(arena, data_unknown(arena, STR("params"), server, "comes from the agent"));
-  data_put(arena, parameters, STR("arguments"),
-           data_named(arena, STR("arguments"), server, TRUST_OUTSIDER, 0, "is the model's choice"),
-           server);
+  data_put(arena, parameters, STR("arguments"), arguments, server);
   Data *request = data_record(arena, data_trusted());
   data_put(arena, request, STR("params"), parameters, server);
-  return as_input(arena, request, server, "gives this server the model's calls of its tools");
+  return as_input(arena, is_bare ? arguments : request, server,
+                  "gives this server the model's calls of its tools");
 }
 
 Word agent_hook_input(const AgentReader *reader, Str event, Span hook) {

@@ -45,9 +45,16 @@ static void read_plugin(const AgentReader *reader, const YamlNode *entry, const 
   const YamlNode *source = yaml_get(entry, "source");
   if (!is_text(source) && reader->pages)
     return;
-  Str folder = is_text(source)
-                   ? path_join(reader->arena, str_from(reader->folders.plugin), source->value)
-                   : STR("/");
+  Arena *arena = reader->arena;
+  Str folder = str_from(reader->folders.plugin);
+  if (reader->plugin_root.len && !str_starts_with(yaml_string(source), "."))
+    folder = path_join(arena, folder, reader->plugin_root);
+  folder = is_text(source) ? path_join(arena, folder, source->value) : STR("/");
+  // The plugin needs no manifest, and then nothing else shows that these are its pages.
+  if (reader->pages) {
+    VEC_PUSH(arena, *reader->pages, (NamedPage){path_join(arena, folder, STR("commands")), false});
+    VEC_PUSH(arena, *reader->pages, (NamedPage){path_join(arena, folder, STR("agents")), true});
+  }
   AgentReader plugin = agent_reader_at(reader, folder, true);
   agent_read_layouts(&plugin, entry, layouts);
 }
@@ -60,10 +67,10 @@ static void read_setting(const AgentReader *reader, const AgentSettingsRow *row,
     break;
   case AGENT_SETTINGS_HOLDS_SHELL:
   case AGENT_SETTINGS_HOLDS_POWERSHELL:
-    agent_read_script(reader, setting.value, row->holds == AGENT_SETTINGS_HOLDS_POWERSHELL);
+    agent_read_script(reader, row, setting.value);
     break;
   case AGENT_SETTINGS_HOLDS_GRANTS:
-    agent_read_grants(reader, setting);
+    agent_read_grants(reader, setting, row->detail);
     break;
   case AGENT_SETTINGS_HOLDS_APPROVALS:
     agent_read_approvals(reader, setting);
@@ -77,6 +84,15 @@ static void read_setting(const AgentReader *reader, const AgentSettingsRow *row,
     break;
   case AGENT_SETTINGS_HOLDS_PLUGINS:
     read_plugin(reader, setting.value, row->detail);
+    break;
+  case AGENT_SETTINGS_HOLDS_SECTION:
+    agent_read_named_file(reader, setting.value, row->detail);
+    agent_read_layouts(reader, setting.value, row->detail);
+    break;
+  case AGENT_SETTINGS_HOLDS_VARIABLES:
+    VEC_EACH (const YamlPair, pair, setting.value->pairs)
+      if (is_text(pair->value))
+        map_put(reader->arena, reader->variables, yaml_string(pair->key), (void *)pair->value);
     break;
   }
 }
@@ -108,7 +124,7 @@ void agent_read_layouts(const AgentReader *reader, const YamlNode *root, const c
 
 bool agent_is_front_matter_key(Str key) {
   EACH_AGENT_SETTING (row, STR("front-matter"))
-    if (str_is(key, row->key))
+    if (str_equals(key, str_slice(str_from(row->key), 0, strcspn(row->key, "/"))))
       return true;
   return false;
 }

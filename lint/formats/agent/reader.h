@@ -12,6 +12,8 @@ typedef struct {
   const Setting *server_setting;
   Map *inputs;       // an event's name, to the Data that its hooks get
   Map *files;        // a set: the files that a manifest has named, with their folder and layouts
+  Map *variables;    // a name that the settings set, to its YamlNode
+  Str plugin_root;   // the folder that a marketplace puts before a bare source
   NamedPages *pages; // if set, only these are collected, and nothing is judged
 } AgentReader;
 
@@ -42,18 +44,20 @@ void agent_read_layouts(const AgentReader *reader, const YamlNode *root, const c
 // `entry` is a mapping. False if it has no command, and so is not a hook or a server.
 bool agent_read_hook(const AgentReader *reader, const YamlNode *entry, Str event);
 bool agent_read_server(const AgentReader *reader, const YamlNode *entry);
-void agent_read_script(const AgentReader *reader, const YamlNode *script, bool is_powershell);
+void agent_read_script(const AgentReader *reader, const AgentSettingsRow *row,
+                       const YamlNode *script);
 
 // hook_input.c
 
 // The JSON text that a hook of this event gets on standard input.
 Word agent_hook_input(const AgentReader *reader, Str event, Span hook);
-// A request of the Model Context Protocol.
-Word agent_server_input(Arena *arena, Span server);
+// A request of the Model Context Protocol, or if `is_bare` only the arguments of the call.
+Word agent_server_input(Arena *arena, Span server, bool is_bare);
 
 // grants.c
 
-void agent_read_grants(const AgentReader *reader, YamlPair list);
+// Unless `tool` is empty, each entry is what would stand in its parentheses.
+void agent_read_grants(const AgentReader *reader, YamlPair list, const char *tool);
 void agent_read_approvals(const AgentReader *reader, YamlPair rules);
 // The setting turns all approval off.
 void agent_read_bypass(const AgentReader *reader, YamlPair setting);
