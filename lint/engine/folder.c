@@ -159,7 +159,9 @@ const Folder *folder_child(Arena *arena, const Folder *parent, Str name, bool wa
     folder.ignored_from = folder.segments.count;
   folder.in_claude |= str_is(name, ".claude");
   folder.in_commands |= str_is(name, "commands") && (parent->in_claude || is_plugin(parent->path));
-  folder.in_plugin_scripts |= str_in(name, "scripts bin hooks") && is_plugin(parent->path);
+  folder.in_plugin_scripts |=
+      (str_is(name, "hooks") && str_is(path_basename(parent->path), ".claude")) ||
+      (str_in(name, "scripts bin hooks") && is_plugin(parent->path));
   folder.in_agents |= is_agent_folder(folder.path);
   ManifestPages named = {parent->named, arena, .folder = folder.path};
   folder.named = ARENA_CLONE(arena, named);

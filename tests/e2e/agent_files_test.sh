@@ -129,6 +129,13 @@ test_what_is_left_is_counted_by_kind() {
   has out "Not checked: a/Dockerfile.dev (a Dockerfile)."
 }
 
+test_a_hook_that_no_settings_declare_is_counted() {
+  echo id | put .claude/hooks/declared.sh
+  echo id | put .claude/hooks/spare.sh
+  echo '{"hooks": {"Stop": [{"hooks": [{"command": "sh .claude/hooks/declared.sh"}]}]}}' >.claude/settings.json
+  same "$(query '.not_checked[] | .kind, .paths[]' --list-unchecked 2>error)" "uncalled .claude/hooks/spare.sh"
+}
+
 test_a_plugins_scripts_are_read_where_a_page_names_them() {
   local file
   for file in scripts/a.sh scripts/unnamed.sh bin/b hooks/c.sh; do
