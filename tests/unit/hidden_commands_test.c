@@ -255,6 +255,10 @@ TEST(a_loop_settles_or_is_refused) {
   assert_ordinary("c=(ls -l); for f in *.c; do c+=(\"$f\"); done; \"${c[@]}\"",
                   "g() { f() { ls; }; f; }; for i in 1 2; do g; done",
                   "while ls && break; do :; done", "grep 'select n' f; n=1; echo $((n + 1))");
+  assert_ordinary("for i in 1 2; do declare -A c=([a]=1); ((c[a]++)); done",
+                  "declare -A c; for i in *; do c=(); for j in *; do c[$j]=1; done; done");
+  assert_hidden("for i in 1 2 3 4 5; do ((c[a])); declare -A c=([a]=$x); x=$y y=$z z=" CODE
+                "; done");
   assert_seen("x=log; coproc x { :; }; git ${x#log} reset --hard");
 }
 
@@ -325,6 +329,25 @@ TEST(a_plain_temporary_name_holds_no_command) {
                 "TMPDIR=';id'; bash -c 't=$(mktemp); eval \"ls $t\"'", "eval ls *");
 }
 
+TEST(a_replacement_is_not_trusted_as_its_variable_is) {
+  assert_each(NULL, "ask", "t=$(mktemp); eval \"ls ${t/m/;id;}\"", "eval \"ls ${HOME/m/;id;}\"",
+              "t=$(mktemp); echo git reset --hard >${t/*/f}; bash f",
+              "${RANDOM/*/git reset --hard a}/x", "${0/bash/git reset --hard a}/x");
+  assert_ordinary("cat \"${HOME/a/b}/f\"");
+}
+
+TEST(only_the_first_shell_has_a_harmless_name) {
+  assert_each(NULL, "allow", "$(dirname \"$0\")/x");
+  assert_each(NULL, "ask", "BASH_ARGV0='git reset --hard a'; $0/x",
+              "exec -a 'git reset --hard a' bash -c '$0/x'");
+}
+
+TEST(another_separator_may_split_out_any_word) {
+  assert_seen("x=reset,--hard; for i in 1 2; do git $x; IFS=,; done",
+              "x=\"a,--force,$X\"; IFS=,; git push origin $x",
+              "x=main,--force; IFS=,; git push origin $x");
+}
+
 TEST(fixed_text_that_is_summed_up_may_be_an_option) {
   assert_seen("x=a--hard; git reset HEAD \"${x#a}\"",
               "for x in a b c d e f g h i --hard; do git reset HEAD \"$x\"; done",
@@ -385,6 +408,9 @@ int main(void) {
       cmocka_unit_test(words_and_output_may_be_other_than_they_seem),
       cmocka_unit_test(a_written_script_may_be_run_by_another_path),
       cmocka_unit_test(a_plain_temporary_name_holds_no_command),
+      cmocka_unit_test(a_replacement_is_not_trusted_as_its_variable_is),
+      cmocka_unit_test(only_the_first_shell_has_a_harmless_name),
+      cmocka_unit_test(another_separator_may_split_out_any_word),
       cmocka_unit_test(fixed_text_that_is_summed_up_may_be_an_option),
       cmocka_unit_test(later_text_earns_no_time_for_a_loop_that_was_left_out),
       cmocka_unit_test(a_command_that_had_to_be_summarised_is_refused),

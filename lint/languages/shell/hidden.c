@@ -59,8 +59,16 @@ static bool is_numeric_word(Word word) {
   return !word_is_pattern(word);
 }
 
+bool hidden_may_be_table(const Value *value) {
+  Values choices = heap_choices(&value);
+  VEC_EACH (const Value *, choice, choices)
+    if ((*choice)->kind == VALUE_OBJECT)
+      return true;
+  return false;
+}
+
 static Values texts_in(Shell *shell, const Value *value) {
-  if (value->kind == VALUE_OBJECT)
+  if (hidden_may_be_table(value))
     value = index_read(shell->interp, value, heap_opaque()->text, (Span){0});
   if (value->kind == VALUE_NONE)
     return (Values){0};

@@ -1,6 +1,7 @@
 // `$name` and `${name...}` with its operators.
 #include "lint/languages/shell/shell.h"
 #include "lint/model/columns.h"
+#include "lint/policy/profile_arguments.h"
 #include "lint/programs/output/filters.h"
 
 typedef struct {
@@ -180,6 +181,12 @@ static const Value *transformed(const Parameter *parameter, const Value *value) 
     // What replaces a part of fixed text may come first in it, unless the pattern begins otherwise.
     bool keeps_start = parameter->first_replaced && !char_is_letter(parameter->first_replaced) &&
                        char_is_letter(str_at(text.prefix, 0));
+    // The result would still pass for the variable that the policy trusts.
+    const Hole *whole = shell->policy && word_has_holes(text) ? value_summary(arena, text) : NULL;
+    if (whole &&
+        (whole->trust == TRUST_TRUSTED ||
+         (whole->trust == TRUST_UNKNOWN && profile_holds_no_command(shell->policy, whole))))
+      text = shell_unknown(shell, span)->text;
     return heap_text(shell->heap, value_confine(arena,
                                                 filter_replace(arena, text, parameter->left,
                                                                parameter->replacement->text, span),

@@ -19,6 +19,15 @@ static bool is_same(const Value *a, const Value *b) {
   return same;
 }
 
+// A loop that declares a table makes a new one in each round. No verdict rests on which key holds
+// which value, so it is enough to compare what any key and any value may be.
+static const Value *as_compared(Shell *shell, const Value *value, Span span) {
+  if (!value || !hidden_may_be_table(value) || heap_is_list(value))
+    return value;
+  return heap_pair(shell->heap, heap_element(shell->heap, value),
+                   index_read(shell->interp, value, heap_opaque()->text, span));
+}
+
 // What it may become in any number of rounds. A list keeps the start that they all share.
 static const Value *widened(Shell *shell, const Value *value, Span span) {
   Heap *heap = shell->heap;
@@ -45,7 +54,8 @@ static bool widen_changes(Shell *shell, size_t mark, uint32_t start, Span span) 
         is_same(before.value, slot->value))
       continue;
     slot_write(shell->heap, slot, widened(shell, slot->value, span));
-    has_changed = has_changed || !is_same(before.value, slot->value);
+    has_changed = has_changed || !is_same(as_compared(shell, before.value, span),
+                                          as_compared(shell, slot->value, span));
   }
   return has_changed;
 }

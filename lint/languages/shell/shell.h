@@ -176,6 +176,7 @@ void hidden_report(Shell *shell, Span span, const char *what, const char *help);
 void hidden_report_under_list(Shell *shell, Span span, const char *what, const char *help);
 void hidden_report_arithmetic(Shell *shell, Span span);
 void hidden_report_trap(Shell *shell, Span span);
+bool hidden_may_be_table(const Value *value);
 // A number that is not known. Here a number is any arithmetic that names no variable.
 const Value *hidden_number(void);
 bool hidden_is_numeric_text(Str text);

@@ -60,6 +60,10 @@ const Value *shell_variable_if_set(Shell *shell, Str name, Span use) {
   uint64_t number = 0;
   if (str_is(name, "0") && interp->code->name && !map_get(&shell->doubted, STR("BASH_ARGV0")))
     return heap_text(shell->heap, *interp->code->name);
+  // Only the shell that the runner starts has a name that no command chooses.
+  if (str_is(name, "0") && shell->policy && interp->code->command &&
+      !interp->code->command->words.count && !map_get(&shell->doubted, STR("BASH_ARGV0")))
+    return NULL;
   if (str_in(name, "0 BASH_SOURCE"))
     return own_path(shell, use);
   if (str_in(name, "@ * BASH_ARGV"))

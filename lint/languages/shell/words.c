@@ -69,10 +69,15 @@ void fields_add_value(Fields *fields, const Value *value, Span span, Quoting quo
   // What sums up several texts keeps only the least trusted, and trusted text may be any option.
   bool is_summary = value->kind == VALUE_TEXT && value->alternatives.count && value->check;
   Word text = heap_text_of(shell->heap, is_summary ? shell_doubted(shell, value, span) : value);
+  // Any part of it may then be a word of its own.
+  for (size_t i = 0; splits && shell->policy && i < text.count; i++)
+    if (!text.pieces[i].hole && hidden_splits_otherwise(shell, text.pieces[i].text, span))
+      text = word_from_hole(shell->arena,
+                            hole_join(shell->arena, value_summary(shell->arena, text),
+                                      word_last_hole(shell_unknown(shell, span)->text)),
+                            span);
   for (size_t i = 0; i < text.count; i++) {
     Piece piece = {.hole = text.pieces[i].hole, .text = text.pieces[i].text, .span = span};
-    if (splits && !piece.hole && shell->policy && hidden_splits_otherwise(shell, piece.text, span))
-      piece.hole = hole_opaque();
     if (is_text && piece.hole && !piece.hole->marks &&
         origin_is(piece.hole->origin, ORIGIN_OTHER, ""))
       piece.hole = word_last_hole(shell_unknown(shell, span)->text);
