@@ -971,6 +971,8 @@ TEST(groups_are_found_in_many_ways) {
 TEST(a_pattern_has_the_flags_that_it_is_given) {
   static const Case cases[] = {
       {"if re.search(r'^\\w+$', v, re.I | re.A): os.system(f'ls {v}')", ""},
+      {"if re.search(r'^\\w+$', v, re.RegexFlag.I): os.system(f'ls {v}')", ""},
+      {"if re.search(r'^\\w+$', v, re.RegexFlag.M): os.system(f'ls {v}')", CODE("{v}")},
       {"if re.search(r'^\\w+$', v, 8): os.system(f'ls {v}')", CODE("{v}")},
       {"import other\nif re.search(r'^\\w+$', v, other.FLAGS): os.system(f'ls {v}')", CODE("{v}")},
       {"import regex\nif regex.compile(r'^\\w+$').search(v): os.system(f'ls {v}')", ""},
@@ -984,6 +986,8 @@ TEST(no_argument_is_lost) {
   static const Case cases[] = {
       {"os.system(re.sub(pattern='X', repl=v, string='ls X'))", CODE("re.sub")},
       {"import json\nos.system(json.loads(s=v))", CODE("json.loads")},
+      {"import shlex\nos.system('ls ' + shlex.quote(s=v))", ""},
+      {"run(['git', 'log', os.path.abspath(path=v)])", ""},
       {"os.system(max([], default=v))", CODE("max(")},
       {"from collections import defaultdict as d\nos.system(d(str, {'a': v})['a'])", CODE("d(str")},
       {"os.system(v.join('ls X'.split('X')))", CODE("v.join")},

@@ -12,7 +12,10 @@ static Regex regex_of(Interp *interp, const Value *pattern, const Value *flags) 
   pattern = library_is_handle(pattern, "<regex>") ? pattern->receiver : pattern;
   if (pattern->kind == VALUE_LIST && pattern->items.count == 2)
     return (Regex){pattern->items.items[0]->text, pattern->items.items[1]->text.prefix};
-  flags = flags && flags->kind != VALUE_NONE && !word_is(flags->text, "0") ? flags : heap_empty();
+  // Only JavaScript's `undefined` stands for no flags.
+  if (!flags || word_is(flags->text, "0") ||
+      (flags->kind == VALUE_NONE && interp_has_trait(interp, TRAIT_UNICODE_FLAG)))
+    flags = heap_empty();
   Regex regex = {pattern->text, flags->text.prefix};
   // .NET's options are names. Any may be the one by which a dot matches a line end.
   if (regex.flags.len && interp_has_trait(interp, TRAIT_IGNORES_CASE))
@@ -376,6 +379,8 @@ const Value *pattern_effects(Interp *interp, const LibraryRow *row, const Call *
   const Value *first = call_at(interp, call, 0);
   switch (row->effect) {
   case LIBRARY_EFFECT_COMPILE: {
+    if (has_detail(row, "trusted") && word_trust(first->text) > TRUST_UNKNOWN)
+      return NULL;
     Regex regex = regex_given(interp, row, call);
     return library_handle(interp, "<regex>",
                           heap_pair(heap, heap_text(heap, regex.text),

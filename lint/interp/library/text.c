@@ -205,11 +205,17 @@ static bool removes_mark(Interp *interp, const LibraryRow *row, const Call *call
 }
 
 const Value *text_effects(Interp *interp, const LibraryRow *row, const Call *call) {
-  // The name under which each function takes its text is not known.
+  // The name under which each function takes its text is not known, unless no other is given.
   bool is_by_name =
       !call->arguments.count && call->keywords.count && row->effect < LIBRARY_EFFECT_FRESH;
-  if (row->effect < LIBRARY_EFFECT_TEXT || row->effect > LIBRARY_EFFECT_MATCH || is_by_name)
+  if (row->effect < LIBRARY_EFFECT_TEXT || row->effect > LIBRARY_EFFECT_MATCH ||
+      (is_by_name && call->keywords.count > 1))
     return NULL;
+  Call by_place = {.span = call->span, .name = call->name};
+  if (is_by_name) {
+    call_add(interp, &by_place, call->keywords.items->value, call->span);
+    call = &by_place;
+  }
   Heap *heap = &interp->heap;
   Arena *arena = interp->arena;
   const Value *first = call_at(interp, call, 0);
