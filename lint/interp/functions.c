@@ -83,7 +83,12 @@ static const Value *given_argument(Interp *interp, const Call *call, const Node 
   const Node *target = parameter->target;
   if (node_is(target, NODE_SPREAD) && target->flags & NODE_BY_NAME)
     return keywords_of(interp, call, parameters, callee);
-  if (node_is(target, NODE_SPREAD)) {
+  const char *name = target && target->text.len && (call->keywords.count || call->spread)
+                         ? str_terminated(interp->arena, target->text)
+                         : NULL;
+  const Value *named = name ? call_argument(interp, call, SIZE_MAX, name) : NULL;
+  bool takes_position = !named || !interp_has_trait(interp, TRAIT_NAMES_BIND_FIRST);
+  if (node_is(target, NODE_SPREAD) && takes_position) {
     // Storing the list would leave the call out of its items' flows.
     Values passed = {0};
     for (size_t i = 0; i < call->arguments.count; i++)
@@ -91,13 +96,11 @@ static const Value *given_argument(Interp *interp, const Call *call, const Node 
                heap_store(heap, call->arguments.items[i], call->span, "passed to", callee));
     const Value *rest = heap_skip(heap, heap_list(heap, passed), *position);
     *position = SIZE_MAX - 1;
-    return heap_cell(heap, rest);
+    // PowerShell's parameter for the remaining arguments takes a single list as it is.
+    bool is_whole = target->text.len && interp_has_trait(interp, TRAIT_NAMES_BIND_FIRST) &&
+                    rest->items.count == 1 && heap_is_list(rest->items.items[0]);
+    return is_whole ? rest->items.items[0] : heap_cell(heap, rest);
   }
-  const char *name = node_is(target, NODE_NAME) && (call->keywords.count || call->spread)
-                         ? str_terminated(interp->arena, target->text)
-                         : NULL;
-  const Value *named = name ? call_argument(interp, call, SIZE_MAX, name) : NULL;
-  bool takes_position = !named || !interp_has_trait(interp, TRAIT_NAMES_BIND_FIRST);
   const Value *value = call_argument(interp, call, *position, name);
   *position += takes_position && *position != SIZE_MAX - 1;
   return value;

@@ -422,6 +422,10 @@ TEST(matches_come_from_lines_and_compiled_patterns) {
       {"$p = [regex]::new('^\\d+$', 'Multiline'); if ($p.IsMatch($Ref)) { iex \"ls $Ref\" }",
        CODE("$Ref\"")},
       {"[regex]$p = '\\W'; iex \"ls $($p.Replace($Ref, '_'))\"", ""},
+      {"$p = [regex]$Ref; iex \"ls $p\"", CODE("$p\"")},
+      {"if ([regex]::IsMatch($Ref, '^a$', [RegexOptions]::Multiline -bor "
+       "[RegexOptions]::Compiled)) { iex \"ls $Ref\" }",
+       CODE("$Ref\"")},
       {"$p = [regex]'\\s'; iex $p.Replace($Ref, '_')", CODE("$p.Replace")},
   };
   assert_cases(SCRIPT, cases);
@@ -441,6 +445,49 @@ TEST(no_member_or_word_is_lost) {
       {"$i = New-Object Diagnostics.ProcessStartInfo -Property @{FileName = 'git'; Arguments = "
        "\"log $Ref\"}\n[Diagnostics.Process]::Start($i)",
        OPTION("[Diagnostics.Process]::")},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(arguments_reach_their_parameters) {
+  static const Case cases[] = {
+      {"function f([Parameter(ValueFromRemainingArguments)]$r) { iex $r[1] }; f a $Ref",
+       CODE("$r[1]")},
+      {"function f([Parameter(ValueFromRemainingArguments)]$r) { iex $r[0] }; f a $Ref", ""},
+      {"function f([Parameter(ValueFromRemainingArguments)]$r) { iex $r[1] }; f a, $Ref",
+       CODE("$r[1]")},
+      {"function f([Parameter(ValueFromRemainingArguments)]$r) { iex $r[1] }; f -r a, $Ref",
+       CODE("$r[1]")},
+      {"function f { param([Parameter(ValueFromRemainingArguments)]$r, [switch]$q) iex $r[1] }; f "
+       "a $Ref",
+       CODE("$r[1]")},
+      {"& { function f{1; 2} }\n$e = $($a = f) 2>&1; iex $Ref", CODE("$Ref")},
+      {"function f([switch]$q, $a) { iex $a }; f $Ref", CODE("$a }")},
+      {"function f([ValidateSet('a')]$a) { iex $a }; f $Ref", ""},
+  };
+  assert_cases(SCRIPT, cases);
+}
+
+TEST(loops_classes_blocks_and_aliases) {
+  static const Case cases[] = {
+      {"$a = 'x'; do { iex $a; $a = $Ref } while ($Count--)", CODE("$a; $a")},
+      {"do { $a = $Ref } until ($a -match '^\\d+$'); iex \"ls $a\"", ""},
+      {"do { $a = $Ref } while ($a -match '^\\d+$'); iex \"ls $a\"", CODE("$a\"")},
+      {"for ($a = $Ref; $Count; $Count--) { iex $a }", CODE("$a }")},
+      {"for ($a = 'x'; $Count; $a = $Ref) { iex $a }", CODE("$a }")},
+      {"for ($i = 0; $i -lt 2; $i++) { iex \"ls $i\" }", ""},
+      {"class C { [string]$A; C($a) { $this.A = $a } [void] Run() { iex $this.A } "
+       "}\n[C]::new($Ref).Run()",
+       CODE("$this.A }")},
+      {"class C { static [string] Same($a) { return $a } }\niex ([C]::Same($Ref))",
+       CODE("[C]::Same")},
+      {"class C { static [string] Same($a) { return 'x' } }\niex ([C]::Same($Ref))", ""},
+      {"function f { begin { $a = $Ref } process { $b = $a } end { iex $b } }; 1 | f",
+       CODE("$b }")},
+      {"function f { process { iex $_ } }; $Ref | f", CODE("$_")},
+      {"Set-Alias g git; g log $Ref", OPTION("$Ref")},
+      {"Set-Alias -Value iex -Name Run; run $Ref", CODE("$Ref")},
+      {"Set-Alias git Write-Host; git log $Ref", ""},
   };
   assert_cases(SCRIPT, cases);
 }
@@ -470,6 +517,8 @@ int main(void) {
       cmocka_unit_test(options_and_escapes_are_read_as_values),
       cmocka_unit_test(matches_come_from_lines_and_compiled_patterns),
       cmocka_unit_test(no_member_or_word_is_lost),
+      cmocka_unit_test(arguments_reach_their_parameters),
+      cmocka_unit_test(loops_classes_blocks_and_aliases),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -519,17 +519,29 @@ FINISHER(finish_parameter) {
   return node;
 }
 
+// A switch takes no argument by its place, so it goes to the end.
+static NodeList as_bound(Lowering *lowering, Node *parameters) {
+  NodeList others = {0};
+  NodeList switches = {0};
+  for (Node *each; (each = node_pop(&parameters));) {
+    bool is_parameter = each->kind == NODE_PARAMETER && each->target;
+    if (is_parameter && each->flags & POWERSHELL_TAKES_REST) {
+      each->target = lowering_node(lowering, NODE_SPREAD, each, each->target, NULL);
+      each->target->text = each->target->children->text;
+    }
+    bool is_switch = is_parameter && each->annotation && str_is(each->annotation->text, "switch");
+    node_list_add(is_switch ? &switches : &others, each);
+  }
+  node_list_add(&others, switches.first);
+  return others;
+}
+
 static Node *parameter(Lowering *lowering, const Node *at, Node *target) {
   return lowering_node(lowering, NODE_PARAMETER, at, target, NULL);
 }
 
 FINISHER(finish_script_block) {
-  NodeList parameters = {0};
-  for (Node *each = node->parameters; each; each = each->next)
-    if (each->kind == NODE_PARAMETER && each->flags & POWERSHELL_TAKES_REST && each->target &&
-        !each->next)
-      each->target = lowering_node(lowering, NODE_SPREAD, each, each->target, NULL);
-  node_list_add(&parameters, node->parameters);
+  NodeList parameters = as_bound(lowering, node->parameters);
   node_list_add(&parameters, parameter(lowering, node,
                                        lowering_node(lowering, NODE_SPREAD, node,
                                                      name_at(lowering, node, "args"), NULL)));
@@ -547,8 +559,7 @@ FINISHER(finish_function) {
           ? node->body
           : finish_script_block(lowering, lowering_node(lowering, NODE_FUNCTION, node, NULL, NULL),
                                 original);
-  NodeList parameters = {0};
-  node_list_add(&parameters, node->parameters);
+  NodeList parameters = as_bound(lowering, node->parameters);
   node_list_add(&parameters, function->parameters);
   function->parameters = parameters.first;
   function->text = str_trim(node->text);

@@ -222,6 +222,9 @@ static void respell_statement(Respeller *respeller, Level *level) {
     level->mode = AT_STATEMENT;
   } else if (str_in(keyword, "function filter")) {
     respeller->at = skip_word(script, end + 1);
+    for (end = respeller->at; char_in(str_at(script, end), " \t");)
+      end++;
+    respeller->opens_parameters = str_at(script, end) == '(';
   } else if (!follows(script, respeller->at, "|") &&
              str_in(keyword,
                     "if elseif else for foreach while do until switch try catch finally "
