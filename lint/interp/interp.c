@@ -237,20 +237,21 @@ const bool *interp_expression_holes(Lint *lint, const Dialect *dialect, Word scr
   return found;
 }
 
-static void find_imports(Arena *arena, const Node *nodes, Strs *found) {
+static void find_imports(Arena *arena, const char *filler, const Node *nodes, Strs *found) {
   NODE_EACH (node, nodes) {
     if (node->kind == NODE_IMPORT)
-      VEC_PUSH(arena, *found, node->text);
-    find_imports(arena, node->children, found);
-    find_imports(arena, node->body, found);
-    find_imports(arena, node->otherwise, found);
+      VEC_PUSH(arena, *found, str_contains(node->text, filler) ? STR("{}") : node->text);
+    find_imports(arena, filler, node->children, found);
+    find_imports(arena, filler, node->body, found);
+    find_imports(arena, filler, node->otherwise, found);
   }
 }
 
 Strs interp_imports(Lint *lint, const Dialect *dialect, Word script) {
   Masked masked = masked_new(lint->arena, script, dialect->filler);
   Strs found = {0};
-  find_imports(lint->arena, syntax_cache_tree(lint, dialect->parse, &masked).root, &found);
+  find_imports(lint->arena, dialect->filler, syntax_cache_tree(lint, dialect->parse, &masked).root,
+               &found);
   return found;
 }
 

@@ -25,7 +25,8 @@ typedef struct Language {
   // For each piece of a script, whether it is a hole that stands as an expression of its own, and
   // not in a string, a comment or a name. Null unless JSON is a literal of the language.
   const bool *(*expression_holes)(Lint *lint, Word script);
-  // The modules that a script imports anywhere. May be null.
+  // The modules that a script imports anywhere, with `{}` for a name that is not known. May be
+  // null.
   Strs (*imports)(Lint *lint, Word script);
   // Returns what the script prints. Call it through lint_code.
   Word (*read)(Lint *lint, const Code *code);

@@ -104,12 +104,27 @@ static bool may_spell_an_option(const Walk *walk) {
   return false;
 }
 
+// Whether unknown text in the word is not quoted, and may add words of its own. A variable from
+// outside is the user's, and is taken not to: `rm $D/a`.
+static bool may_add_words(Word word) {
+  for (size_t i = 0; i < word.count; i++) {
+    const Hole *hole = word.pieces[i].splits ? word.pieces[i].hole : NULL;
+    if (hole && !hole->has_value && hole->origin.kind != ORIGIN_VARIABLE &&
+        hole->may & (MAY_SPACE | MAY_NEWLINE))
+      return true;
+  }
+  return false;
+}
+
 // A word that is wholly unknown, wherever options are read. In quotes it is one word, and is taken
 // for an operand if it is the only one, or a variable from outside: `git push origin "$branch"`.
 static bool may_hide_an_option(const Walk *walk) {
   for (size_t i = 1; i < walk->command->words.count; i++) {
     Word word = walk->command->words.items[i];
     Argument argument = walk->arguments[i];
+    if (may_add_words(word) && argument.role != ROLE_NESTED &&
+        (argument.reads_options || argument.role == ROLE_OPTION_VALUE))
+      return true;
     if (!word.open || word.prefix.len || !argument.reads_options ||
         argument.role == ROLE_OPTION_VALUE || argument.role == ROLE_NESTED)
       continue;
@@ -164,7 +179,11 @@ static bool may_spell_subcommand(const Walk *rule, const Walk *walk) {
     Word word = walk->command->words.items[i];
     Role role = walk->arguments[i].role;
     Str wanted;
-    if (role != ROLE_SUBCOMMAND && role != ROLE_OPERAND)
+    bool may_name = role == ROLE_SUBCOMMAND || role == ROLE_OPERAND;
+    if (may_add_words(word) &&
+        (!may_name || str_equals(word.prefix, str_slice(rest, 0, word.prefix.len))))
+      return true;
+    if (!may_name)
       continue;
     if (!str_next(&rest, ' ', &wanted) || !word_may_be(word, wanted))
       return false;

@@ -254,6 +254,13 @@ TEST(a_rule_matches_in_any_spelling_and_order) {
       {"git reset HEAD $MODE", "ask"},
       {"git reset HEAD \"$(cat mode)\"", "ask"},
       {"git push origin main $FLAGS", "ask"},
+      {"git push origin main$(cat f)", "ask"},
+      {"x=$(cat f); git push -o a$x origin", "ask"},
+      {"git reset$(cat f)--hard", "ask"},
+      {"git -C a$(cat f) status", "ask"},
+      {"git push origin \"main$(cat f)\"; git -C a$X status; git log a$(cat f); git push origin "
+       "v$$",
+       "allow"},
       {"git push origin main \"$FLAGS\"", "ask"},
       {"rm -r $FLAGS build", "ask"},
       {"$D/x", "ask"},
