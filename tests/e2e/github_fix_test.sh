@@ -100,8 +100,8 @@ test_a_diff_on_a_terminal_holds_no_control_character() {
   script -qc 'execvet check --diff' /dev/null >shown
   has shown ISSUE_TITLE
   lacks shown $'\342\200\256'
-  execvet check --diff >patch || :
-  has patch $'\342\200\256'
+  execvet check --diff >plain || :
+  has plain $'\342\200\256'
 }
 
 test_single_quotes_leave_no_empty_string() {
