@@ -247,6 +247,13 @@ static void run_installed_program(Lint *lint, const Walk *walk, Command command,
   lint_leave(lint);
 }
 
+// What an outsider's package.json or makefile says cannot be known.
+static bool is_in_outsiders_project(Arena *arena, const Walk *walk) {
+  const Layer *layer = disk_find(walk->command, invocation_folder(arena, walk));
+  return walk->command->setting->hostile_checkout ||
+         (layer_is_untrusted(layer) && !layer->is_doubtful);
+}
+
 static void run_package_script(Lint *lint, const Walk *walk) {
   const Command *command = walk->command;
   Code code = {
@@ -254,10 +261,7 @@ static void run_package_script(Lint *lint, const Walk *walk) {
   Str name = command->setting->script_folder
                  ? package_script_name(lint->arena, walk, &code.arguments)
                  : STR("");
-  // What an outsider's package.json says cannot be known.
-  const Layer *layer = name.len ? disk_find(command, invocation_folder(lint->arena, walk)) : NULL;
-  if (!name.len || command->setting->hostile_checkout ||
-      (layer_is_untrusted(layer) && !layer->is_doubtful))
+  if (!name.len || is_in_outsiders_project(lint->arena, walk))
     return;
   Command moved = *command;
   const Word *folder = invocation_value(lint->arena, walk, "--prefix -C --dir --cwd");
@@ -291,8 +295,7 @@ static void run_makefile(Lint *lint, const Walk *walk) {
     return;
   Arena *arena = lint->arena;
   const Word *folder = invocation_named_folder(walk);
-  const Layer *layer = disk_find(command, invocation_folder(arena, walk));
-  if ((folder && command->folder) || (layer_is_untrusted(layer) && !layer->is_doubtful))
+  if ((folder && command->folder) || is_in_outsiders_project(arena, walk))
     return;
   Command moved = *command;
   moved.folder = folder ? folder : command->folder;

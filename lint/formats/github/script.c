@@ -306,35 +306,13 @@ static void ended(const Code *code, unsigned endings) {
   github_note_endings(&((Run *)code->setting->data)->scope, endings);
 }
 
-// The runner then takes `::set-env` from what a step prints.
-static bool allows_old_commands(const Run *run) {
-  const Data *allows = data_get(run->scope.env, STR("ACTIONS_ALLOW_UNSECURE_COMMANDS"));
-  return allows && allows->kind == DATA_TEXT && str_equals_nocase(allows->text.prefix, STR("true"));
-}
-
-// The oldest form, `##[set-env name=A;]b`, counts anywhere in a line.
-static void read_old_commands(Run *run, Word printed) {
-  Reader *reader = run->scope.reader;
-  step_file_read_commands(&run->environment, STR("::set-env name="), printed, run->code->span);
-  for (size_t i = 0; i < printed.count; i++) {
-    Piece piece = printed.pieces[i];
-    const Hole *hole = hole_threat(piece.hole, MAY_SPACE);
-    if (!hole || hole->trust < TRUST_CALLER || !(hole->may & MAY_SYNTAX))
-      continue;
-    hole = hole_step(reader->arena, hole, piece.span,
-                     "printed while ACTIONS_ALLOW_UNSECURE_COMMANDS is set", STR(""));
-    Word any = word_from_hole(reader->arena, hole_part(reader->arena, hole), piece.span);
-    github_judge_variable(reader, any, any, piece.span);
-  }
-}
-
 static void read_script(Run *run, Word script, Word folder, Interpreter interpreter) {
   Reader *reader = run->scope.reader;
   Arena *arena = reader->arena;
   Command shell = {.setting = &run->setting,
                    .span = run->code->span,
                    .folder = folder.count ? ARENA_CLONE(arena, folder) : NULL};
-  bool sets_variables = allows_old_commands(run);
+  bool sets_variables = step_file_allows_set_env(&run->scope);
   bool prints_commands = sets_variables || str_contains(run->code->value, "::set-output");
   // What a shell prints is only worked out when its command has words.
   if (prints_commands && interpreter.language == &language_shell)
@@ -356,9 +334,9 @@ static void read_script(Run *run, Word script, Word folder, Interpreter interpre
                                                  .confined = always_checks ? confined : NULL,
                                                  .ended = may_stop_job ? ended : NULL});
   if (prints_commands)
-    step_file_read_commands(&run->outputs, STR("::set-output name="), printed, shell.span);
+    step_file_read_set_output(&run->outputs, printed, shell.span);
   if (sets_variables && interpreter.language)
-    read_old_commands(run, printed);
+    step_file_read_set_env(&run->environment, printed, shell.span);
 }
 
 // cmd.exe puts the value of `%NAME%` in a line before it parses that line.

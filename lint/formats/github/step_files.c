@@ -182,7 +182,8 @@ const Data *step_file_finish(StepFile *file) {
   return file->entries;
 }
 
-void step_file_read_commands(StepFile *file, Str start, Word printed, Span span) {
+// `start` is what comes before the name.
+static void read_commands(StepFile *file, Str start, Word printed, Span span) {
   Arena *arena = arena_of(file);
   printed = with_literals_joined(arena, printed);
   file->span = span;
@@ -194,5 +195,30 @@ void step_file_read_commands(StepFile *file, Str start, Word printed, Span span)
     Word value = printed;
     word_cut(arena, printed, STR("\n"), &value, &printed);
     add_entry(file, name, value);
+  }
+}
+
+void step_file_read_set_output(StepFile *file, Word printed, Span span) {
+  read_commands(file, STR("::set-output name="), printed, span);
+}
+
+bool step_file_allows_set_env(const Scope *scope) {
+  const Data *allows = data_get(scope->env, STR("ACTIONS_ALLOW_UNSECURE_COMMANDS"));
+  return allows && allows->kind == DATA_TEXT && str_equals_nocase(allows->text.prefix, STR("true"));
+}
+
+// The oldest form, `##[set-env name=A;]b`, counts anywhere in a line.
+void step_file_read_set_env(StepFile *file, Word printed, Span span) {
+  Reader *reader = file->scope->reader;
+  read_commands(file, STR("::set-env name="), printed, span);
+  for (size_t i = 0; i < printed.count; i++) {
+    Piece piece = printed.pieces[i];
+    const Hole *hole = hole_threat(piece.hole, MAY_SPACE);
+    if (!hole || hole->trust < TRUST_CALLER || !(hole->may & MAY_SYNTAX))
+      continue;
+    hole = hole_step(reader->arena, hole, piece.span,
+                     "printed while ACTIONS_ALLOW_UNSECURE_COMMANDS is set", STR(""));
+    Word any = word_from_hole(reader->arena, hole_part(reader->arena, hole), piece.span);
+    github_judge_variable(reader, any, any, piece.span);
   }
 }

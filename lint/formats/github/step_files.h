@@ -26,5 +26,7 @@ void step_file_write(StepFile *file, Word contents, Span span);
 // Reads what is left, and returns the entries as a record.
 const Data *step_file_finish(StepFile *file);
 // The older way to make an entry: lines such as `::set-output name=x::value` in what a step prints.
-// `start` is what comes before the name.
-void step_file_read_commands(StepFile *file, Str start, Word printed, Span span);
+void step_file_read_set_output(StepFile *file, Word printed, Span span);
+// The runner takes `::set-env` only where a variable allows it.
+bool step_file_allows_set_env(const Scope *scope);
+void step_file_read_set_env(StepFile *file, Word printed, Span span);

@@ -139,7 +139,7 @@ void make_run(Make *make, Word script) {
   run_script(make, script, false);
 }
 
-// make puts a space for each line end, and this is near enough.
+// make joins the lines, so text of several may be any part of them.
 static Word output_of(Make *make, Word script) {
   Arena *arena = make->lint->arena;
   Word printed = value_chomp(arena, run_script(make, script, true));
@@ -297,9 +297,10 @@ void make_override(Make *make, Word operand) {
   Word value = {0};
   // An untrusted value there has had its finding.
   if (word_cut(arena, operand, STR("="), &name, &value) && str_is_name(name.prefix) && !name.open) {
-    bind(make, name.prefix,
-         word_trust(value) > TRUST_UNKNOWN ? value_opaque(arena, value.span) : value);
-    ((Variable *)map_get(&make->variables, name.prefix))->is_overridden = true;
+    Part part = {.value =
+                     word_trust(value) > TRUST_UNKNOWN ? value_opaque(arena, value.span) : value};
+    Variable variable = {{ARENA_CLONE(arena, part), 1, 0}, .is_overridden = true};
+    map_put(arena, &make->variables, name.prefix, ARENA_CLONE(arena, variable));
   }
 }
 

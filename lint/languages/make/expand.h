@@ -38,6 +38,8 @@ typedef enum {
 size_t make_find(Str text, const char *characters);
 
 void make_assign(Make *make, Str name, AssignKind kind, Passage value);
+// `code` has a command, whose variables, files and operands then count.
+void make_enter_call(Make *make, const Code *code);
 // For an operand of make. `NAME=value` holds whatever the file assigns.
 void make_override(Make *make, Word operand);
 // As far as it is known, and empty unless the file sets it.

@@ -1,4 +1,5 @@
-#include "lint/languages/make/goals.h"
+// Which of a makefile's rules one run of make may come to.
+#include "lint/languages/make/rules.h"
 
 typedef struct {
   Arena *arena;

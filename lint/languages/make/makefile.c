@@ -1,8 +1,7 @@
 // Reads a makefile as make does, in two phases: first its variables and rules, then each recipe
 // with the variables as they stand at the end. Both sides of a conditional are read.
 #include "lint/interp/script_paths.h"
-#include "lint/interp/script_summaries.h"
-#include "lint/languages/make/goals.h"
+#include "lint/languages/make/rules.h"
 
 typedef struct {
   Make make;
@@ -18,18 +17,11 @@ static Passage trimmed(Passage passage) {
   return (Passage){passage.home, str_trim(passage.str)};
 }
 
-static bool is_continued(Str text, size_t line_end) {
-  size_t backslashes = 0;
-  while (backslashes < line_end && text.data[line_end - backslashes - 1] == '\\')
-    backslashes++;
-  return backslashes % 2;
-}
-
 // With its continuation lines.
 static Passage next_line(Makefile *file) {
   Str text = file->rest.str;
   size_t end = str_find_char(text, '\n');
-  while (end != STR_NOT_FOUND && is_continued(text, end))
+  while (end != STR_NOT_FOUND && make_is_continued(text, end))
     end = str_find(text, STR("\n"), end + 1);
   Passage line = passage_slice(file->rest, 0, end);
   file->rest.str = str_skip(text, line.str.len + 1);
@@ -193,112 +185,14 @@ static void read_lines(Makefile *file, const Text *text) {
   file->in_rule = false;
 }
 
-// make takes `@`, `-` and `+` off each line after expansion: a variable can hold them, and lines.
-static void run_line(Make *make, WordBuilder *script, Word line, bool one_shell) {
-  Arena *arena = make->lint->arena;
-  size_t marks = 0;
-  while (char_in(str_at(line.prefix, marks), "@-+ \t"))
-    marks++;
-  word_add_word(script, word_skip(arena, line, marks));
-  word_add_literal(script, STR("\n"), (Span){line.span.source, line.span.end, line.span.end});
-  if (!one_shell)
-    make_run(make, word_finish(script, line.span));
-}
-
-// Cuts at each line end that is not a continuation.
-static void run_lines(Make *make, WordBuilder *script, Word lines, bool one_shell) {
-  WordBuilder line = {.arena = make->lint->arena};
-  for (size_t i = 0; i < lines.count; i++) {
-    Piece piece = lines.pieces[i];
-    for (size_t at = 0;
-         piece.spliced && (at = str_find(piece.text, STR("\n"), at)) != STR_NOT_FOUND;) {
-      if (is_continued(piece.text, at++))
-        continue;
-      word_add_piece(
-          &line,
-          (Piece){.text = str_slice(piece.text, 0, at - 1), .span = piece.span, .spliced = true});
-      run_line(make, script, word_finish(&line, lines.span), one_shell);
-      piece.text = str_skip(piece.text, at);
-      at = 0;
-    }
-    word_add_piece(&line, piece);
-  }
-  run_line(make, script, word_finish(&line, lines.span), one_shell);
-}
-
-static void run_recipe(Makefile *file, const MakeRule *rule) {
-  Make *make = &file->make;
-  WordBuilder script = {.arena = make->lint->arena};
-  Span span = {0};
-  make->leaves_folder = false;
-  VEC_EACH (const Passage, line, rule->recipe) {
-    make->leaves_folder = (file->one_shell && make->leaves_folder) ||
-                          str_contains(line->str, "cd ") || str_contains(line->str, " -C") ||
-                          str_contains(line->str, " --directory");
-    Word lines = make_expand(make, *line);
-    if (!lines.count)
-      continue;
-    span = span.source ? span_through(span, lines.span) : lines.span;
-    run_lines(make, &script, lines, file->one_shell);
-  }
-  make_run(make, word_finish(&script, span));
-}
-
-static bool caller_variable(const Exports *exports, Str name, Span use, Word *value) {
-  const Make *make = exports->data;
-  struct ScriptAccess read = {OUTSIDE_VARIABLE, make->lint_depth, .name = {.prefix = name},
-                              .span = use};
-  bool found = script_access(make->lint, &make->call, &read);
-  *value = found ? read.value : *value;
-  return found;
-}
-
-static bool caller_file(const Exports *exports, Word path, Word *contents) {
-  const Make *make = exports->data;
-  struct ScriptAccess read = {OUTSIDE_FILE, make->lint_depth, .name = path};
-  bool found = script_access(make->lint, &make->call, &read);
-  *contents = found ? read.value : *contents;
-  return found;
-}
-
-// What the file and its recipes take from the command is noted, for the summary of this reading.
-static void enter_call(Make *make, const Code *code) {
-  make->call = *code;
-  make->lint_depth = make->lint->depth;
-  make->exports = (Exports){.variable = caller_variable, .read_file = caller_file, .data = make};
-  make->surroundings.exports = &make->exports;
-  make->surroundings.span = code->command->span;
-  make->surroundings.folder = code->command->folder;
-  VEC_EACH (const Word, operand, code->arguments)
-    make_override(make, *operand);
-}
-
-// Once choosing has cost many readings, every recipe is read, and one reading serves all goals.
-static void run_recipes(Makefile *file, const Code *code) {
-  enum { BYTES_A_CHARGE = 8 };
-  Make *make = &file->make;
-  Lint *lint = make->lint;
-  bool chooses = make->call.command && lint->peeled_bytes < LIMIT_PEELED_BYTES;
-  if (chooses) {
-    lint->peeled_bytes += 1 + code->text.prefix.len / BYTES_A_CHARGE;
-    make_reach_rules(lint->arena, file->rules, make_own_text(make, STR(".DEFAULT_GOAL")),
-                     code->arguments);
-  }
-  VEC_EACH (const MakeRule, rule, file->rules)
-    if (rule->is_reached || !chooses)
-      run_recipe(file, rule);
-  if (!make->call.command)
-    make_expand_unused(make);
-}
-
 static Word read_makefile(Lint *lint, const Code *code) {
   Makefile *file = ARENA_NEW(lint->arena, Makefile);
   *file = (Makefile){.make = {.lint = lint, .setting = *code->setting}, .recipe_prefix = '\t'};
   file->make.surroundings.setting = &file->make.setting;
   if (code->command && code->command->words.count)
-    enter_call(&file->make, code);
+    make_enter_call(&file->make, code);
   read_lines(file, code->text.pieces[0].home);
-  run_recipes(file, code);
+  make_run_recipes(&file->make, file->rules, file->one_shell);
   return (Word){0};
 }
 
