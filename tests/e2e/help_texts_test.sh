@@ -113,7 +113,7 @@ test_the_example_for_agents_gives_the_verdicts_of_its_table() {
       tried=$((tried + 1))
     done < <(quoted '' <<<"$commands")
   done < <(grep -E '^\| `.* \| (deny|ask|allow)' "$SOURCE_DIR/docs/agents.md")
-  same $tried 16
+  same $tried 17
 }
 
 run_tests
