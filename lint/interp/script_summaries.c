@@ -24,6 +24,7 @@ typedef struct ScriptSummary {
   Code code;
   Setting setting;
   const Layer *layers;
+  size_t program_folders;
   VEC(struct ScriptAccess) accesses;
   Word output;
   bool is_peeled;    // its fixed words have decided which branches it took
@@ -96,6 +97,10 @@ static bool are_plain(const Code *code, Words arguments, Match match) {
   return true;
 }
 
+static size_t program_folders(const Setting *setting) {
+  return setting->disk ? setting->disk->program_folders.count : 0;
+}
+
 static bool is_same_call(Arena *arena, const ScriptSummary *summary, const Code *code,
                          Match match) {
   bool exactly = match != MATCH_THREATS;
@@ -111,6 +116,7 @@ static bool is_same_call(Arena *arena, const ScriptSummary *summary, const Code 
                  !before->words.count == !now->words.count &&
                  setting_judges_alike(&summary->setting, code->setting) &&
                  summary->layers == disk_top(code->setting) &&
+                 summary->program_folders == program_folders(code->setting) &&
                  are_alike(arena, before->folder, now->folder, true) &&
                  are_alike(arena, before->input, now->input, exactly) &&
                  are_alike(arena, earlier->name, code->name, exactly) &&
@@ -170,8 +176,10 @@ Word script_read_or_recall(Lint *lint, const Code *code) {
 
   size_t first = lint->accesses.count;
   ScriptSummary *summary = ARENA_NEW(lint->arena, ScriptSummary);
-  *summary =
-      (ScriptSummary){.code = *code, .setting = *code->setting, .layers = disk_top(code->setting)};
+  *summary = (ScriptSummary){.code = *code,
+                             .setting = *code->setting,
+                             .layers = disk_top(code->setting),
+                             .program_folders = program_folders(code->setting)};
   if (code->command)
     summary->code.command = command_copy(lint->arena, code->command);
   size_t peeled = lint->peeled_bytes;

@@ -265,13 +265,11 @@ static void run_package_script(Lint *lint, const Walk *walk) {
     return;
   Command moved = *command;
   const Word *folder = invocation_value(lint->arena, walk, "--prefix -C --dir --cwd");
-  moved.folder = folder ? folder : command->folder;
+  if (folder)
+    command_enter_folder(lint->arena, &moved, *folder);
   code.command = ARENA_CLONE(lint->arena, moved);
-  const Source *file =
-      folder && command->folder
-          ? NULL
-          : script_find(lint, &moved, word_literal(lint->arena, STR("package.json"), command->span),
-                        NULL);
+  const Source *file = script_find(
+      lint, &moved, word_literal(lint->arena, STR("package.json"), command->span), NULL);
   if (!(file && package_script_text(lint, file, name, (Words){0}).count))
     run_installed_program(lint, walk, moved, name);
   if (!file)
@@ -291,14 +289,14 @@ static void run_package_script(Lint *lint, const Walk *walk) {
 static void run_makefile(Lint *lint, const Walk *walk) {
   const Command *command = walk->command;
   const WorkflowStep *step = command->setting->step;
-  if (!step || step->action || !str_is(walk->program, "make"))
-    return;
   Arena *arena = lint->arena;
-  const Word *folder = invocation_named_folder(walk);
-  if ((folder && command->folder) || is_in_outsiders_project(arena, walk))
+  if (!step || step->action || !str_is(walk->program, "make") ||
+      is_in_outsiders_project(arena, walk))
     return;
   Command moved = *command;
-  moved.folder = folder ? folder : command->folder;
+  VEC_EACH (const ValueUse, use, walk->values)
+    if (use->spec->kind == KIND_FOLDER)
+      command_enter_folder(arena, &moved, use->value);
   const Word *named = invocation_value(arena, walk, "-f --file --makefile");
   Word path = named ? *named : (Word){0};
   const Source *file = named ? script_at(lint, &moved, path) : NULL;

@@ -30,6 +30,17 @@ bool command_read_file(const Command *command, Word path, Word *contents) {
   return setting->read_file && setting->read_file(setting, path, contents);
 }
 
+void command_enter_folder(Arena *arena, Command *command, Word folder) {
+  if (command->folder && folder.prefix.len && folder.prefix.data[0] != '/') {
+    WordBuilder builder = {.arena = arena};
+    word_add_word(&builder, *command->folder);
+    word_add_literal(&builder, STR("/"), folder.span);
+    word_add_word(&builder, folder);
+    folder = word_finish(&builder, folder.span);
+  }
+  command->folder = ARENA_CLONE(arena, folder);
+}
+
 static bool steps_are_alike(const WorkflowStep *a, const WorkflowStep *b) {
   return a && b ? a->triggers == b->triggers && a->is_open == b->is_open &&
                       (!a->triggers || a->is_conditional == b->is_conditional)

@@ -93,6 +93,8 @@ Command *command_copy(Arena *arena, const Command *command);
 bool command_variable(const Command *command, Str name, Span use, Word *value);
 // What the file at `path` holds, if the script or the enclosing file knows.
 bool command_read_file(const Command *command, Word path, Word *contents);
+// As `cd` would: a relative path starts from the folder that it had.
+void command_enter_folder(Arena *arena, Command *command, Word folder);
 
 // Text that a shell or an interpreter parses.
 struct Code {

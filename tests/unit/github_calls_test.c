@@ -319,6 +319,27 @@ TEST(a_script_is_found_in_a_folder_that_the_job_puts_on_the_path) {
                "shell-injection/001 error $T # own\nshell-injection/001 error $T # one");
 }
 
+TEST(a_script_is_read_again_once_the_path_has_grown) {
+  static const Example files[] = {
+      {WORKFLOW_PATH, STEPS_ON("issues") "  - {run: sh go.sh, env: {T: '" TITLE "'}}\n"
+                                         "  - run: echo \"$PWD/bin\" >> $GITHUB_PATH\n"
+                                         "  - {run: sh go.sh, env: {T: '" TITLE "'}}"},
+      {"go.sh", "one"},
+      {"bin/one", "#!/bin/sh\neval $T"},
+  };
+  assert_files(files, COUNT_OF(files), "shell-injection/001 error $T");
+}
+
+TEST(a_package_script_is_found_through_two_folders) {
+  static const Example files[] = {
+      {WORKFLOW_PATH,
+       STEPS_ON("issues") "  - {run: npm --prefix b test, working-directory: a, env: {T: '" TITLE
+                          "'}}"},
+      {"a/b/package.json", "{\"scripts\": {\"test\": \"eval $T\"}}"},
+  };
+  assert_files(files, COUNT_OF(files), "shell-injection/001 error $T");
+}
+
 TEST(the_last_program_of_an_action_gets_what_the_first_left) {
   static const Example files[] = {
       {WORKFLOW_PATH, STEPS_ON("issues") "  - {uses: ./a, with: {t: '" TITLE "'}}"},
@@ -404,6 +425,8 @@ int main(void) {
       cmocka_unit_test(a_container_action_is_followed_into_its_entry_point),
       cmocka_unit_test(a_container_action_takes_what_it_does_not_declare),
       cmocka_unit_test(a_script_is_found_in_a_folder_that_the_job_puts_on_the_path),
+      cmocka_unit_test(a_script_is_read_again_once_the_path_has_grown),
+      cmocka_unit_test(a_package_script_is_found_through_two_folders),
       cmocka_unit_test(the_last_program_of_an_action_gets_what_the_first_left),
       cmocka_unit_test(option_loops_are_told_apart_in_any_number_of_calls),
       cmocka_unit_test(a_container_action_has_outputs),

@@ -113,6 +113,9 @@ TEST(a_workflow_runs_the_recipes_of_its_goals) {
   assert_made("make x.o", "a:\n%.o:\n\techo $(T)", PASTED);
   assert_made("make other", "include sub/rules.mk Makefile", PASTED);
   assert_made("make -C sub -f rules.mk", "", PASTED);
+  assert_made("cd a; make -C .. -C sub -f rules.mk", "", PASTED);
+  assert_made("make -j 4", "a:\n\techo $(T)", PASTED);
+  assert_made("make -j 4 b", "a:\n\techo $(T)\nb:", "");
 }
 
 TEST(a_makefile_takes_the_variables_of_its_caller) {
@@ -123,6 +126,26 @@ TEST(a_makefile_takes_the_variables_of_its_caller) {
   assert_made("make", "a:\n\techo \"$$T\"", "");
   assert_made("T=a make; make", "a:\n\tsh go.sh", "shell-injection/001 error $T");
   assert_made("make", "a:\n\tmake\nnot make", "syntax/001 note not make");
+}
+
+TEST(an_assignment_may_leave_what_a_variable_held) {
+  assert_made("make", "T += a\na:\n\techo $(T)", PASTED);
+  assert_made("make", "ifndef T\nT = a\nendif\na:\n\techo $(T)", PASTED);
+  assert_made("make", "ifdef A\nU = $(T)\nelse\nU = a\nendif\na:\n\techo $(U)",
+              "shell-injection/001 error $(U)");
+  assert_made("make", "ifdef A\nU = $(T)\nendif\nU = a\na:\n\techo $(U)", "");
+}
+
+TEST(a_recipe_gets_the_variables_that_make_exports) {
+  const char *found = "shell-injection/001 error \"$$U";
+  assert_made("make", "export U := $(T)\na:\n\teval \"$$U\"", found);
+  assert_made("make", "export V U\nU = $(T)\na:\n\teval \"$$U\"", found);
+  assert_made("make", "export\nU = $(T)\na:\n\teval \"$$U\"", found);
+  assert_made("make", "export U = $(T)\na:\n\techo \"$$U\"", "");
+  assert_made("make T=a", "a:\n\teval \"$$T\"", "");
+  assert_made("make", "T = a\na:\n\teval \"$$T\"", "");
+  assert_made("make", "T = $(shell eval \"$$T\")\na:\n\techo \"$$T\"",
+              "shell-injection/001 error \"$$T");
 }
 
 TEST(broken_files_are_errors) {
@@ -163,6 +186,8 @@ int main(void) {
       cmocka_unit_test(what_the_shell_function_prints_is_pasted_in),
       cmocka_unit_test(a_workflow_runs_the_recipes_of_its_goals),
       cmocka_unit_test(a_makefile_takes_the_variables_of_its_caller),
+      cmocka_unit_test(an_assignment_may_leave_what_a_variable_held),
+      cmocka_unit_test(a_recipe_gets_the_variables_that_make_exports),
       cmocka_unit_test(broken_files_are_errors),
       cmocka_unit_test(expansion_is_bounded),
   };

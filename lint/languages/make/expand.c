@@ -14,11 +14,13 @@ typedef struct {
   Word value;
 } Part;
 
-typedef struct {
+typedef struct Variable {
   VEC(Part) parts;
+  struct Variable *otherwise; // what it was before a conditional assigned it
   bool expanding;
   bool used;
   bool is_overridden;
+  bool is_inherited;
 } Variable;
 
 // Of the reference that `text` begins with; past the end if it is not closed.
@@ -67,7 +69,7 @@ static void add_splice(Make *make, WordBuilder *builder, Word value, Span use) {
     word_add_splice(builder, value, use);
 }
 
-static Word variable_value(Make *make, Variable *variable, Span use) {
+static Word assigned_value(Make *make, Variable *variable, Span use) {
   WordBuilder builder = {.arena = make->lint->arena};
   // make itself stops at a variable that refers to itself.
   if (variable->expanding)
@@ -83,13 +85,26 @@ static Word variable_value(Make *make, Variable *variable, Span use) {
   return word_finish(&builder, use);
 }
 
+// Its last assignment counts, unless a conditional may have left an untrusted value in it.
+static Word variable_value(Make *make, Variable *variable, Span use) {
+  Word value = assigned_value(make, variable, use);
+  while (make->call.command && word_trust(value) <= TRUST_UNKNOWN &&
+         (variable = variable->otherwise) && charge(make, sizeof *variable, use)) {
+    Word earlier = assigned_value(make, variable, use);
+    value = word_trust(earlier) > TRUST_UNKNOWN ? earlier : value;
+  }
+  return value;
+}
+
+static Variable *variable_holding(Arena *arena, Word value) {
+  Variable *variable = ARENA_NEW(arena, Variable);
+  VEC_PUSH(arena, variable->parts, (Part){.value = value});
+  return variable;
+}
+
 static bool is_set_by_make(Str name) {
   return (name.len <= 2 && char_in(str_at(name, 0), "@<^+?*%|")) ||
          str_in(name, "CURDIR MAKE MAKEFILE_LIST MAKEFLAGS MAKELEVEL SHELL AR AS CC CPP CXX RM");
-}
-
-static bool inherits(Make *make, Str name, Span use, Word *value) {
-  return command_variable(&make->surroundings, name, use, value);
 }
 
 static Word look_up(Make *make, Str name, Span use) {
@@ -103,7 +118,7 @@ static Word look_up(Make *make, Str name, Span use) {
   if (is_set_by_make(name))
     return value_opaque(arena, use);
   Word inherited = {0};
-  if (inherits(make, name, use, &inherited))
+  if (make_inherits(make, name, use, &inherited))
     return inherited;
   return word_from_hole(arena,
                         hole_new(arena, TRUST_UNKNOWN, MAY_ANYTHING,
@@ -159,9 +174,7 @@ static Passage next_argument(Passage *rest) {
 static Variable *bind(Make *make, Str name, Word value) {
   Arena *arena = make->lint->arena;
   Variable *hidden = map_get(&make->variables, name);
-  Variable *variable = ARENA_NEW(arena, Variable);
-  VEC_PUSH(arena, variable->parts, (Part){.value = value});
-  map_put(arena, &make->variables, name, variable);
+  map_put(arena, &make->variables, name, variable_holding(arena, value));
   return hidden;
 }
 
@@ -275,17 +288,25 @@ void make_assign(Make *make, Str name, AssignKind kind, Passage value) {
   Arena *arena = make->lint->arena;
   Variable *variable = map_get(&make->variables, name);
   Span span = text_span_of(value.home, value.str);
-  if (variable ? kind == ASSIGN_DEFAULT || variable->is_overridden
-               : kind == ASSIGN_DEFAULT && inherits(make, name, span, &(Word){0}))
+  Word inherited = {0};
+  bool keeps = kind == ASSIGN_DEFAULT || kind == ASSIGN_APPEND || make->conditionals;
+  if (!variable && keeps && make_inherits(make, name, span, &inherited)) {
+    variable = variable_holding(arena, inherited);
+    variable->is_inherited = true;
+    map_put(arena, &make->variables, name, variable);
+  }
+  if (variable && (kind == ASSIGN_DEFAULT || variable->is_overridden))
     return;
   bool appends = variable && kind == ASSIGN_APPEND;
   Part part = {.deferred = value};
   if (kind == ASSIGN_SHELL)
     part = (Part){.value = output_of(make, make_expand(make, value))};
-  else if (kind == ASSIGN_NOW || (appends && !variable->parts.items[0].deferred.home))
+  else if (kind == ASSIGN_NOW ||
+           (appends && !variable->parts.items[0].deferred.home && !variable->is_inherited))
     part = (Part){.value = make_expand(make, value)};
   if (!appends) {
-    variable = ARENA_NEW(arena, Variable);
+    Variable fresh = {.otherwise = make->conditionals ? variable : NULL};
+    variable = ARENA_CLONE(arena, fresh);
     map_put(arena, &make->variables, name, variable);
   }
   VEC_PUSH(arena, variable->parts, part);
@@ -297,11 +318,20 @@ void make_override(Make *make, Word operand) {
   Word value = {0};
   // An untrusted value there has had its finding.
   if (word_cut(arena, operand, STR("="), &name, &value) && str_is_name(name.prefix) && !name.open) {
-    Part part = {.value =
-                     word_trust(value) > TRUST_UNKNOWN ? value_opaque(arena, value.span) : value};
-    Variable variable = {{ARENA_CLONE(arena, part), 1, 0}, .is_overridden = true};
-    map_put(arena, &make->variables, name.prefix, ARENA_CLONE(arena, variable));
+    bind(make, name.prefix,
+         word_trust(value) > TRUST_UNKNOWN ? value_opaque(arena, value.span) : value);
+    ((Variable *)map_get(&make->variables, name.prefix))->is_overridden = true;
   }
+}
+
+bool make_exports(Make *make, Str name, Span use, Word *value) {
+  Variable *variable = map_get(&make->variables, name);
+  if (!variable || variable->expanding ||
+      !(variable->is_overridden || make->exports_all || map_get(&make->exported, name) ||
+        make_inherits(make, name, use, &(Word){0})))
+    return false;
+  *value = word_at(make->lint->arena, variable_value(make, variable, use), use);
+  return true;
 }
 
 Str make_own_text(Make *make, Str name) {

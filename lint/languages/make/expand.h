@@ -8,12 +8,15 @@ typedef struct {
   Setting setting;
   Code call;            // its command is null unless a command runs the file
   unsigned lint_depth;  // of that call
-  Exports exports;      // that command's variables and files
+  Exports exports;      // what a recipe gets
   Command surroundings; // of each recipe
   Map variables;
-  unsigned depth;     // of references inside references
-  size_t produced;    // bytes, over the whole file
-  bool leaves_folder; // the recipe line in hand goes to another folder
+  Map exported; // a set of names
+  bool exports_all;
+  unsigned conditionals; // how many are open
+  unsigned depth;        // of references inside references
+  size_t produced;       // bytes, over the whole file
+  bool leaves_folder;    // the recipe line in hand goes to another folder
 } Make;
 
 // A part of the makefile's text.
@@ -40,6 +43,9 @@ size_t make_find(Str text, const char *characters);
 void make_assign(Make *make, Str name, AssignKind kind, Passage value);
 // `code` has a command, whose variables, files and operands then count.
 void make_enter_call(Make *make, const Code *code);
+bool make_inherits(Make *make, Str name, Span use, Word *value);
+// False unless the file, or an operand, gives the variable a value that make passes on.
+bool make_exports(Make *make, Str name, Span use, Word *value);
 // For an operand of make. `NAME=value` holds whatever the file assigns.
 void make_override(Make *make, Word operand);
 // As far as it is known, and empty unless the file sets it.

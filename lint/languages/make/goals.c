@@ -58,7 +58,8 @@ void make_reach_rules(Arena *arena, MakeRules rules, Str usual_goal, Words opera
   VEC_EACH (const Word, operand, operands) {
     if (str_contains(operand->prefix, "="))
       continue;
-    has_goal = true;
+    // A number may be that of `-j 4`.
+    has_goal = has_goal || !char_is_digit(str_at(operand->prefix, 0));
     reach.wants_all = reach.wants_all || operand->open;
     want(&reach, operand->prefix);
   }

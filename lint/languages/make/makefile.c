@@ -143,10 +143,23 @@ static void read_included(Makefile *file, Passage names) {
   }
 }
 
+// `code` is the line without its modifiers and its comment.
+static void note_exports(Make *make, Str line, Str code) {
+  bool exports = str_is(first_word(line), "export");
+  make->exports_all =
+      make->exports_all || (exports && !code.len) || str_starts_with(line, ".EXPORT_ALL_VARIABLES");
+  Str names = str_slice(code, 0, make_find(code, ":+?!="));
+  for (Str name; exports && make_next_word(&names, &name);)
+    map_add(make->lint->arena, &make->exported, name);
+}
+
 static void read_statement(Makefile *file, Passage line) {
   Passage code = without_modifiers(passage_slice(line, 0, make_find(line.str, "#")));
   Str keyword = first_word(code.str);
+  note_exports(&file->make, str_trim(line.str), code.str);
   if (!code.str.len || str_in(keyword, "ifeq ifneq ifdef ifndef else endif")) {
+    file->make.conditionals += str_starts_with(keyword, "if");
+    file->make.conditionals -= file->make.conditionals && str_is(keyword, "endif");
     make_expand(&file->make, code);
     return;
   }

@@ -58,17 +58,6 @@ static void set_variables(Scan *scan, Command *nested) {
   }
 }
 
-static void set_folder(Arena *arena, Command *nested, Word folder) {
-  if (nested->folder && folder.prefix.len && folder.prefix.data[0] != '/') {
-    WordBuilder builder = {.arena = arena};
-    word_add_word(&builder, *nested->folder);
-    word_add_literal(&builder, STR("/"), folder.span);
-    word_add_word(&builder, folder);
-    folder = word_finish(&builder, folder.span);
-  }
-  nested->folder = ARENA_CLONE(arena, folder);
-}
-
 // A nested command with everything but its words.
 static Command surroundings(Scan *scan) {
   static const Exports nothing = {.variable = no_variable, .read_file = no_file};
@@ -86,7 +75,7 @@ static Command surroundings(Scan *scan) {
   }
   const ValueUse *folder = value_of_kind(walk, KIND_FOLDER);
   if (folder)
-    set_folder(scan->arena, &nested, folder->value);
+    command_enter_folder(scan->arena, &nested, folder->value);
   set_variables(scan, &nested);
   return nested;
 }
