@@ -174,7 +174,7 @@ static const Value *read_list(Interp *interp, Values items, Word key) {
       VEC_LAST(items)->recurs) {
     Value one = *checks_apply(&interp->heap, VEC_LAST(items));
     one.recurs = false;
-    return checks_share(&interp->heap, &one, VEC_LAST(items), key.prefix);
+    return checks_share(&interp->heap, heap_add(&interp->heap, one), VEC_LAST(items), key.prefix);
   }
   const Value *item =
       is_number ? heap_item(&interp->heap, items, from_end ? items.count - index : index) : NULL;

@@ -66,6 +66,8 @@ TEST(every_way_to_start_a_process) {
 
 TEST(lists_and_strings_built_in_steps) {
   static const Case cases[] = {
+      {"a = []\nfor x in sys.argv: a.append(x)\nif os.name: a = [{}]\nb = a[0]\nos.system(b)",
+       CODE("b)")},
       {"a = ['git', 'fetch', '--']\na.insert(-1, v)\nrun(a)", OPTION("a)")},
       {"a = ['git', 'fetch', '--', 'o']\na.insert(-1, v)\nrun(a)", ""},
       {"a = ['git', 'fetch', 'X', '--']\na[a.index('X')] = v\nrun(a)", OPTION("a)")},
