@@ -245,7 +245,7 @@ const Value *heap_merge_lists(Heap *heap, const Value *a, const Value *b, bool a
   while (shared < right.count && is_same_item(left.items[shared], right.items[shared]))
     shared++;
   if (shared < left.count && heap->keeps_lists_apart) {
-    Values rest = {right.items + shared, right.count - shared, 0};
+    Values rest = {shared ? right.items + shared : right.items, right.count - shared, 0};
     return always ? heap_blur(heap, concat_items(heap, left, rest), shared) : NULL;
   }
   always = always || (!has_plain_word(left, shared) && !has_plain_word(right, shared));
