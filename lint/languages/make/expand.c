@@ -318,9 +318,10 @@ void make_override(Make *make, Word operand) {
   Word value = {0};
   // An untrusted value there has had its finding.
   if (word_cut(arena, operand, STR("="), &name, &value) && str_is_name(name.prefix) && !name.open) {
-    bind(make, name.prefix,
-         word_trust(value) > TRUST_UNKNOWN ? value_opaque(arena, value.span) : value);
-    ((Variable *)map_get(&make->variables, name.prefix))->is_overridden = true;
+    Variable *variable = variable_holding(
+        arena, word_trust(value) > TRUST_UNKNOWN ? value_opaque(arena, value.span) : value);
+    variable->is_overridden = true;
+    map_put(arena, &make->variables, name.prefix, variable);
   }
 }
 
