@@ -205,12 +205,13 @@ Place folder_place(const Folder *folder, Str name) {
   Place place = {.in_skill = folder->skill.len > 0,
                  .in_commands = folder->in_commands,
                  .in_agents = folder->in_agents};
+  if (!path_has_extension(name, "md"))
+    return place;
   // VS Code's settings can name any folder for these.
-  Str kind = str_skip(name, str_find_last_char(str_slice(name, 0, name.len - 3), '.'));
+  Str kind = str_skip(name, str_find_last_char(str_slice(name, 0, name.len - strlen(".md")), '.'));
   place.in_agents |= !place.in_skill && str_in(kind, ".agent.md .prompt.md .chatmode.md");
   char path[PATH_MAX];
-  if (path_has_extension(name, "md"))
-    note_named(folder->named, entry_path(path, folder, name), &place);
+  note_named(folder->named, entry_path(path, folder, name), &place);
   return place;
 }
 

@@ -31,7 +31,7 @@ typedef struct ScriptSummary {
   unsigned readings; // up to and with this one
 } ScriptSummary;
 
-static bool make_access(const Code *code, struct ScriptAccess *access) {
+static bool access_unnoted(const Code *code, struct ScriptAccess *access) {
   Command outside = {.setting = code->setting};
   const Command *command = code->command ? code->command : &outside;
   if (access->kind == OUTSIDE_VARIABLE)
@@ -48,7 +48,7 @@ static bool make_access(const Code *code, struct ScriptAccess *access) {
 }
 
 bool script_access(Lint *lint, const Code *code, struct ScriptAccess *access) {
-  make_access(code, access);
+  access_unnoted(code, access);
   VEC_PUSH(lint->arena, lint->accesses, *access);
   return access->found;
 }
@@ -147,7 +147,8 @@ static bool apply(Lint *lint, const ScriptSummary *summary, const Code *code, Ma
       now.depth = lint->depth;
       // The script around this one notes for itself the reads that it passes on.
       bool is_same =
-          (writes ? script_access(lint, code, &now) : make_access(code, &now)) == earlier->found &&
+          (writes ? script_access(lint, code, &now) : access_unnoted(code, &now)) ==
+              earlier->found &&
           (!now.found || is_like(lint->arena, earlier->value, now.value, match != MATCH_THREATS));
       if (!is_same && (match == MATCH_EXACTLY || !are_both_plain(code, earlier, &now, match)))
         return false;

@@ -20,9 +20,7 @@ const Hole *profile_bound_hole(Arena *arena, Str name, Word value) {
 size_t profile_match_placeholder(Str text, const Map *values, const Hole **hole) {
   if (str_at(text, 0) != '{')
     return 0;
-  size_t end = 1;
-  while (char_is_name(str_at(text, end)))
-    end++;
+  size_t end = 1 + str_name_at(text, 1).len;
   *hole = str_at(text, end) == '}' ? map_get(values, str_slice(text, 1, end)) : NULL;
   return *hole ? end + 1 : 0;
 }

@@ -65,8 +65,7 @@ bool word_may_expand_to_code(Word word) {
   for (size_t at = 0; at < text.len; at++) {
     size_t end = at + 2;
     if (str_starts_with(str_skip(text, at), "${"))
-      while (char_is_name(str_at(text, end)))
-        end++;
+      end += str_name_at(text, end).len;
     if (char_in(text.data[at], "`\\") ||
         (text.data[at] == '$' && (char_in(str_at(text, at + 1), "([") ||
                                   (str_at(text, at + 1) == '{' && str_at(text, end) != '}'))))

@@ -63,9 +63,7 @@ static void note_here_document(Rewriter *rewriter) {
     start++;
   rewriter->is_literal = char_in(str_at(text, start), "'\"\\");
   start += rewriter->is_literal;
-  size_t end = start;
-  while (char_is_name(str_at(text, end)))
-    end++;
+  size_t end = start + str_name_at(text, start).len;
   if (!char_is_digit(str_at(text, start)))
     rewriter->delimiter = str_slice(text, start, end);
   copy(rewriter, strlen("<<"));

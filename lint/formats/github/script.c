@@ -343,9 +343,7 @@ static void read_script(Run *run, Word script, Word folder, Interpreter interpre
 static void judge_cmd_variables(const Run *run, const Text *script) {
   Reader *reader = run->scope.reader;
   for (size_t at = 0; (at = str_find(script->str, STR("%"), at)) != STR_NOT_FOUND; at++) {
-    size_t end = at + 1;
-    while (char_is_name(str_at(script->str, end)))
-      end++;
+    size_t end = at + 1 + str_name_at(script->str, at + 1).len;
     if (end == at + 1 || !char_in(str_at(script->str, end), "%:"))
       continue;
     Span span = text_span(script, at, end + 1);

@@ -58,8 +58,7 @@ static void expect(Jq *jq, const char *token) {
 
 static Str name(Jq *jq) {
   size_t length = char_in(str_at(jq->rest, 0), "@$") ? 1 : 0;
-  while (char_is_name(str_at(jq->rest, length)))
-    length++;
+  length += str_name_at(jq->rest, length).len;
   Str found = str_slice(jq->rest, 0, length);
   jq->rest = str_skip(jq->rest, length);
   return found;

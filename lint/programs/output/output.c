@@ -139,9 +139,7 @@ static const Hole *mentioned_variables(Arena *arena, const Command *command, Wor
   const Hole *hole = hole_opaque();
   for (size_t i = 0; i < text.count; i++) {
     for (Str rest = text.pieces[i].text; rest.len;) {
-      size_t length = 0;
-      while (char_is_name(str_at(rest, length)))
-        length++;
+      size_t length = str_name_at(rest, 0).len;
       Word value = {0};
       if (length && command_variable(command, str_slice(rest, 0, length), command->span, &value) &&
           word_trust(value) > TRUST_UNKNOWN)

@@ -161,8 +161,7 @@ static Word templated(Arena *arena, Word template, const Data *answer, Span span
     bool is_range = str_ends_with(str_slice(text, 0, at), "range ");
     while (str_at(text, at) == '.') {
       size_t start = ++at;
-      while (char_is_name(str_at(text, at)))
-        at++;
+      at += str_name_at(text, at).len;
       if (at > start)
         data = data_member(arena, data, str_slice(text, start, at), span);
     }
