@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "catalog/tables/agent_files.h"
+#include "lint/formats/script/server.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -12,7 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { FIRST_LINE_BYTES = 256 };
+enum { FIRST_LINE_BYTES = 256, IMPORTS_BYTES = 8 * 1024 };
 
 typedef struct {
   const Folder *folder;
@@ -56,25 +57,28 @@ static Str root_of(const Search *search, const Folder *folder) {
   return skill_is_above ? folder->skill : search->root;
 }
 
-static const Format *format_by_first_line(const Search *search, Str path) {
+// Empty if it is no regular file, or cannot be read.
+static Str start_of_file(const Search *search, Str path, char *buffer, size_t size) {
   const Str *unsaved = map_get(&search->discovery->workspace->unsaved, path);
   if (unsaved)
-    return format_of_file(path, *unsaved);
+    return str_slice(*unsaved, 0, size);
   struct stat status;
   if (stat(path.data, &status) || !S_ISREG(status.st_mode))
-    return NULL;
+    return STR("");
   int descriptor = open(path.data, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
   if (descriptor < 0)
-    return NULL;
-  char start[FIRST_LINE_BYTES];
-  ssize_t count = read(descriptor, start, sizeof start);
+    return STR("");
+  ssize_t count = read(descriptor, buffer, size);
   close(descriptor);
-  return format_of_file(path, (Str){start, count < 0 ? 0 : (size_t)count});
+  return (Str){buffer, count < 0 ? 0 : (size_t)count};
 }
 
 static const Format *format_of(const Search *search, Str path, bool may_be_script) {
   const Format *format = format_of_file(path, STR(""));
-  return !format && may_be_script ? format_by_first_line(search, path) : format;
+  char start[FIRST_LINE_BYTES];
+  return !format && may_be_script
+             ? format_of_file(path, start_of_file(search, path, start, sizeof start))
+             : format;
 }
 
 // The format of a file that a walk picks, else null.
@@ -135,8 +139,23 @@ static void note_if_script(const Search *search, const Entry *entry) {
     skip(search, entry, SKIP_UNCALLED);
 }
 
+static bool is_server(const Search *search, const Entry *entry) {
+  Str root = root_of(search, entry->folder);
+  if (!server_may_be_at(str_skip(entry->folder->path, root.len), entry->name))
+    return false;
+  Arena *scratch = arena_new();
+  Str path = entry_path(scratch, entry->folder, entry->name);
+  char start[IMPORTS_BYTES];
+  bool is_picked = !is_left_out(search, scratch, entry) &&
+                   format_server.matches(path, start_of_file(search, path, start, sizeof start));
+  arena_delete(scratch);
+  return is_picked;
+}
+
 static void visit_file(const Search *search, const Entry *entry) {
   const Format *format = picked_format(search, entry->folder, entry->name);
+  if (!format && is_server(search, entry))
+    format = &format_server;
   if (!format && entry->folder->in_plugin_scripts && search->is_walk)
     note_if_script(search, entry);
   if (!format)

@@ -1,6 +1,7 @@
 // A script on its own belongs to a skill: it runs in someone else's checkout, on a model's
 // arguments.
-#include "lint/formats/format.h"
+#include "lint/formats/script/script.h"
+
 #include "lint/model/disk.h"
 
 static bool is_script(Str path, Str text) {
@@ -17,10 +18,10 @@ static bool is_in_skill(Str name, Place place) {
   return place.in_skill;
 }
 
-static void read_script(Lint *lint, const Source *source) {
+void script_read_file(Lint *lint, const Source *source, bool is_skills) {
   Setting setting = {.tripwire = TRIPWIRE_DOWNLOADS,
-                     .hostile_checkout = true,
-                     .disk = ARENA_NEW(lint->arena, Disk)};
+                     .hostile_checkout = is_skills,
+                     .disk = is_skills ? ARENA_NEW(lint->arena, Disk) : NULL};
   const Language *language = language_of_file(str_from(source->path), source->text);
   Span whole = {source, 0, (uint32_t)source->text.len};
   if (language)
@@ -28,7 +29,11 @@ static void read_script(Lint *lint, const Source *source) {
                             .text = word_from_text(lint->arena, text_from_span(lint->arena, whole)),
                             .language = language,
                             .parser = language->name,
-                            .standalone = true});
+                            .standalone = is_skills});
+}
+
+static void read_script(Lint *lint, const Source *source) {
+  script_read_file(lint, source, true);
 }
 
 const Format format_script = {.id = "script",
