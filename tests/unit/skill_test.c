@@ -110,6 +110,7 @@ TEST(arguments_are_pasted_into_live_commands) {
       {"!`wc \\\\$1`", "shell-injection/001 warning $1"},
       {"x=!`wc $1` and `!`wc $1`", ""},
       {"!`wc $1", ""},
+      {"```sh\nwc \"<the file in $ARGUMENTS>\"\n```", "shell-injection/001 note <the"},
       {"Count $ARGUMENTS with `wc $1`.", ""},
       {"```!\ntrue\nwc $1\n```", "shell-injection/001 warning $1"},
       {"> ```!\n> true\n> wc $1\n> ```", "shell-injection/001 warning $1"},

@@ -82,7 +82,8 @@ static size_t placeholder_length(Str text, size_t start, const Language *languag
     return 0;
   Str rest = str_slice(text, start + 1, start + LONGEST_PLACEHOLDER);
   size_t end = 0;
-  while (char_is_name(str_at(rest, end)) || char_in(str_at(rest, end), " -./:,|@#=+"))
+  while (char_is_name(str_at(rest, end)) || char_in(str_at(rest, end), " -./:,|@#=+") ||
+         str_starts_with(str_skip(rest, end), "$ARGUMENTS"))
     end++;
   return str_at(rest, end) == '>' && reads_as_placeholder(str_slice(rest, 0, end), language)
              ? end + 2
@@ -102,7 +103,8 @@ Word instruction_text(Arena *arena, const Text *text, const Language *language,
     size_t length = placeholder_length(text->str, at, language);
     if (length)
       splice(&filling, at, length, TRUST_UNKNOWN, "is filled in by the model");
-    else if (argument_names && line_start != '#' && !char_is_digit(str_at(text->str, at + 1)))
+    else if (argument_names && at >= filling.done && line_start != '#' &&
+             !char_is_digit(str_at(text->str, at + 1)))
       paste_argument(&filling, at, argument_names);
   }
   return finish(&filling);
