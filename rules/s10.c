@@ -148,8 +148,7 @@ static void check_all_commands(const Walk *const *walks, size_t count, Sink *sin
     if (untrusted_files_may_have_been_reported(sink, walks[i]))
       withdraw_build(walks[i], sink);
     const WorkflowStep *step = command->setting->step;
-    if (!(command->setting->hostile_checkout || command->layers ||
-          (step && step->has_pull_request)) ||
+    if (!(command->setting->hostile_checkout || command->layers || (step && step->triggers)) ||
         command->setting->running || command_route(command) || invocation_runs_elsewhere(walks[i]))
       continue;
     const Walk *walk = build_behind_shell(sink->arena, walks[i]);

@@ -60,9 +60,7 @@ void files_write(Interp *interp, Word path, Word contents, bool appends, Span sp
   interp_access(
       interp, &(struct ScriptAccess){OUTSIDE_WRITE, .name = path, .value = contents, .span = span});
   Command writer = files_as_command(interp);
-  // What is added to an outsider's file leaves it theirs.
-  if (!appends || word_marks(contents) & (MARK_ARTIFACT | MARK_CHECKED_OUT))
-    disk_write(interp->lint, &writer, path, contents, span);
+  disk_write(interp->lint, &writer, path, contents, appends, span);
   // Opaque text has one origin for every use, so it names no file in particular.
   const Hole *only = path.count == 1 ? path.pieces[0].hole : NULL;
   if (only && only->trust == TRUST_TRUSTED && origin_is(only->origin, ORIGIN_OTHER, ""))

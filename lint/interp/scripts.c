@@ -1,6 +1,7 @@
 // Follows a command into what it runs: the command behind a wrapper, an inline script, a script on
 // standard input, a script file of the same repository.
 #include "base/path.h"
+#include "catalog/tables/outputs.h"
 #include "lint/interp/package_scripts.h"
 #include "lint/interp/script_paths.h"
 #include "lint/interp/script_summaries.h"
@@ -189,7 +190,7 @@ static bool run_written_program(Lint *lint, const Command *command, Printed *out
   Word text = {0};
   if (!command->words.count || !word_contains(lint->arena, command->words.items[0], "/") ||
       !command_read_file(command, command->words.items[0], &text) ||
-      word_marks(text) & (MARK_ARTIFACT | MARK_CHECKED_OUT) ||
+      word_marks(text) & MARK_FOREIGN_FILE ||
       (!text.prefix.len && word_trust(text) <= TRUST_UNKNOWN))
     return false;
   const Language *language =
@@ -236,15 +237,18 @@ static bool run_program_file(Lint *lint, const Walk *walk, Printed *output) {
 }
 
 // Where the package has no script of that name, these start the program.
-static void run_installed_program(Lint *lint, const Walk *walk, Command command, Str name) {
-  if (!str_in(walk->program, "pnpm yarn") || !catalog_program(name) || walk->nested.count ||
+static bool run_installed_program(Lint *lint, const Walk *walk, Command command, Str name,
+                                  Printed *output) {
+  if (!str_in(walk->program, "pnpm yarn") ||
+      !(catalog_program(name) || catalog_outputs_find(name)) || walk->nested.count ||
       !lint_enter(lint, command.span))
-    return;
+    return false;
   while (command.words.count > 1 && command.words.items[0].prefix.data != name.data)
     command.words = list_rest(command.words);
   command.wrapper = walk;
-  lint_command(lint, &command, NULL);
+  lint_command(lint, &command, output->is_used ? &output->text : NULL);
   lint_leave(lint);
+  return true;
 }
 
 // What an outsider's package.json or makefile says cannot be known.
@@ -254,7 +258,8 @@ static bool is_in_outsiders_project(Arena *arena, const Walk *walk) {
          (layer_is_untrusted(layer) && !layer->is_doubtful);
 }
 
-static void run_package_script(Lint *lint, const Walk *walk) {
+// True if it has set `output`.
+static bool run_package_script(Lint *lint, const Walk *walk, Printed *output) {
   const Command *command = walk->command;
   Code code = {
       .setting = command->setting, .language = &language_shell, .parser = "sh", .command = command};
@@ -262,7 +267,7 @@ static void run_package_script(Lint *lint, const Walk *walk) {
                  ? package_script_name(lint->arena, walk, &code.arguments)
                  : STR("");
   if (!name.len || is_in_outsiders_project(lint->arena, walk))
-    return;
+    return false;
   Command moved = *command;
   const Word *folder = invocation_value(lint->arena, walk, "--prefix -C --dir --cwd");
   if (folder)
@@ -271,9 +276,7 @@ static void run_package_script(Lint *lint, const Walk *walk) {
   const Source *file = script_find(
       lint, &moved, word_literal(lint->arena, STR("package.json"), command->span), NULL);
   if (!(file && package_script_text(lint, file, name, (Words){0}).count))
-    run_installed_program(lint, walk, moved, name);
-  if (!file)
-    return;
+    return run_installed_program(lint, walk, moved, name, output);
   Words arguments = passed_arguments(lint->arena, code.arguments, file);
   // The scripts before and after it get no arguments.
   static const char *const phases[] = {"pre", "", "post"};
@@ -283,6 +286,7 @@ static void run_package_script(Lint *lint, const Walk *walk) {
                                     code.arguments);
     call_text(lint, &code);
   }
+  return false;
 }
 
 // In a skill, make runs the makefile of some other project.
@@ -368,7 +372,7 @@ const Walk *lint_command(Lint *lint, const Command *command, Word *output) {
         run_script(lint, script->surroundings ? script->surroundings : command, script, &printed);
   if (!walk->nested.count && !walk->scripts.count)
     seen = run_program(lint, walk, &printed);
-  run_package_script(lint, walk);
+  seen = run_package_script(lint, walk, &printed) || seen;
   run_makefile(lint, walk);
   run_awk_commands(lint, walk);
   store_answer(lint, walk);

@@ -2,6 +2,7 @@
 
 #include "base/glob.h"
 #include "base/path.h"
+#include "catalog/tables/project_files.h"
 #include "lint/model/lint.h"
 #include "lint/model/value.h"
 
@@ -34,6 +35,19 @@ static void add_root(Buffer *key, const Hole *hole) {
     hole_add_key(key, hole);
 }
 
+// GitHub's runners keep the workspace in two folders that are named after the repository.
+static Str from_workspace(Str path) {
+  Str rest = path;
+  Str outer = {0};
+  Str inner = {0};
+  if (str_at(path, 0) != '/' ||
+      !(str_consume(&rest, "/home/runner/work/") || str_consume(&rest, "/Users/runner/work/") ||
+        str_consume(&rest, "/__w/")) ||
+      !str_next(&rest, '/', &outer) || !str_next(&rest, '/', &inner) || !str_equals(outer, inner))
+    return path;
+  return rest.len ? rest : STR(".");
+}
+
 Str disk_path(Arena *arena, Str folder, const Word *path) {
   if (!path || !path->count)
     return folder;
@@ -53,7 +67,7 @@ Str disk_path(Arena *arena, Str folder, const Word *path) {
   // Windows takes either slash.
   Str text = buffer_str(&key);
   text.data = str_contains(text, "\\") ? str_translated(arena, text, '\\', '/') : text.data;
-  return path_join(arena, has_root ? STR("") : folder, text);
+  return from_workspace(path_join(arena, has_root ? STR("") : folder, text));
 }
 
 Str disk_path_for(Arena *arena, const Command *command, const Word *path) {
@@ -177,14 +191,29 @@ void disk_add(Lint *lint, const Setting *setting, Str path, Layer layer) {
                  LIMIT_LAYERS);
 }
 
-void disk_write(Lint *lint, const Command *command, Word path, Word contents, Span span) {
+static bool is_project_file(Str path) {
+  for (size_t i = 0; i < CATALOG_PROJECT_FILES_COUNT; i++)
+    if (glob_match_path(str_from(catalog_project_files[i].name), path_basename(path)))
+      return true;
+  return false;
+}
+
+void disk_write(Lint *lint, const Command *command, Word path, Word contents, bool appends,
+                Span span) {
   Layer layer = {.kind = LAYER_OWN};
-  if (layer_of_contents(lint->arena, contents, &layer))
-    layer = layer_moved(lint->arena, &layer, span, "written to a file here");
-  else if (!disk_top(command->setting))
+  if (!layer_of_text(lint->arena, command->setting, contents, &layer) && !command->layers)
     return;
-  layer.is_copy = true;
   Str key = disk_path_for(lint->arena, command, &path);
+  // A script is read with the text in it, and most other files are data.
+  if (layer.kind == LAYER_WRITTEN && !is_project_file(key))
+    layer = (Layer){.kind = LAYER_OWN};
+  // What is added to an outsider's file leaves it theirs.
+  if (layer.kind == LAYER_OWN ? appends
+                              : layer.is_doubtful && layer_is_untrusted(disk_find(command, key)))
+    return;
+  if (layer.kind != LAYER_OWN)
+    layer = layer_moved(lint->arena, &layer, span, "written to a file here");
+  layer.is_copy = true;
   // Opaque text is one hole for every use, so it names no file in particular.
   if (path.count && !str_in(key, "{} .") && !str_starts_with(key, "/dev/"))
     disk_add(lint, command->setting, key, layer);
@@ -252,6 +281,11 @@ Layer layer_artifact(Arena *arena, const Setting *setting, Span span) {
                    "an artifact that a pull request's run can upload is downloaded here");
 }
 
+Layer layer_chosen(Arena *arena, Word address, Span span, const char *how) {
+  return (Layer){.kind = LAYER_CLONE,
+                 .flow = extended(arena, value_summary(arena, address)->flow, span, how)};
+}
+
 Layer layer_moved(Arena *arena, const Layer *layer, Span span, const char *how) {
   Layer moved = *layer;
   moved.flow = extended(arena, layer->flow, span, how);
@@ -263,24 +297,59 @@ const Hole *layer_contents(Arena *arena, const Layer *layer, const char *name) {
                .may = MAY_ANYTHING,
                .marks = layer->kind == LAYER_ARTIFACT       ? MARK_ARTIFACT
                         : layer->kind == LAYER_PULL_REQUEST ? MARK_CHECKED_OUT
-                                                            : 0,
+                                                            : MARK_CHOSEN_SOURCE,
                .origin = {ORIGIN_OTHER, name, name},
                .flow = layer->flow};
   if (!name)
     hole.origin = (Origin){ORIGIN_OUTPUT, "",
-                           layer->kind == LAYER_ARTIFACT ? "an artifact" : "a pull request's code"};
+                           layer->kind == LAYER_ARTIFACT ? "an artifact"
+                           : layer->kind == LAYER_CLONE  ? "a download"
+                                                         : "a pull request's code"};
   return ARENA_CLONE(arena, hole);
 }
 
 bool layer_of_contents(Arena *arena, Word contents, Layer *layer) {
-  unsigned marks = word_marks(contents) & (MARK_ARTIFACT | MARK_CHECKED_OUT);
+  unsigned marks = word_marks(contents) & MARK_FOREIGN_FILE;
   const Hole *hole = marks ? hole_threat(value_summary(arena, contents), MAY_SYNTAX) : NULL;
   if (hole)
-    *layer = (Layer){.kind = marks & MARK_ARTIFACT ? LAYER_ARTIFACT : LAYER_PULL_REQUEST,
+    *layer = (Layer){.kind = marks & MARK_ARTIFACT      ? LAYER_ARTIFACT
+                             : marks & MARK_CHECKED_OUT ? LAYER_PULL_REQUEST
+                                                        : LAYER_CLONE,
                      .flow = hole->flow,
                      .has_top_folder = word_marks(contents) & MARK_TOP_FOLDER,
                      .refusing = hole->trust == TRUST_OUTSIDER ? 0 : ~0U};
   return hole;
+}
+
+// Within one line, it depends on the file's format whether text can become code.
+bool layer_of_text(Arena *arena, const Setting *setting, Word text, Layer *layer) {
+  if (layer_of_contents(arena, text, layer))
+    return true;
+  if (!setting->step || !setting->step->triggers || word_trust(text) != TRUST_OUTSIDER)
+    return false;
+  const Hole *worst = NULL;
+  for (size_t i = 0; i < text.count; i++) {
+    const Hole *hole = hole_threat(text.pieces[i].hole, MAY_SYNTAX);
+    if (hole && hole->trust == TRUST_OUTSIDER && !(worst && worst->may & MAY_NEWLINE))
+      worst = hole;
+  }
+  if (worst)
+    *layer = (Layer){
+        .kind = LAYER_WRITTEN, .flow = worst->flow, .is_doubtful = !(worst->may & MAY_NEWLINE)};
+  return worst;
+}
+
+bool disk_is_chosen_address(Word address) {
+  const Hole *hole = NULL;
+  for (size_t i = 0; !hole && i < address.count; i++)
+    hole = address.pieces[i].hole;
+  if (!hole || hole->trust != TRUST_OUTSIDER || hole->origin.kind == ORIGIN_PATH ||
+      !(hole->may & MAY_LETTERS) || hole->marks & MARK_PULL_REQUEST)
+    return false;
+  Str before = address.prefix;
+  Str host = str_skip(before, str_find(before, STR("://"), 0));
+  return !before.len || (str_is(host, "://") && hole->may & MAY_SLASH) ||
+         str_in(host, "://github.com/ ://codeload.github.com/ ://raw.githubusercontent.com/");
 }
 
 bool layer_refuses_forks(const Layer *layer, const Setting *setting) {

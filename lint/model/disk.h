@@ -15,7 +15,8 @@ typedef enum {
   LAYER_DESCRIBED, // the prose says so
   LAYER_NAMED,     // a placeholder names the folder
   LAYER_UNPACKED,
-  LAYER_CLONE,
+  LAYER_WRITTEN, // the job has put an outsider's text in them
+  LAYER_CLONE,   // in a workflow, also a download whose address an outsider names
   LAYER_PULL_REQUEST,
   LAYER_ARTIFACT,
 } LayerKind;
@@ -92,7 +93,8 @@ bool disk_is_guess(const Layer *layer, Str path);
 const Layer *disk_find_mixed(const Command *command, const Layer *layer, Str path);
 void disk_add(Lint *lint, const Setting *setting, Str path, Layer layer);
 // A command stores `contents` in the file at `path`.
-void disk_write(Lint *lint, const Command *command, Word path, Word contents, Span span);
+void disk_write(Lint *lint, const Command *command, Word path, Word contents, bool appends,
+                Span span);
 // Where the repository at `root` itself has `path`, if that lies in a copy of it. Otherwise `path`.
 // `disk` may be null.
 Str disk_original(Arena *arena, const Disk *disk, const char *root, Str path);
@@ -104,13 +106,20 @@ bool disk_read(Arena *arena, const Command *command, Word path, Word *contents);
 // Files that arrive at `span`. The flow starts at the trigger, if the setting has one.
 Layer layer_new(Arena *arena, const Setting *setting, LayerKind kind, Span span, const char *how);
 Layer layer_artifact(Arena *arena, const Setting *setting, Span span);
+// Files whose source an outsider chooses in `address`. The flow starts at their value.
+Layer layer_chosen(Arena *arena, Word address, Span span, const char *how);
 // The same files, after a further step.
 Layer layer_moved(Arena *arena, const Layer *layer, Span span, const char *how);
 // The bytes of such files, on their way through a pipe or a variable: a downloaded archive.
 // `name` is that of the file, and may be null.
 const Hole *layer_contents(Arena *arena, const Layer *layer, const char *name);
-// The reverse. False if `contents` are not a pull request's or an artifact's.
+// The reverse. False if `contents` are not those of such files.
 bool layer_of_contents(Arena *arena, Word contents, Layer *layer);
+// The same for a file that a tool will load, where any text of an outsider's counts.
+bool layer_of_text(Arena *arena, const Setting *setting, Word text, Layer *layer);
+// Whether an outsider chooses whom an address or a package's name leads to: its start, its server,
+// or its account on GitHub. A pull request's own fields do not count.
+bool disk_is_chosen_address(Word address);
 // Whether the last part of `path` is a pattern for files of one kind: `*.xml`, `package*.json`.
 bool disk_is_narrow_pattern(Str path);
 // False for null.

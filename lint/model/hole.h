@@ -55,6 +55,8 @@ enum {
   MARK_HEAD_REPOSITORY = 1 << 21, // it names the repository that a pull request comes from
   MARK_NAMES_ISSUE = 1 << 22,     // it may be the number or the address of the event's issue
   MARK_QUOTED_TWICE = 1 << 23,    // with MARK_SHELL_QUOTED: for a second round too
+  MARK_CHOSEN_SOURCE = 1 << 24,   // it was read from a clone, or an address that an outsider names
+  MARK_FOREIGN_FILE = MARK_ARTIFACT | MARK_CHECKED_OUT | MARK_CHOSEN_SOURCE, // any of them
 };
 
 // One step on the way from a source. The source has no `previous`.

@@ -7,17 +7,17 @@
 static void explain_for_workflow(Arena *arena, const Setting *setting, const Layer *layer,
                                  Finding *finding) {
   bool refuses = layer_refuses_forks(layer, setting);
-  const char *whose = layer->kind == LAYER_ARTIFACT ? "another run's artifact can replace"
-                      : layer->kind == LAYER_CLONE
-                          ? "comes from a repository that an outsider names"
-                      : layer->is_doubtful ? "a pull request's author may control"
-                                           : "a pull request's author controls";
+  const char *whose = layer->kind == LAYER_ARTIFACT  ? "another run's artifact can replace"
+                      : layer->kind == LAYER_CLONE   ? "comes from a source that an outsider names"
+                      : layer->kind == LAYER_WRITTEN ? "an outsider's text can change"
+                      : layer->is_doubtful           ? "a pull request's author may control"
+                                                     : "a pull request's author controls";
   finding->message = arena_format(
       arena, "%s, which %s%s", finding->message, whose,
       refuses
           ? "; this version of actions/checkout refuses a fork's code, so the job fails for forks"
           : "");
-  bool is_guarded = setting->step->is_guarded && layer->kind != LAYER_CLONE;
+  bool is_guarded = setting->step->is_guarded && layer->kind > LAYER_CLONE;
   if (is_guarded)
     finding->message = arena_format(
         arena, "%s, unless the earlier test for forks holds on every path", finding->message);
@@ -29,6 +29,14 @@ static void explain_for_workflow(Arena *arena, const Setting *setting, const Lay
   finding->severity = layer->is_doubtful || is_guarded ? SEVERITY_NOTE
                       : refuses || is_sent             ? SEVERITY_WARNING
                                                        : SEVERITY_ERROR;
+  if (layer->kind <= LAYER_CLONE) {
+    finding->help = layer->kind == LAYER_CLONE
+                        ? "choose the source from a fixed list, or run it in a job with no "
+                          "secrets and `permissions: {}`"
+                        : "check the text against a pattern before it is written, or run this in "
+                          "a job with no secrets and `permissions: {}`";
+    return;
+  }
   finding->help =
       layer->kind == LAYER_ARTIFACT
           ? "download the artifact to a folder of its own, such as `${{ runner.temp }}/artifact`, "

@@ -858,6 +858,30 @@ TEST(a_makefile_that_mentions_their_folder_is_a_note) {
   assert_int_equal(check_files(files, COUNT_OF(files)).count, 0);
 }
 
+TEST(the_workspace_has_an_absolute_path) {
+  assert_steps(FORKED, "S10 error", "bash /home/runner/work/a/a/b.sh\nmake -C /__w/a/a");
+  assert_steps(FORKED, NULL, "bash /home/runner/work/_temp/b.sh\nbash /home/runner/work/a/b/c.sh");
+}
+
+TEST(an_action_gets_the_variables_that_load_code) {
+  static const Case cases[] = {
+      {"  - {uses: actions/labeler@v5, env: {NODE_OPTIONS: -r ./theirs/a.js}}", "S10 error -r"},
+      {"  - {uses: actions/labeler@v5, env: {NODE_OPTIONS: -r ./a.js}}", ""},
+  };
+  assert_cases(WORKFLOW_PATH, BESIDE, cases);
+}
+
+TEST(a_later_checkout_replaces_a_local_actions_post) {
+  Example files[] = {
+      {WORKFLOW_PATH, STEPS_ON("pull_request_target") "  - uses: ./a\n" CHECKOUT("v4.1.1", "")},
+      {"a/action.yml", "runs: {using: node20, main: a.js, post: a.js}"},
+      {"a/a.js", "console.log(1)"},
+  };
+  assert_files(files, COUNT_OF(files), "S10 error ./a");
+  files[1].text = "runs: {using: node20, main: a.js}";
+  assert_files(files, COUNT_OF(files), "");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_pull_requests_files_are_run),
@@ -906,6 +930,9 @@ int main(void) {
       cmocka_unit_test(python_looks_for_modules_in_the_working_folder),
       cmocka_unit_test(a_steps_shell_may_run_them),
       cmocka_unit_test(a_makefile_that_mentions_their_folder_is_a_note),
+      cmocka_unit_test(the_workspace_has_an_absolute_path),
+      cmocka_unit_test(an_action_gets_the_variables_that_load_code),
+      cmocka_unit_test(a_later_checkout_replaces_a_local_actions_post),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

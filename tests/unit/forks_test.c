@@ -80,6 +80,7 @@ TEST(the_answer_is_stored_first) {
 TEST(a_step_fails_for_forks) {
   static const Case cases[] = {
       {"  - {if: " IS_FORK ", run: exit 1}\n" BUILD, GUARDED},
+      {RUN(ASK "[ $fork = false ] || exit 1") "    if: success()\n" BUILD, GUARDED},
       {"  - {if: " IS_FORK ", run: exit 1}\n k:\n  needs: j\n  steps:\n" BUILD, GUARDED},
       {"  - {if: " IS_FORK ", run: exit 0}\n" BUILD, RUNS},
       {"  - {if: " IS_FORK ", run: exit 1, continue-on-error: true}\n" BUILD, RUNS},

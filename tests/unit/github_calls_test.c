@@ -407,6 +407,26 @@ TEST(an_action_that_is_not_built_is_read_from_its_source) {
   assert_files(files, 4, "");
 }
 
+TEST(a_copy_may_rename_the_entry_point) {
+  const char *given = "t: '" TITLE "'";
+  const char *found = "shell-injection/001 error \"$INPUT_T";
+  assert_container(given, "COPY --chmod=755 go.sh /bin/start\nENTRYPOINT [\"start\"]", found);
+  assert_container(given, "ADD [\"go.sh\", \"/start\"]\nENTRYPOINT /start", found);
+  assert_container(given, "COPY --from=a go.sh /start\nENTRYPOINT /start", "");
+}
+
+TEST(a_caller_without_inputs_gives_the_event_none) {
+  Example files[] = {
+      {WORKFLOW_PATH, "on: push\njobs: {j: {uses: ./.github/workflows/b.yml}}"},
+      {".github/workflows/b.yml",
+       STEPS_ON("workflow_call") "  - run: echo ${{ github.event.inputs.a }}"},
+  };
+  assert_files(files, COUNT_OF(files), "");
+  files[0].text =
+      "on: {workflow_dispatch: {inputs: {a: {}}}}\njobs: {j: {uses: ./.github/workflows/b.yml}}";
+  assert_files(files, COUNT_OF(files), SPLICE_WARNING);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(an_action_gets_its_callers_values),
@@ -432,6 +452,8 @@ int main(void) {
       cmocka_unit_test(a_container_action_has_outputs),
       cmocka_unit_test(a_privileged_workflow_may_name_its_own_repository),
       cmocka_unit_test(an_action_that_is_not_built_is_read_from_its_source),
+      cmocka_unit_test(a_copy_may_rename_the_entry_point),
+      cmocka_unit_test(a_caller_without_inputs_gives_the_event_none),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -256,7 +256,8 @@ TEST(python_tools) {
   static const Case cases[] = {
       QUIET("pip install \"requests==$V\""),
       QUIET("pip3 install -r \"requirements/$V.txt\""),
-      QUIET("pip install -U -- \"$V\""),
+      QUIET("eval \"$(pnpm vercel deploy -m \"a=$V\")\""),
+      {"pip install -U -- \"$V\"", "S10 error pip"},
       OPTION("pip install -U ", "\"$V\""),
       OPTION("python3 -m pip install ", "\"$V\""),
       CODE("pip install --index-url ", "\"$V\" a"),

@@ -145,7 +145,7 @@ static const Data *unlisted_outputs(const Scope *scope, const YamlNode *with, co
     if (!path_has_extension(word_outline(arena, path), "json yml yaml toml properties env"))
       continue;
     Word contents = github_file_contents(scope, path);
-    if (word_marks(contents) & (MARK_ARTIFACT | MARK_CHECKED_OUT))
+    if (word_marks(contents) & MARK_FOREIGN_FILE)
       return data_opaque(
           arena, value_summary(arena, value_store(arena, contents, unknown->span,
                                                   "may be an output of this step", STR(""))));

@@ -205,15 +205,14 @@ static Word given_input(const Scope *scope, const char *name, Span span) {
 }
 
 // `entry_point` is empty for the image's own.
-static const Data *run_phase(const Scope *scope, const YamlNode *runs, Word entry_point,
-                             const Data *outputs) {
-  Reader *reader = scope->reader;
-  Arena *arena = reader->arena;
-  const YamlNode *image = yaml_get(runs, "image");
+static const Data *run_phase(const Scope *scope, const YamlNode *runs, const Dockerfile *file,
+                             Word entry_point, const Data *outputs) {
+  Arena *arena = scope->reader->arena;
+  const YamlNode *image = file->image;
   const YamlNode *list = yaml_get(runs, "args");
-  Words words = entry_point.count ? (Words){0} : dockerfile_command(reader, image, "ENTRYPOINT");
+  Words words = entry_point.count ? (Words){0} : dockerfile_words(file, file->entry_point);
   if (entry_point.count)
-    VEC_PUSH(arena, words, dockerfile_original(reader, image, entry_point));
+    VEC_PUSH(arena, words, dockerfile_original(file, entry_point));
   size_t fixed = words.count;
   for (size_t i = 0; list && i < list->items.count; i++)
     VEC_PUSH(arena, words, filled(scope, list->items.items[i]));
@@ -223,8 +222,8 @@ static const Data *run_phase(const Scope *scope, const YamlNode *runs, Word entr
     run_container(scope, image, NULL, words, NULL);
     return outputs;
   }
-  Words usual = entry_point.count || words.count > fixed ? (Words){0}
-                                                         : dockerfile_command(reader, image, "CMD");
+  Words usual =
+      entry_point.count || words.count > fixed ? (Words){0} : dockerfile_words(file, file->command);
   VEC_EACH (const Word, word, usual)
     VEC_PUSH(arena, words, *word);
   return words.count ? github_run_program(scope, image, with_workspace(scope, words), outputs)
@@ -238,15 +237,16 @@ const Data *github_run_container_action(const Scope *scope, const YamlNode *root
     return outputs;
   Scope inner = github_with_input_variables(*scope, scope->inputs, root->span);
   inner.env = github_add_env(scope, yaml_get(runs, "env"), inner.env);
+  Dockerfile file = dockerfile_read(scope->reader, yaml_get(runs, "image"));
   Word before = filled(scope, yaml_get(runs, "pre-entrypoint"));
   Word own = filled(scope, yaml_get(runs, "entrypoint"));
   Word after = filled(scope, yaml_get(runs, "post-entrypoint"));
   if (before.count)
-    run_phase(&inner, runs, before, outputs);
+    run_phase(&inner, runs, &file, before, outputs);
   const Data *made = run_phase(
-      &inner, runs, own.count ? own : given_input(scope, "entrypoint", runs->span), outputs);
+      &inner, runs, &file, own.count ? own : given_input(scope, "entrypoint", runs->span), outputs);
   if (after.count)
-    run_phase(&inner, runs, after, outputs);
+    run_phase(&inner, runs, &file, after, outputs);
   return made;
 }
 

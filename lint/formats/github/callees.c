@@ -238,6 +238,8 @@ const Data *github_call(const Scope *scope, const YamlNode *caller, bool is_job)
     note_unfollowed_call(reader, yaml_string(uses));
   if (!callee || !lint_enter(reader->lint, uses->span))
     return NULL;
+  if (!is_job && yaml_get(yaml_get(callee->root, "runs"), "post"))
+    VEC_PUSH(reader->arena, scope->machine->posts, (struct Post){*scope, uses});
   Scope inner = callee_scope(scope, callee, caller, is_job);
   note_call(&inner, callee, is_job, uses->span);
   Str key = callee->readings < EXACT_READINGS ? STR("") : threats_of(&inner, uses->span);

@@ -148,6 +148,11 @@ void github_note_checkout(const Scope *scope, const YamlNode *step) {
   const YamlNode *ref = github_input(with, STR("ref"));
   const YamlNode *repository = github_input(with, STR("repository"));
   unsigned certain = names_pull_request(scope, ref) | names_pull_request(scope, repository);
+  Word source = github_text(scope, repository);
+  if (disk_is_chosen_address(source))
+    disk_add(reader->lint, &setting, folder,
+             layer_chosen(reader->arena, source, yaml_get(step, "uses")->span,
+                          "what it names is checked out here"));
   bool is_unseen = !certain && !repository && !layer_is_untrusted(present) &&
                    word_may_name_any_commit(reader->arena, github_text(scope, ref));
   WorkflowStep forks = github_workflow_step(scope, is_unseen ? ~0U : certain);

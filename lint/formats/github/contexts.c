@@ -22,6 +22,11 @@ void github_enter(Scope *scope, const Data *inputs, const Source *action) {
   Data *github = NULL;
   if (scope->github) {
     github = data_record(arena, scope->github);
+    if (scope->reader->has_no_inputs) {
+      Data *event = data_record(arena, data_get(github, STR("event")));
+      map_put(arena, event->members, STR("inputs"), (void *)data_nothing());
+      map_put(arena, github->members, STR("event"), event);
+    }
   } else {
     // The event's inputs are those of the workflow that was started, whatever it goes on to call.
     Data *event = data_record(arena, data_field(arena, STR("github.event"), (Span){0}));

@@ -4,23 +4,6 @@
 #include "lint/interp/script_paths.h"
 #include "lint/syntax/json/jsonc.h"
 
-static Str dockerfile_path(Arena *arena, const YamlNode *image) {
-  return path_join(arena, path_dirname(str_from(image->span.source->path)), yaml_string(image));
-}
-
-// `COPY` seldom renames a file, so the end of its path tells which it is.
-Word dockerfile_original(Reader *reader, const YamlNode *image, Word path) {
-  Arena *arena = reader->arena;
-  Str folder = path_dirname(dockerfile_path(arena, image));
-  bool is_file = word_is_known(path) && str_contains_any(path.prefix, "./") &&
-                 !str_contains(yaml_string(image), "://");
-  const Source *source = is_file ? script_find_by_end(reader->lint, (Strs){&folder, 1, 0},
-                                                      path.prefix, true, image->span)
-                                 : NULL;
-  return source ? word_from_hole(arena, hole_for_path(arena, source->path, source->path), path.span)
-                : path;
-}
-
 // With its continuation lines.
 static Str next_instruction(Arena *arena, Str *rest) {
   Buffer whole = {.arena = arena};
@@ -36,45 +19,93 @@ static Str next_instruction(Arena *arena, Str *rest) {
   return buffer_str(&whole);
 }
 
-// Text that is no list is given to a shell.
-static Words shell_form(Reader *reader, const YamlNode *image, Str text) {
-  Arena *arena = reader->arena;
-  WordBuilder script = {.arena = arena};
-  for (Str word; str_next(&text, ' ', &word);) {
-    word_add_word(&script,
-                  dockerfile_original(reader, image, word_literal(arena, word, image->span)));
-    word_add_literal(&script, STR(" "), image->span);
-  }
-  Words words = {0};
-  VEC_PUSH(arena, words, word_literal(arena, STR("sh"), image->span));
-  VEC_PUSH(arena, words, word_literal(arena, STR("-c"), image->span));
-  VEC_PUSH(arena, words, word_finish(&script, image->span));
-  return words;
+// An instruction's arguments are a JSON list, or else words between spaces.
+static Strs arguments_of(const Dockerfile *file, Str text) {
+  Arena *arena = file->reader->arena;
+  Strs arguments = {0};
+  const YamlNode *list =
+      str_at(text, 0) == '['
+          ? jsonc_parse(file->reader->lint, source_new(arena, file->image->span.source->path, text))
+                .root
+          : NULL;
+  for (size_t i = 0; list && i < list->items.count; i++)
+    VEC_PUSH(arena, arguments, yaml_string(list->items.items[i]));
+  for (Str word; !list && str_next(&text, ' ', &word);)
+    if (word.len)
+      VEC_PUSH(arena, arguments, word);
+  return arguments;
 }
 
-Words dockerfile_command(Reader *reader, const YamlNode *image, const char *instruction) {
-  Arena *arena = reader->arena;
-  const Source *file = str_contains(yaml_string(image), "://")
-                           ? NULL
-                           : lint_open(reader->lint, dockerfile_path(arena, image), image->span);
-  Str list = {0};
-  for (Str rest = file ? file->text : STR(""); rest.len;) {
-    Str line = next_instruction(arena, &rest);
-    Str name = str_name_at(line, 0);
-    // Each stage starts afresh.
-    list = str_equals_nocase(name, str_from(instruction)) ? str_trim(str_skip(line, name.len))
-           : str_equals_nocase(name, STR("FROM"))         ? STR("")
-                                                          : list;
+static void note_copy(Dockerfile *file, Str text) {
+  Arena *arena = file->reader->arena;
+  while (str_starts_with(text, "--"))
+    text = str_trim(str_skip(text, str_find_char(text, ' ')));
+  Strs paths = arguments_of(file, text);
+  for (size_t i = 0; i + 1 < paths.count; i++) {
+    map_put(arena, &file->originals, path_basename(paths.items[i]), &paths.items[i]);
+    if (paths.count == 2 && !str_ends_with(paths.items[1], "/"))
+      map_put(arena, &file->originals, path_basename(paths.items[1]), &paths.items[i]);
   }
-  if (list.len && list.data[0] != '[')
-    return shell_form(reader, image, list);
-  const YamlNode *items =
-      file && list.len ? jsonc_parse(reader->lint, source_new(arena, file->path, list)).root : NULL;
+}
+
+Dockerfile dockerfile_read(Reader *reader, const YamlNode *image) {
+  Arena *arena = reader->arena;
+  Dockerfile file = {.reader = reader, .image = image};
+  if (str_contains(yaml_string(image), "://"))
+    return file;
+  Str path = path_join(arena, path_dirname(str_from(image->span.source->path)), yaml_string(image));
+  const Source *source = lint_open(reader->lint, path, image->span);
+  file.folder = path_dirname(path);
+  for (Str rest = source ? source->text : STR(""); rest.len;) {
+    Str line = next_instruction(arena, &rest);
+    Str name = str_lower(arena, str_name_at(line, 0));
+    Str text = str_trim(str_skip(line, name.len));
+    if (str_is(name, "from"))
+      file.entry_point = file.command = STR("");
+    else if (str_is(name, "entrypoint"))
+      file.entry_point = text;
+    else if (str_is(name, "cmd"))
+      file.command = text;
+    else if (str_in(name, "copy add") && !str_contains(text, "--from="))
+      note_copy(&file, text);
+  }
+  return file;
+}
+
+// Where whole folders are copied, the end of a path tells which file it is.
+Word dockerfile_original(const Dockerfile *file, Word path) {
+  Lint *lint = file->reader->lint;
+  Str folder = file->folder;
+  if (!word_is_known(path) || !folder.len)
+    return path;
+  const Str *copied = map_get(&file->originals, path_basename(path.prefix));
+  const Source *source =
+      copied ? lint_open(lint, path_join(lint->arena, folder, *copied), file->image->span) : NULL;
+  if (!source && str_contains_any(path.prefix, "./"))
+    source = script_find_by_end(lint, (Strs){&folder, 1, 0}, path.prefix, true, file->image->span);
+  return source ? word_from_hole(lint->arena,
+                                 hole_for_path(lint->arena, source->path, source->path), path.span)
+                : path;
+}
+
+Words dockerfile_words(const Dockerfile *file, Str instruction) {
+  Arena *arena = file->reader->arena;
+  Span span = file->image->span;
+  Strs arguments = arguments_of(file, instruction);
   Words words = {0};
-  for (size_t i = 0; items && i < items->items.count; i++)
-    VEC_PUSH(
-        arena, words,
-        dockerfile_original(reader, image,
-                            word_literal(arena, yaml_string(items->items.items[i]), image->span)));
+  VEC_EACH (const Str, argument, arguments)
+    VEC_PUSH(arena, words, dockerfile_original(file, word_literal(arena, *argument, span)));
+  if (!words.count || instruction.data[0] == '[')
+    return words;
+  // Text that is no list is given to a shell.
+  WordBuilder script = {.arena = arena};
+  VEC_EACH (const Word, word, words) {
+    word_add_word(&script, *word);
+    word_add_literal(&script, STR(" "), span);
+  }
+  words = (Words){0};
+  VEC_PUSH(arena, words, word_literal(arena, STR("sh"), span));
+  VEC_PUSH(arena, words, word_literal(arena, STR("-c"), span));
+  VEC_PUSH(arena, words, word_finish(&script, span));
   return words;
 }

@@ -3,8 +3,18 @@
 
 #include "lint/formats/github/reader.h"
 
-// The words of the last `ENTRYPOINT` or `CMD`, as `instruction` says, in the Dockerfile that
-// `image` names. Each file that is copied from beside it is a path of the repository. May be empty.
-Words dockerfile_command(Reader *reader, const YamlNode *image, const char *instruction);
-// The file beside that Dockerfile which has the same name as the end of `path`. Else `path`.
-Word dockerfile_original(Reader *reader, const YamlNode *image, Word path);
+typedef struct {
+  Reader *reader;
+  const YamlNode *image;
+  Str folder;      // empty for an image that is pulled
+  Str entry_point; // as it is written in the last stage
+  Str command;     // likewise
+  Map originals;   // the name of a file in the image, to the Str of the path that `COPY` gives it
+} Dockerfile;
+
+// The Dockerfile that `image` names. It says nothing if there is none.
+Dockerfile dockerfile_read(Reader *reader, const YamlNode *image);
+// The words of its `entry_point` or `command`, with each copied file as a path of the repository.
+Words dockerfile_words(const Dockerfile *file, Str instruction);
+// The file of the repository that is at `path` in the image. Else `path`.
+Word dockerfile_original(const Dockerfile *file, Word path);

@@ -19,6 +19,7 @@ static void read_workflow(Scope scope, const YamlNode *root) {
   scope.reader->is_reusable = github_is_reusable(root);
   const YamlNode *declarations[] = {yaml_get(yaml_get(on, "workflow_dispatch"), "inputs"),
                                     yaml_get(yaml_get(on, "workflow_call"), "inputs")};
+  scope.reader->has_no_inputs = !declarations[0] && !scope.reader->is_reusable;
   if (declarations[1] && !github_takes_any_text(declarations[0]) &&
       !yaml_get(on, "repository_dispatch"))
     scope.reader->lint->call_inputs = declarations[1]->span;

@@ -26,6 +26,7 @@ typedef struct {
   unsigned written_triggers;
   unsigned chosen_commands; // readings of scripts for one text of a template
   bool is_reusable;
+  bool has_no_inputs; // so the event has none for the workflows that it calls
 } Reader;
 
 // Sets of triggers under which something runs, with a bit for each row of github_triggers.tsv.
@@ -47,6 +48,7 @@ typedef struct {
   Data *written; // the part of `env` written by the action that is being read; may be null
   Map files;     // path, to the untrusted Word that was written there
   Disk disk;
+  VEC(struct Post) posts;
   Map checked;     // a value's path or address, to the dangers that a passed check leaves it
   Map inherited;   // those of the jobs that this one needs
   Triggers failed; // under which a step so far has failed
@@ -86,6 +88,12 @@ typedef struct {
   bool conditional;       // the step may be skipped
   bool only_calls; // only its calls of the files that are `sought` matter, and not its outputs
 } Scope;
+
+// A step whose local action has a `post` program, which the runner reads at the end of the job.
+struct Post {
+  Scope scope;
+  const YamlNode *uses;
+};
 
 // For maps from a node or a place. The key is a copy.
 #define KEY_OF(arena, value) ((Str){ARENA_CLONE(arena, value), sizeof(value)})

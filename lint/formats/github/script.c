@@ -96,19 +96,6 @@ static void write_path(const Run *run, Word folders, Span span) {
     VEC_PUSH(reader->arena, disk->program_folders, folders);
 }
 
-// A key `env` or an earlier step may have set them before the outsider's files came.
-static void judge_search_paths(const Run *run, Word folder) {
-  const char *name = NULL;
-  for (size_t i = 0; disk_top(&run->setting) && (name = search_path_variable(i)); i++) {
-    Word value = {0};
-    if (data_get(run->scope.env, str_from(name)) &&
-        github_variable(&run->scope, str_from(name), run->code->span, &value) && value.count &&
-        word_trust(value) <= TRUST_UNKNOWN)
-      judge_search_path(run, name, value, folder,
-                        value.pieces[0].span.source ? value.pieces[0].span : run->code->span);
-  }
-}
-
 static bool is_agent_settings(Str path) {
   return str_ends_with(path, "/settings.json") &&
          catalog_agent_configuration_find(path_basename(path_dirname(path)));
@@ -260,6 +247,21 @@ void github_run_command(const Scope *scope, const char *action, Command command,
   lint_command(scope->reader->lint, &command, NULL);
 }
 
+// A key `env` or an earlier step may have set them before the outsider's files came.
+void github_judge_search_paths(const Scope *scope, const YamlNode *step) {
+  const char *name = NULL;
+  for (size_t i = 0; scope->machine->disk.top && (name = search_path_variable(i)); i++) {
+    Word value = {0};
+    if (!data_get(scope->env, str_from(name)) ||
+        !github_variable(scope, str_from(name), step->span, &value) || !value.count ||
+        word_trust(value) > TRUST_UNKNOWN)
+      continue;
+    Word folder = github_step_folder(scope, step);
+    judge_search_path(new_run(scope, &folder), name, value, folder,
+                      value.pieces[0].span.source ? value.pieces[0].span : step->span);
+  }
+}
+
 Word github_file_contents(const Scope *scope, Word path) {
   const Setting *setting = &new_run(scope, NULL)->setting;
   Command reader = {.setting = setting, .layers = disk_top(setting)};
@@ -337,6 +339,22 @@ static void read_script(Run *run, Word script, Word folder, Interpreter interpre
     step_file_read_set_output(&run->outputs, printed, shell.span);
   if (sets_variables && interpreter.language)
     step_file_read_set_env(&run->environment, printed, shell.span);
+}
+
+// Bash first runs the file that BASH_ENV names, to which earlier steps may have written.
+static void read_start_up_file(Run *run) {
+  const Scope *scope = &run->scope;
+  Word path = {0};
+  Word text = {0};
+  if (scope->machine->files.entries.count && data_get(scope->env, STR("BASH_ENV")) &&
+      github_variable(scope, STR("BASH_ENV"), run->code->span, &path) &&
+      read_file(&run->setting, path, &text))
+    lint_code(scope->reader->lint,
+              &(Code){.setting = &run->setting,
+                      .text = word_at(scope->reader->arena, text, run->code->span),
+                      .language = &language_shell,
+                      .parser = "bash",
+                      .help = "write the variable to `GITHUB_ENV`, and not to `BASH_ENV`'s file"});
 }
 
 // cmd.exe puts the value of `%NAME%` in a line before it parses that line.
@@ -431,8 +449,8 @@ const Data *github_run_code(const Scope *scope, const YamlNode *step, const Yaml
   site.scope = &run->scope;
   if (site.splices.count && interpreter.is_plain_shell)
     github_note_splices(reader, ARENA_CLONE(reader->arena, site));
-  if (yaml_get(step, "run"))
-    judge_search_paths(run, folder);
+  if (interpreter.language == &language_shell)
+    read_start_up_file(run);
   Choice commands = interpreter.language == &language_shell || site.is_powershell
                         ? find_commands(scope, github_scalar(reader, code))
                         : (Choice){0};

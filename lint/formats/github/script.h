@@ -23,6 +23,8 @@ const Data *github_run_program(const Scope *scope, const YamlNode *named, Words 
 // Shows the rules a command that `action` amounts to. `files` maps the paths that the action writes
 // first to their Words.
 void github_run_command(const Scope *scope, const char *action, Command command, Map files);
+// Shows the rules those variables of the step's process that say where code is loaded from.
+void github_judge_search_paths(const Scope *scope, const YamlNode *step);
 // What an action finds in the file at `path` of the workspace.
 Word github_file_contents(const Scope *scope, Word path);
 

@@ -14,19 +14,25 @@ static bool is_environment(const StepFile *file) {
   return str_is(STR("GITHUB_ENV"), file->variable);
 }
 
-static bool can_add_a_line(Word word) {
-  for (size_t i = 0; i < word.count; i++)
-    if (hole_threat(word.pieces[i].hole, MAY_NEWLINE))
-      return true;
-  return false;
-}
-
-// Shows the rules an entry that nothing keeps a line break from ending.
-static void judge_text(const StepFile *file, Word text) {
-  if (is_environment(file) && can_add_a_line(text))
+// For an entry that nothing keeps a line break from ending. A forged variable is a finding by
+// itself, and a forged output only where a job with secrets uses it.
+static void judge_text(StepFile *file, Word text) {
+  const Hole *worst = NULL;
+  for (size_t i = 0; i < text.count; i++) {
+    const Hole *hole = hole_threat(text.pieces[i].hole, MAY_NEWLINE);
+    worst = hole && (!worst || hole->trust > worst->trust) ? hole : worst;
+  }
+  if (worst && is_environment(file)) {
     lint_environment_file(
         file->scope->reader->lint,
         &(EnvironmentFile){.name = "GITHUB_ENV", .contents = text, .span = file->span});
+  } else if (worst && worst->trust == TRUST_OUTSIDER && worst->may & MAY_EQUALS &&
+             !(worst->marks & MARK_FIXED_LINE_STARTS) &&
+             github_workflow_step(file->scope, ~0U).triggers) {
+    file->forger = hole_step(arena_of(file), worst, file->span,
+                             "can add a line here, and so forge the step's other outputs", STR(""));
+    file->forgeable = file->entries ? file->entries->members->entries.count : 0;
+  }
 }
 
 static void add_unnamed(StepFile *file, Word text) {
@@ -169,6 +175,18 @@ void step_file_write(StepFile *file, Word contents, Span span) {
     read_line(file);
 }
 
+// The runner keeps the last entry of a name.
+static void add_forgeries(StepFile *file) {
+  Arena *arena = arena_of(file);
+  const Hole *line = hole_confine(arena, hole_part(arena, file->forger), MAY_ONE_LINE);
+  const Data *forged = data_opaque(arena, hole_mark(arena, line, 0, ~0U));
+  for (size_t i = 0; i < file->forgeable; i++) {
+    MapEntry entry = file->entries->members->entries.items[i];
+    data_put(arena, file->entries, entry.key, data_either(arena, entry.value, forged, file->span),
+             file->span);
+  }
+}
+
 const Data *step_file_finish(StepFile *file) {
   Arena *arena = arena_of(file);
   if (file->line.pieces.count)
@@ -178,6 +196,8 @@ const Data *step_file_finish(StepFile *file) {
   const Data *rest = file->unnamed ? data_opaque(arena, file->unnamed) : file->unknown;
   if (!file->entries)
     return rest;
+  if (file->forger)
+    add_forgeries(file);
   file->entries->rest = rest;
   return file->entries;
 }

@@ -14,6 +14,8 @@ typedef struct {
 
   Data *entries;
   const Hole *unnamed; // lines whose name is not known; may be null
+  const Hole *forger;  // an outsider's text that can add entries of its own; may be null
+  size_t forgeable;    // the entries that stand before it, which it can replace
   WordBuilder line;    // written, but not yet ended
   bool in_block;
   Word name;

@@ -25,20 +25,28 @@ const Data *github_outputs(const Scope *scope, const YamlNode *outputs, const ch
   return record;
 }
 
+// Null also where it only spells out the default.
+static const YamlNode *condition_of(const YamlNode *step) {
+  const YamlNode *condition = yaml_get(step, "if");
+  Str text = yaml_string(condition);
+  return str_is(text, "success()") || str_is(text, "${{ success() }}") ? NULL : condition;
+}
+
 static void run_step(Scope scope, const YamlNode *step) {
   Arena *arena = scope.reader->arena;
+  const YamlNode *condition = condition_of(step);
   scope.shared = scope.shared || step->anchored;
-  scope.conditional =
-      scope.conditional || yaml_get(step, "if") || yaml_get(step, "continue-on-error");
+  scope.conditional = scope.conditional || condition || yaml_get(step, "continue-on-error");
   if (yaml_get(step, "continue-on-error") || yaml_get(step, "background"))
     scope.skippable = ALL_TRIGGERS;
-  github_add_guard(&scope, yaml_get(step, "if"));
-  if (github_needs_success(yaml_get(step, "if")) && scope.checked != &scope.machine->inherited)
+  github_add_guard(&scope, condition);
+  if (github_needs_success(condition) && scope.checked != &scope.machine->inherited)
     scope.triggers = triggers_without(scope.triggers, scope.machine->failed);
   else
     scope.checked = &scope.machine->inherited;
   if (yaml_get(step, "env"))
     scope.env = github_add_env(&scope, yaml_get(step, "env"), scope.env);
+  github_judge_search_paths(&scope, step);
 
   const YamlNode *id = yaml_get(step, "id");
   const Data *outputs =

@@ -105,6 +105,8 @@ static const Data *run_job(Scope scope, const YamlPair *pair) {
   scope.shared = scope.shared || job->anchored;
   read_defaults(&scope, job);
   github_run_steps(scope, yaml_get(job, "steps"));
+  VEC_EACH (const struct Post, post, scope.machine->posts)
+    github_launch_local_action(&post->scope, post->uses);
   return github_outputs(&scope, yaml_get(job, "outputs"), NULL);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "catalog/tables/code_extensions.h"
+#include "catalog/tables/open_registries.h"
 #include "catalog/tables/program_folders.h"
 #include "catalog/tables/project_files.h"
 #include "catalog/tables/readers.h"
@@ -207,21 +208,47 @@ static bool is_repository_address(Arena *arena, const Walk *walk, const Word *wo
          (str_contains(address, "#") && str_in(walk->program, "npm pnpm yarn bun"));
 }
 
+static bool may_be_option(const Walk *walk, Word operand) {
+  Words words = walk->command->words;
+  for (size_t i = 0; i < words.count; i++)
+    if (words.items[i].pieces == operand.pieces)
+      return walk->arguments[i].reads_options && hole_threat(operand.pieces->hole, MAY_LEAD_DASH);
+  return false;
+}
+
+// Whoever writes the start of a package's name chooses its code.
+static Load load_of_chosen_package(Arena *arena, const Walk *walk) {
+  Words packages = {0};
+  const OpenRegistriesRow *row = catalog_open_registries_find(invocation_program(walk));
+  if (!row || !invocation_has_verb(arena, walk, row->verbs, &packages) ||
+      invocation_option(arena, walk, row->unless))
+    return (Load){0};
+  VEC_EACH (const Word, package, packages) {
+    // One that can be an option is reported as that.
+    if (disk_is_chosen_address(*package) && !may_be_option(walk, *package)) {
+      Layer layer = layer_chosen(arena, *package, package->span, "what it names is installed here");
+      return (Load){.layer = ARENA_CLONE(arena, layer), .file = package};
+    }
+  }
+  return (Load){0};
+}
+
 // A package manager builds what it fetches from a repository.
 static Load load_of_address(Arena *arena, const Walk *walk) {
   const Command *command = walk->command;
   const WorkflowStep *step = command->setting->step;
-  if (!step || !step->has_pull_request || !catalog_builds_find(invocation_program(walk)))
+  if (!step || !step->triggers || !catalog_builds_find(invocation_program(walk)))
     return (Load){0};
   VEC_EACH (const Word, word, command->words) {
-    if ((word_names_pull_request(arena, *word) || word_contains(arena, *word, "refs/pull/")) &&
+    if (step->has_pull_request &&
+        (word_names_pull_request(arena, *word) || word_contains(arena, *word, "refs/pull/")) &&
         is_repository_address(arena, walk, word)) {
       Layer layer = layer_new(arena, command->setting, LAYER_PULL_REQUEST, word->span,
                               "the pull request's code is fetched here");
       return (Load){.layer = ARENA_CLONE(arena, layer), .file = word};
     }
   }
-  return (Load){0};
+  return load_of_chosen_package(arena, walk);
 }
 
 // What a container does with a folder that it is given is not followed.

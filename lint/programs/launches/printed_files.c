@@ -93,15 +93,30 @@ static bool packs_outsiders_files(Arena *arena, const Walk *walk, Word *archive)
   return false;
 }
 
+static bool requests_chosen_address(Arena *arena, const Walk *walk, Word *output) {
+  const Command *command = walk->command;
+  if (!command->setting->step || !str_in(walk->program, "curl wget") ||
+      invocation_option(arena, walk, "--write-out --head --spider"))
+    return false;
+  VEC_EACH (const Word, operand, walk->operands) {
+    if (!disk_is_chosen_address(*operand))
+      continue;
+    Layer layer = layer_chosen(arena, *operand, command->span, "what it names is downloaded here");
+    *output = word_from_hole(arena, layer_contents(arena, &layer, NULL), command->span);
+    return true;
+  }
+  return false;
+}
+
 bool transfer_output(Arena *arena, const Walk *walk, Word *output) {
   const Command *command = walk->command;
   if (packs_outsiders_files(arena, walk, output))
     return true;
   if (!can_get_artifacts(command->setting))
-    return false;
+    return requests_chosen_address(arena, walk, output);
   bool is_artifact = requests_artifact(arena, walk);
   if (!is_artifact && !checkout_is_printed(arena, walk) && !requests_pull_request(arena, walk))
-    return false;
+    return requests_chosen_address(arena, walk, output);
   Layer layer = is_artifact ? layer_artifact(arena, command->setting, command->span)
                             : layer_new(arena, command->setting, LAYER_PULL_REQUEST, command->span,
                                         "the pull request's code is printed here");

@@ -17,7 +17,7 @@ static void add_output_file(Lint *lint, const Walk *walk) {
   Word printed = {0};
   if (use && use->values.count &&
       (transfer_output(lint->arena, walk, &printed) || walk_has_tag(walk, "network")))
-    disk_write(lint, walk->command, use->values.items[0], printed, walk->command->span);
+    disk_write(lint, walk->command, use->values.items[0], printed, false, walk->command->span);
 }
 
 // The author's files arrive at `path`, but may not replace all that an outsider has put there.
@@ -135,11 +135,16 @@ static void add_archive(Lint *lint, const Walk *walk, const Word *archive, const
 // The layer of the file that the command reads, or else of its standard input.
 static bool layer_of_source(Arena *arena, const Command *command, const Word *file, Layer *layer) {
   if (!file || word_names_standard_input(*file))
-    return command->input && layer_of_contents(arena, *command->input, layer);
+    return command->input && layer_of_text(arena, command->setting, *command->input, layer) &&
+           !layer->is_doubtful;
   Str path = disk_path_for(arena, command, file);
   const Layer *found = disk_find(command, path);
   const Layer *mixed = disk_find_mixed(command, found, path);
-  if (!layer_is_untrusted(found) || (mixed && str_equals(mixed->path, path)))
+  Word text = {0};
+  if (!layer_is_untrusted(found))
+    return command_read_file(command, *file, &text) &&
+           layer_of_text(arena, command->setting, text, layer) && !layer->is_doubtful;
+  if (mixed && str_equals(mixed->path, path))
     return false;
   *layer = *found;
   return !disk_is_guess(found, path);
