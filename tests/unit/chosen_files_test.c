@@ -97,6 +97,23 @@ TEST(a_line_in_one_output_forges_those_before_it) {
                        COUNT_OF(cases));
 }
 
+TEST(a_written_file_goes_with_its_artifact) {
+#define UPLOAD(with)                                                                               \
+  "  - {uses: actions/upload-artifact@v4, with: {" with "}}\n k:\n  needs: j\n  steps:\n"
+#define DOWNLOAD(with, file)                                                                       \
+  "  - {uses: actions/download-artifact@v4, with: {" with "}}\n  - run: eval $(cat " file ")"
+#define FOUND "shell-injection/001 error $(cat"
+  static const Case cases[] = {
+      {UPLOAD("name: a, path: x/y/z.txt") DOWNLOAD("name: a", "z.txt"), FOUND},
+      {UPLOAD("name: a, path: x") DOWNLOAD("name: a, path: /tmp/d", "/tmp/d/y/z.txt"), FOUND},
+      {UPLOAD("name: a, path: 'x/**/*.txt'") DOWNLOAD("", "a/y/z.txt"), FOUND},
+      {UPLOAD("name: a, path: \"x/y\\nw\"") DOWNLOAD("merge-multiple: true", "x/y/z.txt"), FOUND},
+      {UPLOAD("name: a, path: x/y/z.txt") DOWNLOAD("name: b", "z.txt"), ""},
+      {UPLOAD("name: a, path: x/w") DOWNLOAD("name: a", "z.txt"), ""},
+  };
+  assert_cases(WORKFLOW_PATH, SCRIPT "echo \"$B\" >x/y/z.txt\n", cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_download_is_of_whoever_names_its_source),
@@ -107,6 +124,7 @@ int main(void) {
       cmocka_unit_test(a_job_without_secrets_has_nothing_to_lose),
       cmocka_unit_test(bash_starts_with_the_file_in_its_variable),
       cmocka_unit_test(a_line_in_one_output_forges_those_before_it),
+      cmocka_unit_test(a_written_file_goes_with_its_artifact),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

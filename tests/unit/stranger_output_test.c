@@ -188,6 +188,25 @@ TEST(any_function_takes_any_input) {
     }
 }
 
+TEST(a_value_comes_out_of_a_programs_variables_and_errors) {
+  static const Case cases[] = {
+      {"eval \"$(jq -rn env.T)\"", "shell-injection/001 error \"$("},
+      {"eval \"$(jq -n '{a: $ENV.T, b: 1}' | jq -r .a)\"", "shell-injection/001 error \"$("},
+      {"eval \"$(jq -n '{a: $ENV.T, b: 1}' | jq -r .b)\"", ""},
+      {"eval \"$(gh api user --jq 'env[\"T\"]')\"", "shell-injection/001 error \"$("},
+      {"eval \"$(jq -rn 'env.T | length')\"", ""},
+      {"eval \"$(git rev-parse --verify \"a/$T\" 2>&1)\"", "shell-injection/001 error \"$("},
+      {"eval \"$(git rev-parse --verify \"a/$T\")\"", ""},
+      {"docker run -e T alpine sh -c 'eval \"$T\"'", "shell-injection/001 error \"$T"},
+      {"docker run alpine sh -c 'eval \"$T\"'", ""},
+      {"echo \"$T\" | awk '{ a = $1; c = \"echo \" a; system(c) }'",
+       "shell-injection/001 error '{"},
+      {"echo \"$T\" | awk '{ a = $1; c = \"date\"; c | getline d; print a d }'", ""},
+  };
+  assert_cases(WORKFLOW_PATH,
+               JOB_ON("issues") "  env: {T: '" TITLE "'}\n  steps:\n  - run: |\n      ", cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(gh_is_judged_by_its_fields),
@@ -197,6 +216,7 @@ int main(void) {
       cmocka_unit_test(any_filter_gives_a_result),
       cmocka_unit_test(other_programs_print_outsiders_text_too),
       cmocka_unit_test(any_function_takes_any_input),
+      cmocka_unit_test(a_value_comes_out_of_a_programs_variables_and_errors),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

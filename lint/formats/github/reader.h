@@ -14,6 +14,13 @@ typedef struct {
   Templates templates;
 } Scalar;
 
+// A file that a job has written, in an artifact of the same run.
+struct UploadedFile {
+  Str artifact; // its name, or `*`
+  Str path;     // from the artifact's root
+  Word *contents;
+};
+
 typedef struct {
   Lint *lint;
   Arena *arena;
@@ -23,6 +30,7 @@ typedef struct {
   Map callees;   // path, to its Callee
   Map fix_sites; // the place of a script, to its FixSite
   Map uploads;   // an artifact's name or `*`, to the Layer of outsider's files in it
+  VEC(struct UploadedFile) uploaded_files;
   unsigned written_triggers;
   unsigned chosen_commands; // readings of scripts for one text of a template
   bool is_reusable;

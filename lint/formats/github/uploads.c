@@ -1,6 +1,10 @@
-// Artifacts between the jobs of one run. One job builds a pull request without secrets, and what
-// it uploads is still the outsider's in the job that has them.
+// Artifacts between the jobs of one run. One job builds a pull request or asks a model without
+// secrets, and what it uploads is still the outsider's in the job that has them.
+#include "base/glob.h"
+#include "base/path.h"
 #include "lint/formats/github/reader.h"
+
+enum { MOST_WRITTEN_FILES = 256 };
 
 // `*` for a name that is not written out.
 static Str artifact_name(const Scope *scope, const YamlNode *with) {
@@ -8,20 +12,72 @@ static Str artifact_name(const Scope *scope, const YamlNode *with) {
   return name.count && word_is_known(name) ? name.prefix : STR("*");
 }
 
-static void note_upload(const Scope *scope, const Setting *setting, const YamlNode *step) {
+static Strs uploaded_paths(const Scope *scope, const YamlNode *with) {
   enum { MOST_PATHS = 64 };
   Arena *arena = scope->reader->arena;
-  const YamlNode *with = yaml_get(step, "with");
-  Command command = {.setting = setting, .layers = disk_top(setting)};
+  Strs found = {0};
   Word paths = github_text(scope, github_input(with, STR("path")));
-  for (size_t i = 0; command.layers && paths.count && i < MOST_PATHS; i++) {
+  for (size_t i = 0; paths.count && i < MOST_PATHS; i++) {
     Word path = paths;
     Word rest = {0};
     word_cut(arena, paths, STR("\n"), &path, &rest);
     paths = rest;
-    const Layer *layer = path.count && str_at(path.prefix, 0) != '!'
-                             ? disk_find_around(&command, disk_path(arena, STR("."), &path))
-                             : NULL;
+    if (path.count && str_at(path.prefix, 0) != '!')
+      VEC_PUSH(arena, found, disk_path(arena, STR("."), &path));
+  }
+  return found;
+}
+
+// An artifact's root is the folder that all its paths have in common.
+static void upload_written_files(const Scope *scope, const YamlNode *with, Strs paths) {
+  Reader *reader = scope->reader;
+  const Map *files = &scope->machine->files;
+  Str root = STR("");
+  VEC_EACH (const Str, path, paths) {
+    size_t star = str_find_char(*path, '*');
+    Str folder = star != STR_NOT_FOUND   ? path_dirname(str_slice(*path, 0, star + 1))
+                 : map_get(files, *path) ? path_dirname(*path)
+                                         : *path;
+    root = root.len ? root : folder;
+    while (!path_is_within(folder, root) && !str_in(root, ". /"))
+      root = path_dirname(root);
+  }
+  for (size_t i = 0; i < files->entries.count && i < MOST_WRITTEN_FILES; i++) {
+    MapEntry file = files->entries.items[i];
+    bool is_taken = false;
+    VEC_EACH (const Str, path, paths)
+      is_taken = is_taken || path_is_within(file.key, *path) || glob_match_path(*path, file.key);
+    Str inside = str_skip(file.key, str_is(root, ".") ? 0 : root.len);
+    str_consume(&inside, "/");
+    if (is_taken && reader->uploaded_files.count < MOST_WRITTEN_FILES)
+      VEC_PUSH(reader->arena, reader->uploaded_files,
+               (struct UploadedFile){artifact_name(scope, with), inside, file.value});
+  }
+}
+
+// With no name, each artifact gets a folder of its own, unless they are merged.
+static void download_written_files(const Scope *scope, const YamlNode *step, Str folder) {
+  Arena *arena = scope->reader->arena;
+  const YamlNode *with = yaml_get(step, "with");
+  Str name = artifact_name(scope, with);
+  bool has_folders =
+      !github_input(with, STR("name")) && !github_input_is_on(scope, step, STR("merge-multiple"));
+  VEC_EACH (const struct UploadedFile, file, scope->reader->uploaded_files) {
+    if (!str_is(name, "*") && !str_is(file->artifact, "*") && !str_equals(name, file->artifact))
+      continue;
+    Str place = has_folders ? path_join(arena, folder, file->artifact) : folder;
+    map_put(arena, &scope->machine->files, path_join(arena, place, file->path), file->contents);
+  }
+}
+
+static void note_upload(const Scope *scope, const Setting *setting, const YamlNode *step) {
+  Arena *arena = scope->reader->arena;
+  const YamlNode *with = yaml_get(step, "with");
+  Command command = {.setting = setting, .layers = disk_top(setting)};
+  Strs paths = uploaded_paths(scope, with);
+  upload_written_files(scope, with, paths);
+  VEC_EACH (const Str, path, paths) {
+    const Layer *layer = disk_find_around(&command, *path);
     if (!layer || layer->is_doubtful)
       continue;
     Layer uploaded = layer_moved(arena, layer, yaml_get(step, "uses")->span, "uploaded here");
@@ -35,6 +91,11 @@ static void note_upload(const Scope *scope, const Setting *setting, const YamlNo
 static void note_download(const Scope *scope, const YamlNode *step) {
   Reader *reader = scope->reader;
   const YamlNode *with = yaml_get(step, "with");
+  Word folder = github_text(scope, github_input(with, STR("path")));
+  Str place = disk_path(reader->arena, STR("."), &folder);
+  download_written_files(scope, step, place);
+  if (!reader->uploads.entries.count)
+    return;
   Str name = artifact_name(scope, with);
   const Layer *uploaded = map_get(&reader->uploads, name);
   // Where one of the two names is not written out, they may or may not be the same.
@@ -51,16 +112,14 @@ static void note_download(const Scope *scope, const YamlNode *step) {
       layer_moved(reader->arena, uploaded, yaml_get(step, "uses")->span, "downloaded here");
   layer.is_doubtful = !is_certain;
   layer.is_copy = false;
-  Word folder = github_text(scope, github_input(with, STR("path")));
-  disk_add(reader->lint, &(Setting){.disk = &scope->machine->disk, .step = &forks},
-           disk_path(reader->arena, STR("."), &folder), layer);
+  disk_add(reader->lint, &(Setting){.disk = &scope->machine->disk, .step = &forks}, place, layer);
 }
 
 void github_note_own_artifacts(const Scope *scope, const YamlNode *step, Str action) {
-  if (scope->machine->disk.top && str_is(action, "actions/upload-artifact")) {
+  if (str_is(action, "actions/upload-artifact")) {
     WorkflowStep any = github_workflow_step(scope, ~0U);
     note_upload(scope, &(Setting){.disk = &scope->machine->disk, .step = &any}, step);
-  } else if (scope->reader->uploads.entries.count && str_is(action, "actions/download-artifact")) {
+  } else if (str_is(action, "actions/download-artifact")) {
     note_download(scope, step);
   }
 }

@@ -1,5 +1,6 @@
 #include "lint/programs/launches/awk.h"
 
+#include "base/map.h"
 #include "lint/model/disk.h"
 #include "lint/model/value.h"
 
@@ -41,19 +42,45 @@ static Str without_strings(Arena *arena, Str program) {
   return buffer_str(&code);
 }
 
+static void add_names(Arena *arena, Map *names, Str code) {
+  for (size_t at = 0; at < code.len; at += str_name_at(code, at).len + 1)
+    map_add(arena, names, str_name_at(code, at));
+}
+
+// Adds to `code` what `statements` assign to its variables, and to theirs.
+static void add_assigned(Buffer *code, Strs statements) {
+  Map names = {0};
+  add_names(code->arena, &names, str_copy(code->arena, buffer_str(code)));
+  for (size_t i = statements.count; i--;) {
+    Str statement = statements.items[i];
+    size_t sign = str_find_last_char(statement, '=');
+    Str before = str_trim(str_slice(statement, 0, sign));
+    size_t start = before.len;
+    while (start && char_is_name(before.data[start - 1]))
+      start--;
+    if (sign == STR_NOT_FOUND || start == before.len || !map_get(&names, str_skip(before, start)))
+      continue;
+    add_names(code->arena, &names, str_skip(statement, sign));
+    buffer_add(code, str_skip(statement, sign));
+  }
+}
+
 const Hole *awk_shell_input(Arena *arena, const Walk *walk) {
   if (!str_is(walk->program, "awk") || !walk->operands.count ||
       walk_tagged_option(walk, "confines-code"))
     return NULL;
   Buffer commands = {.arena = arena};
+  Strs statements = {0};
   Str rest = without_strings(arena, word_outline(arena, walk->operands.items[0]));
   for (Str statement; str_next(&rest, ';', &statement);) {
+    VEC_PUSH(arena, statements, statement);
     size_t pipe = str_find_char(statement, '|');
     if (str_starts_with(str_trim(str_skip(statement, pipe + (pipe != STR_NOT_FOUND))), "getline"))
       buffer_add(&commands, str_slice(statement, 0, pipe));
     buffer_add(&commands, str_skip(statement, str_find(statement, STR("system("), 0)));
     buffer_add_char(&commands, ';');
   }
+  add_assigned(&commands, statements);
   const Hole *hole = used_by(arena, walk, buffer_str(&commands));
   return hole && hole->trust > TRUST_UNKNOWN ? hole : NULL;
 }

@@ -318,11 +318,8 @@ static const Data *call(Jq *jq, const Data *input) {
   return apply_function(jq, row->gives, input, last ? last : data_nothing());
 }
 
-static const Data *variable(Jq *jq) {
-  Str called = str_skip(name(jq), 1);
+static const Data *variable(Jq *jq, Str called) {
   const Data *value = data_get(jq->variables, called);
-  if (!value && str_is(called, "ENV"))
-    return data_unknown(jq->arena, STR("$ENV"), jq->span, "is a variable that jq reads");
   return value ? value : lose(jq);
 }
 
@@ -362,7 +359,9 @@ static const Data *term(Jq *jq, const Data *input) {
   if (c == '.')
     return input;
   if (c == '$')
-    return variable(jq);
+    return variable(jq, str_skip(name(jq), 1));
+  if (take(jq, "env"))
+    return variable(jq, STR("ENV"));
   if (char_is_digit(c) || c == '-') {
     do
       jq->rest = str_skip(jq->rest, 1);

@@ -134,20 +134,19 @@ static Word encoded(Arena *arena, const Walk *walk, Word input) {
   return word_from_hole(arena, hole, span);
 }
 
-// The untrusted variables of the command that `text` mentions by name.
-static const Hole *mentioned_variables(Arena *arena, const Command *command, Word text) {
-  const Hole *hole = hole_opaque();
+const Data *mentioned_variables(Arena *arena, const Command *command, Word text, const Data *rest) {
+  Data *variables = data_record(arena, rest);
   for (size_t i = 0; i < text.count; i++) {
-    for (Str rest = text.pieces[i].text; rest.len;) {
-      size_t length = str_name_at(rest, 0).len;
+    for (Str left = text.pieces[i].text; left.len;) {
+      Str name = str_name_at(left, 0);
       Word value = {0};
-      if (length && command_variable(command, str_slice(rest, 0, length), command->span, &value) &&
+      if (name.len && command_variable(command, name, command->span, &value) &&
           word_trust(value) > TRUST_UNKNOWN)
-        hole = hole_join(arena, hole, value_summary(arena, value));
-      rest = str_skip(rest, length + 1);
+        map_put(arena, variables->members, name, (void *)data_from_word(arena, value));
+      left = str_skip(left, name.len + 1);
     }
   }
-  return hole;
+  return variables;
 }
 
 // A program text can print what is written in it, and with `accessor` the variables that it names.
@@ -155,7 +154,9 @@ static Word scripted(Arena *arena, const Walk *walk, Word input, const char *acc
   Word program = first_operand(walk);
   const Hole *hole = hole_join(arena, value_summary(arena, input), value_summary(arena, program));
   if (word_contains(arena, program, accessor))
-    hole = hole_join(arena, hole, mentioned_variables(arena, walk->command, program));
+    hole = hole_join(arena, hole,
+                     data_summary(arena, mentioned_variables(arena, walk->command, program, NULL),
+                                  program.span));
   return word_from_hole(arena, hole_part(arena, hole), walk->command->span);
 }
 
@@ -207,10 +208,12 @@ static Word filtered(Arena *arena, const Walk *walk, const OutputsRow *row, Word
   case OUTPUTS_PRINTS_YQ:
     return scripted(arena, walk, unescaped(arena, input), "env(");
   case OUTPUTS_PRINTS_ENVSUBST:
-    return word_from_hole(arena,
-                          hole_join(arena, value_summary(arena, input),
-                                    mentioned_variables(arena, walk->command, input)),
-                          span);
+    return word_from_hole(
+        arena,
+        hole_join(
+            arena, value_summary(arena, input),
+            data_summary(arena, mentioned_variables(arena, walk->command, input, NULL), span)),
+        span);
   case OUTPUTS_PRINTS_GREP:
     return filter_grep(arena, walk, input);
   case OUTPUTS_PRINTS_SED:
@@ -340,7 +343,7 @@ static const Hole *shown_arguments(Arena *arena, const Walk *walk, const Outputs
   return hole->trust > TRUST_UNKNOWN ? hole : NULL;
 }
 
-Word command_output(Lint *lint, const Walk *walk) {
+static Word standard_output(Lint *lint, const Walk *walk) {
   Word output = {0};
   if (transfer_output(lint->arena, walk, &output) || stranger_output(lint, walk, &output))
     return output;
@@ -364,4 +367,15 @@ Word command_output(Lint *lint, const Walk *walk) {
   word_add_word(&line, output);
   word_add_literal(&line, STR("\n"), walk->command->span);
   return word_finish(&line, walk->command->span);
+}
+
+Word command_output(Lint *lint, const Walk *walk) {
+  Word output = standard_output(lint, walk);
+  if (!walk->command->merges_errors || word_trust(output) > TRUST_UNKNOWN)
+    return output;
+  // An error's message may quote any argument.
+  VEC_EACH (const Word, word, walk->command->words)
+    if (word_trust(*word) > TRUST_UNKNOWN)
+      return derived_output(lint->arena, walk);
+  return output;
 }

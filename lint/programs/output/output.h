@@ -1,12 +1,15 @@
 // What commands print, as far as their words and their input tell.
 #pragma once
 
+#include "lint/model/data.h"
 #include "lint/model/lint.h"
 #include "lint/programs/walk/walk.h"
 
 #define GITHUB_API_URL "https://api.github.com/"
 
 Word command_output(Lint *lint, const Walk *walk);
+// A record of the command's untrusted variables that `text` names, in front of `rest`.
+const Data *mentioned_variables(Arena *arena, const Command *command, Word text, const Data *rest);
 
 // For a command that prints a stranger's text, or only safe fields of it: gh, git, jq on an event
 // file. False for any other.

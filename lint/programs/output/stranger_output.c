@@ -27,8 +27,15 @@ static Str filter_text(Arena *arena, Word filter) {
 }
 
 // `raw` prints a string without its quotes.
-static Word filtered(Arena *arena, Word filter, const Data *input, Data *variables, bool raw,
-                     Span span) {
+static Word filtered(Arena *arena, const Command *command, Word filter, const Data *input,
+                     Data *variables, bool raw) {
+  Span span = command->span;
+  if (str_has_word(word_outline(arena, filter), STR("env")) || word_contains(arena, filter, "$ENV"))
+    data_put(
+        arena, variables, STR("ENV"),
+        mentioned_variables(arena, command, filter,
+                            data_unknown(arena, STR("$ENV"), span, "is a variable that jq reads")),
+        span);
   // A filter that begins with a hole could be any filter.
   bool is_unknown = filter.open && !filter.prefix.len;
   JqResult result =
@@ -105,8 +112,8 @@ static bool jq_output(Arena *arena, const Walk *walk, Word *output) {
   Word filter = walk->operands.count ? walk->operands.items[0] : (Word){0};
   bool raw = has_either(walk, "-r", "--raw-output") || has_either(walk, "-j", "--join-output") ||
              walk_option(walk, "--raw-output0");
-  *output = filtered(arena, filter, jq_input(arena, walk), jq_variables(arena, walk), raw,
-                     walk->command->span);
+  *output =
+      filtered(arena, walk->command, filter, jq_input(arena, walk), jq_variables(arena, walk), raw);
   return true;
 }
 
@@ -179,7 +186,7 @@ static Word gh_answer(Arena *arena, const Walk *walk, const Data *answer) {
   const Word *filter = walk_option_value(walk, "--jq");
   const Word *template = walk_option_value(walk, "--template");
   if (filter)
-    return filtered(arena, *filter, answer, data_record(arena, NULL), true, span);
+    return filtered(arena, walk->command, *filter, answer, data_record(arena, NULL), true);
   return template ? templated(arena, *template, answer, span) : data_to_json(arena, answer, span);
 }
 
