@@ -5,6 +5,7 @@
 #include "lint/interp/package_scripts.h"
 #include "lint/interp/script_paths.h"
 #include "lint/interp/script_summaries.h"
+#include "lint/interp/unread_code.h"
 #include "lint/model/disk.h"
 #include "lint/model/lint.h"
 #include "lint/model/list.h"
@@ -375,6 +376,7 @@ const Walk *lint_command(Lint *lint, const Command *command, Word *output) {
   seen = run_package_script(lint, walk, &printed) || seen;
   run_makefile(lint, walk);
   run_awk_commands(lint, walk);
+  unread_code_report(lint, walk);
   store_answer(lint, walk);
   if (output)
     *output = seen ? printed.text : command_output(lint, walk);

@@ -194,6 +194,9 @@ TEST(a_value_comes_out_of_a_programs_variables_and_errors) {
       {"eval \"$(jq -n '{a: $ENV.T, b: 1}' | jq -r .a)\"", "shell-injection/001 error \"$("},
       {"eval \"$(jq -n '{a: $ENV.T, b: 1}' | jq -r .b)\"", ""},
       {"eval \"$(gh api user --jq 'env[\"T\"]')\"", "shell-injection/001 error \"$("},
+      {"eval \"$(jq -rn 'def a: env.T; a')\"", "shell-injection/001 error \"$("},
+      {"eval \"$(awk 'BEGIN { print ENVIRON[\"T\"] }')\"", "shell-injection/001 error \"$("},
+      {"eval \"$(yq -n 'strenv(T)')\"", "shell-injection/001 error \"$("},
       {"eval \"$(jq -rn 'env.T | length')\"", ""},
       {"eval \"$(git rev-parse --verify \"a/$T\" 2>&1)\"", "shell-injection/001 error \"$("},
       {"eval \"$(git rev-parse --verify \"a/$T\")\"", ""},
@@ -202,6 +205,20 @@ TEST(a_value_comes_out_of_a_programs_variables_and_errors) {
       {"echo \"$T\" | awk '{ a = $1; c = \"echo \" a; system(c) }'",
        "shell-injection/001 error '{"},
       {"echo \"$T\" | awk '{ a = $1; c = \"date\"; c | getline d; print a d }'", ""},
+  };
+  assert_cases(WORKFLOW_PATH,
+               JOB_ON("issues") "  env: {T: '" TITLE "'}\n  steps:\n  - run: |\n      ", cases);
+}
+
+TEST(code_that_is_not_read_says_so) {
+  static const Case cases[] = {
+      {"perl -e 'system(\"echo $ENV{T}\")'", "syntax/001 warning 'system"},
+      {"echo \"$T\" | perl -ne 'print `echo $_`'", "syntax/001 warning 'print"},
+      {"ruby -e 'system(ARGV[0])' -- \"$T\"", "syntax/001 warning 'system"},
+      {"php -r 'shell_exec(getenv(\"T\"));'", "syntax/001 warning 'shell_exec"},
+      {"lua -e 'os.execute(os.getenv(\"T\"))'", "syntax/001 warning 'os"},
+      {"echo \"$T\" | perl -pe 's/a/b/'; perl -e 'system(\"date\")'", ""},
+      {"perl -e 'alarm 5; exec @ARGV' \"${#T}\"", ""},
   };
   assert_cases(WORKFLOW_PATH,
                JOB_ON("issues") "  env: {T: '" TITLE "'}\n  steps:\n  - run: |\n      ", cases);
@@ -217,6 +234,7 @@ int main(void) {
       cmocka_unit_test(other_programs_print_outsiders_text_too),
       cmocka_unit_test(any_function_takes_any_input),
       cmocka_unit_test(a_value_comes_out_of_a_programs_variables_and_errors),
+      cmocka_unit_test(code_that_is_not_read_says_so),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

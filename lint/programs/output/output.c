@@ -142,7 +142,7 @@ const Data *mentioned_variables(Arena *arena, const Command *command, Word text,
       Word value = {0};
       if (name.len && command_variable(command, name, command->span, &value) &&
           word_trust(value) > TRUST_UNKNOWN)
-        map_put(arena, variables->members, name, (void *)data_from_word(arena, value));
+        data_put(arena, variables, name, data_from_word(arena, value), command->span);
       left = str_skip(left, name.len + 1);
     }
   }
