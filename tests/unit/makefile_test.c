@@ -138,10 +138,10 @@ TEST(an_assignment_may_leave_what_a_variable_held) {
 
 TEST(a_recipe_gets_the_variables_that_make_exports) {
   const char *found = "shell-injection/001 error \"$$U";
-  assert_made("make", "export U := $(T)\na:\n\teval \"$$U\"", found);
-  assert_made("make", "export V U\nU = $(T)\na:\n\teval \"$$U\"", found);
-  assert_made("make", "export\nU = $(T)\na:\n\teval \"$$U\"", found);
-  assert_made("make", "export U = $(T)\na:\n\techo \"$$U\"", "");
+  assert_made("make", "export U := $(value T)\na:\n\teval \"$$U\"", found);
+  assert_made("make", "export V U\nU = $(value T)\na:\n\teval \"$$U\"", found);
+  assert_made("make", "export\nU = $(value T)\na:\n\teval \"$$U\"", found);
+  assert_made("make", "export U = $(value T)\na:\n\techo \"$$U\"", "");
   assert_made("make T=a", "a:\n\teval \"$$T\"", "");
   assert_made("make", "T = a\na:\n\teval \"$$T\"", "");
   assert_made("make", "T = $(shell eval \"$$T\")\na:\n\techo \"$$T\"",
@@ -176,6 +176,38 @@ TEST(expansion_is_bounded) {
   assert_passes_a_limit(&nested);
 }
 
+TEST(make_expands_what_it_inherits) {
+  assert_made("make", "U := $(T)\na:", PASTED);
+  assert_made("make", "ifeq ($(T),a)\nendif\na:", PASTED);
+  assert_made("make", "export U = $(T)\na:\n\techo \"$$U\"", PASTED);
+  assert_made("make", "T ?= a\na:\n\techo $(words $(T))", "shell-injection/001 error $(words");
+  assert_made("make", "U = $(T)\na:\n\ttrue", "");
+  assert_made("make", "export T ?= a\na:\n\techo \"$$T\"", "");
+  assert_made("T=$GITHUB_HEAD_REF make", "U := $(T)\na:", "");
+}
+
+TEST(a_variable_may_have_another_value) {
+  const char *found = "shell-injection/001 error $(V)";
+  assert_made("make", "V = a\na: V = $(T)\na:\n\techo $(V)", found);
+  assert_made("make", "ifdef NO\nV = a\nendif\nV ?= $(T)\na:\n\techo $(V)", found);
+  assert_made("make", "N = V\n$(N) = $(T)\na:\n\techo $(V)", found);
+  assert_made("make", "V = $(if $(NO),a,$(value T))\na:\n\techo $(V)", found);
+  assert_made("make", "V = $(U:a=$(value T))\na:\n\techo $(V)", found);
+  assert_made("CC=$T make", "a:\n\t$(CC) a", "shell-injection/001 error $(CC)");
+}
+
+TEST(a_target_is_reached_however_it_is_written) {
+#define RULE "\nb:\n\techo $(T)"
+  assert_made("make ./b", "a:" RULE, PASTED);
+  assert_made("make", "a: c|./b" RULE, PASTED);
+  assert_made("make", "a:\n\tmake \"b\"; true" RULE, PASTED);
+  assert_made("make", "a:\n\tfor g in b; do $(MAKE) $$g; done" RULE, PASTED);
+  assert_made("make", "a:\n\t$(MAKE) -C $(D) $(G)" RULE, "");
+  assert_made("make", "a: x.o\n.c.o:\n\techo $(T)", PASTED);
+  assert_made("make", "a:\n$(eval b:)", "syntax/001 note $(eval");
+  assert_made("make", "a:\ninclude mk/*.mk", "syntax/001 note mk/");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(recipes_are_shell),
@@ -190,6 +222,9 @@ int main(void) {
       cmocka_unit_test(a_recipe_gets_the_variables_that_make_exports),
       cmocka_unit_test(broken_files_are_errors),
       cmocka_unit_test(expansion_is_bounded),
+      cmocka_unit_test(make_expands_what_it_inherits),
+      cmocka_unit_test(a_variable_may_have_another_value),
+      cmocka_unit_test(a_target_is_reached_however_it_is_written),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,6 +12,7 @@ enum { LIMIT_EXPANSION_MEBIBYTES = 64, MOST_ARGUMENTS = 10 };
 typedef struct {
   Passage deferred; // without a home, `value` holds
   Word value;
+  bool is_received; // it comes from outside the file, and make expands it all the same
 } Part;
 
 typedef struct Variable {
@@ -20,7 +21,7 @@ typedef struct Variable {
   bool expanding;
   bool used;
   bool is_overridden;
-  bool is_inherited;
+  bool may_be_unset;
 } Variable;
 
 // Of the reference that `text` begins with; past the end if it is not closed.
@@ -69,7 +70,23 @@ static void add_splice(Make *make, WordBuilder *builder, Word value, Span use) {
     word_add_splice(builder, value, use);
 }
 
-static Word assigned_value(Make *make, Variable *variable, Span use) {
+// make runs any `$(shell x)` in such a value. That needs white space, which a branch's name lacks.
+static Word as_code(Make *make, Word value, Span use) {
+  Arena *arena = make->lint->arena;
+  const Hole *threat = hole_threat(hole_threat(value_summary(arena, value), MAY_SYNTAX), MAY_SPACE);
+  if (!threat || threat->trust <= TRUST_UNKNOWN)
+    return value;
+  lint_code_text(make->lint,
+                 &(Code){.setting = &make->setting,
+                         .text = word_from_hole(arena, threat, make->depth ? make->outermost : use),
+                         .parser = "make",
+                         .help = "make runs any `$(shell ...)` in the value; keep it in the "
+                                 "environment, and write `\"$$NAME\"` in a recipe"});
+  return value_mark(arena, value, MARK_REPORTED, 0);
+}
+
+// Unless it `expands`, what has come from the environment stays as it is.
+static Word assigned_value(Make *make, Variable *variable, bool expands, Span use) {
   WordBuilder builder = {.arena = make->lint->arena};
   // make itself stops at a variable that refers to itself.
   if (variable->expanding)
@@ -78,7 +95,11 @@ static Word assigned_value(Make *make, Variable *variable, Span use) {
   for (size_t i = 0; i < variable->parts.count && charge(make, sizeof(Piece), use); i++) {
     Part part = variable->parts.items[i];
     word_add_literal(&builder, i ? STR(" ") : STR(""), use);
-    add_splice(make, &builder, part.deferred.home ? make_expand(make, part.deferred) : part.value,
+    add_splice(make, &builder,
+               part.deferred.home ? make_expand(make, part.deferred)
+               : part.is_received && (expands || variable->parts.count > 1)
+                   ? as_code(make, part.value, use)
+                   : part.value,
                use);
   }
   variable->expanding = false;
@@ -86,40 +107,42 @@ static Word assigned_value(Make *make, Variable *variable, Span use) {
 }
 
 // Its last assignment counts, unless a conditional may have left an untrusted value in it.
-static Word variable_value(Make *make, Variable *variable, Span use) {
-  Word value = assigned_value(make, variable, use);
+static Word variable_value(Make *make, Variable *variable, bool expands, Span use) {
+  Word value = assigned_value(make, variable, expands, use);
   while (make->call.command && word_trust(value) <= TRUST_UNKNOWN &&
          (variable = variable->otherwise) && charge(make, sizeof *variable, use)) {
-    Word earlier = assigned_value(make, variable, use);
+    Word earlier = assigned_value(make, variable, expands, use);
     value = word_trust(earlier) > TRUST_UNKNOWN ? earlier : value;
   }
   return value;
 }
 
-static Variable *variable_holding(Arena *arena, Word value) {
+static Variable *variable_holding(Arena *arena, Word value, bool is_received) {
   Variable *variable = ARENA_NEW(arena, Variable);
-  VEC_PUSH(arena, variable->parts, (Part){.value = value});
+  VEC_PUSH(arena, variable->parts, (Part){.value = value, .is_received = is_received});
   return variable;
 }
 
 static bool is_set_by_make(Str name) {
   return (name.len <= 2 && char_in(str_at(name, 0), "@<^+?*%|")) ||
-         str_in(name, "CURDIR MAKE MAKEFILE_LIST MAKEFLAGS MAKELEVEL SHELL AR AS CC CPP CXX RM");
+         str_in(name, "CURDIR MAKE MAKEFILE_LIST MAKEFLAGS MAKELEVEL AR AS CC CPP CXX RM");
 }
 
-static Word look_up(Make *make, Str name, Span use) {
+static Word look_up(Make *make, Str name, bool expands, Span use) {
   Arena *arena = make->lint->arena;
   Variable *variable = map_get(&make->variables, name);
   if (variable)
-    return variable_value(make, variable, use);
+    return variable_value(make, variable, expands, use);
   // In this folder `$(MAKE)` runs this same file; elsewhere it runs someone else's.
   if (str_is(name, "MAKE") && make->leaves_folder)
     return word_literal(arena, STR("make"), use);
-  if (is_set_by_make(name))
-    return value_opaque(arena, use);
+  if (str_is(name, "SHELL"))
+    return word_literal(arena, STR("/bin/sh"), use);
   Word inherited = {0};
   if (make_inherits(make, name, use, &inherited))
-    return inherited;
+    return expands ? as_code(make, inherited, use) : inherited;
+  if (is_set_by_make(name))
+    return value_opaque(arena, use);
   return word_from_hole(arena,
                         hole_new(arena, TRUST_UNKNOWN, MAY_ANYTHING,
                                  str_excerpt(arena, span_text(use)), use,
@@ -128,7 +151,7 @@ static Word look_up(Make *make, Str name, Span use) {
 }
 
 static const Language *shell_language(Make *make, Span use) {
-  Word shell = look_up(make, STR("SHELL"), use);
+  Word shell = look_up(make, STR("SHELL"), true, use);
   Str program = script_interpreter(str_concat(make->lint->arena, STR("#!"), shell.prefix));
   const Language *language = language_of_program(program);
   if (!word_is_known(shell) || !program.len)
@@ -174,7 +197,7 @@ static Passage next_argument(Passage *rest) {
 static Variable *bind(Make *make, Str name, Word value) {
   Arena *arena = make->lint->arena;
   Variable *hidden = map_get(&make->variables, name);
-  map_put(arena, &make->variables, name, variable_holding(arena, value));
+  map_put(arena, &make->variables, name, variable_holding(arena, value, false));
   return hidden;
 }
 
@@ -186,7 +209,7 @@ static Word expand_call(Make *make, Passage arguments, Span use) {
     values[i] = make_expand(make, next_argument(&arguments));
   for (size_t i = 0; i < MOST_ARGUMENTS; i++)
     hidden[i] = bind(make, (Str){digits + i, 1}, values[i]);
-  Word result = look_up(make, str_trim(values[0].prefix), use);
+  Word result = look_up(make, str_trim(values[0].prefix), true, use);
   for (size_t i = 0; i < MOST_ARGUMENTS; i++)
     map_put(make->lint->arena, &make->variables, (Str){digits + i, 1}, hidden[i]);
   return result;
@@ -202,12 +225,14 @@ static Word expand_foreach(Make *make, Passage arguments, Span use) {
   return result;
 }
 
-// Unless the condition is known to be empty, the first branch that holds anything is taken.
+// Unless the condition is known to be empty, the first branch that holds anything is taken, or one
+// that is untrusted.
 static Word expand_if(Make *make, Passage arguments) {
   Word condition = make_expand(make, next_argument(&arguments));
   Word then = make_expand(make, next_argument(&arguments));
   Word otherwise = make_expand(make, arguments);
-  return word_is(condition, "") || !then.count ? otherwise : then;
+  return word_is(condition, "") || !then.count || word_trust(otherwise) > TRUST_UNKNOWN ? otherwise
+                                                                                        : then;
 }
 
 static Word expand_function(Make *make, Str name, Passage arguments, Span use) {
@@ -218,8 +243,13 @@ static Word expand_function(Make *make, Str name, Passage arguments, Span use) {
   if (str_is(name, "if"))
     return expand_if(make, arguments);
   Word text = make_expand(make, arguments);
+  if (str_is(name, "value"))
+    return look_up(make, text.prefix, false, use);
   if (str_is(name, "shell"))
     return output_of(make, text);
+  if (str_is(name, "eval") && make->call.command)
+    make_report(make, use, "the rules and variables that this makes were not read",
+                "write out those that use a workflow's values");
   if (str_in(name, "info warning error eval"))
     return (Word){0};
   return str_is(name, "strip") ? text : value_part(make->lint->arena, text, use);
@@ -234,8 +264,12 @@ static Word expand_reference(Make *make, Passage inside, Span use) {
   Word name = make_expand(make, head);
   if (!word_is_known(name))
     return value_part(make->lint->arena, name, use);
-  Word value = look_up(make, name.prefix, use);
-  return end == STR_NOT_FOUND ? value : value_part(make->lint->arena, value, use);
+  Word value = look_up(make, name.prefix, true, use);
+  if (end == STR_NOT_FOUND)
+    return value;
+  Word replacement = make_expand(make, passage_slice(inside, end + 1, SIZE_MAX));
+  return value_part(make->lint->arena,
+                    word_trust(replacement) > TRUST_UNKNOWN ? replacement : value, use);
 }
 
 static void add_written(WordBuilder *builder, Passage passage) {
@@ -250,11 +284,12 @@ static void add_reference(Make *make, WordBuilder *builder, Passage reference) {
     word_add_literal(builder, STR("$"), use);
     return;
   }
+  make->outermost = make->depth ? make->outermost : use;
   if (++make->depth > LIMIT_NESTING)
     lint_exhaust(make->lint, use, "%d make references inside one another", LIMIT_NESTING);
   if (charge(make, sizeof(Piece) + length, use))
     add_splice(make, builder,
-               length == 2 ? look_up(make, str_skip(reference.str, 1), use)
+               length == 2 ? look_up(make, str_skip(reference.str, 1), true, use)
                            : expand_reference(make, passage_slice(reference, 2, length - 1), use),
                use);
   make->depth--;
@@ -291,21 +326,21 @@ void make_assign(Make *make, Str name, AssignKind kind, Passage value) {
   Word inherited = {0};
   bool keeps = kind == ASSIGN_DEFAULT || kind == ASSIGN_APPEND || make->conditionals;
   if (!variable && keeps && make_inherits(make, name, span, &inherited)) {
-    variable = variable_holding(arena, inherited);
-    variable->is_inherited = true;
+    variable = variable_holding(arena, inherited, true);
     map_put(arena, &make->variables, name, variable);
   }
-  if (variable && (kind == ASSIGN_DEFAULT || variable->is_overridden))
+  if (variable && (variable->is_overridden || (kind == ASSIGN_DEFAULT && !variable->may_be_unset)))
     return;
   bool appends = variable && kind == ASSIGN_APPEND;
   Part part = {.deferred = value};
   if (kind == ASSIGN_SHELL)
-    part = (Part){.value = output_of(make, make_expand(make, value))};
-  else if (kind == ASSIGN_NOW ||
-           (appends && !variable->parts.items[0].deferred.home && !variable->is_inherited))
+    part = (Part){.value = output_of(make, make_expand(make, value)), .is_received = true};
+  else if (kind == ASSIGN_NOW || (appends && !variable->parts.items[0].deferred.home &&
+                                  !variable->parts.items[0].is_received))
     part = (Part){.value = make_expand(make, value)};
   if (!appends) {
-    Variable fresh = {.otherwise = make->conditionals ? variable : NULL};
+    Variable fresh = {.otherwise = make->conditionals || kind == ASSIGN_DEFAULT ? variable : NULL,
+                      .may_be_unset = make->conditionals && !variable};
     variable = ARENA_CLONE(arena, fresh);
     map_put(arena, &make->variables, name, variable);
   }
@@ -319,7 +354,7 @@ void make_override(Make *make, Word operand) {
   // An untrusted value there has had its finding.
   if (word_cut(arena, operand, STR("="), &name, &value) && str_is_name(name.prefix) && !name.open) {
     Variable *variable = variable_holding(
-        arena, word_trust(value) > TRUST_UNKNOWN ? value_opaque(arena, value.span) : value);
+        arena, word_trust(value) > TRUST_UNKNOWN ? value_opaque(arena, value.span) : value, false);
     variable->is_overridden = true;
     map_put(arena, &make->variables, name.prefix, variable);
   }
@@ -331,19 +366,24 @@ bool make_exports(Make *make, Str name, Span use, Word *value) {
       !(variable->is_overridden || make->exports_all || map_get(&make->exported, name) ||
         make_inherits(make, name, use, &(Word){0})))
     return false;
-  *value = word_at(make->lint->arena, variable_value(make, variable, use), use);
+  *value = word_at(make->lint->arena, variable_value(make, variable, false, use), use);
   return true;
 }
 
 Str make_own_text(Make *make, Str name) {
   Variable *variable = map_get(&make->variables, name);
-  return variable ? variable_value(make, variable, make->call.text.span).prefix : STR("");
+  return variable ? variable_value(make, variable, false, make->call.text.span).prefix : STR("");
 }
 
 void make_expand_unused(Make *make) {
   for (size_t i = 0; i < make->variables.entries.count; i++) {
     Variable *variable = make->variables.entries.items[i].value;
-    for (size_t j = 0; variable && !variable->used && j < variable->parts.count; j++)
+    // Under a command, make expands only those that it exports.
+    if (make->call.command && variable && !variable->used)
+      make_exports(make, make->variables.entries.items[i].key, make->call.command->span,
+                   &(Word){0});
+    for (size_t j = 0;
+         !make->call.command && variable && !variable->used && j < variable->parts.count; j++)
       make_expand(make, variable->parts.items[j].deferred);
   }
 }

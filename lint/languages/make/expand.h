@@ -15,6 +15,7 @@ typedef struct {
   bool exports_all;
   unsigned conditionals; // how many are open
   unsigned depth;        // of references inside references
+  Span outermost;        // of those
   size_t produced;       // bytes, over the whole file
   bool leaves_folder;    // the recipe line in hand goes to another folder
 } Make;

@@ -26,24 +26,47 @@ static void reach_rule(Reach *reach, MakeRule *rule) {
   rule->is_reached = true;
 }
 
+// Takes the next name of a target off `rest`, which may be a list of prerequisites or a recipe.
+static bool next_name(Str *rest, Str *name) {
+  size_t end = 0;
+  while (end < rest->len && !char_in(rest->data[end], " \t\n|&;:\"'"))
+    end++;
+  *name = str_slice(*rest, 0, end);
+  str_consume(name, "./");
+  bool found = rest->len;
+  *rest = str_skip(*rest, end + 1);
+  return found;
+}
+
 static void want(Reach *reach, Str names) {
-  for (Str name; make_next_word(&names, &name);)
+  for (Str name; next_name(&names, &name);)
     for (RuleList *rules = map_get(&reach->by_target, name); rules && rules->count;)
       reach_rule(reach, rules->items[--rules->count]);
 }
 
-// A pattern may make any file. Returns the first target that can be the default goal, if any.
+// The goals that a recipe's line gives to make, which may run this same file.
+static void want_sub_make(Reach *reach, Str line) {
+  size_t at = str_find(line, STR("MAKE"), 0);
+  Str rest = str_skip(line, at == STR_NOT_FOUND ? str_find(line, STR("make "), 0) : at);
+  want(reach, rest);
+  for (Str word; !str_contains(line, " -C") && make_next_word(&rest, &word);)
+    reach->wants_all = reach->wants_all || (word.data[0] == '$' && !str_contains(word, "="));
+}
+
+// A pattern, a suffix rule or `.DEFAULT` may make any file. Returns the first target that can be
+// the default goal, if any.
 static Str add_rule(Reach *reach, MakeRule *rule) {
   Str first = {0};
   Str rest = word_outline(reach->arena, rule->targets);
-  if (rule->targets.open || str_contains(rest, "%"))
+  if (rule->targets.open || str_contains(rest, "%") ||
+      (str_at(rest, 0) == '.' && rule->recipe.count))
     reach_rule(reach, rule);
-  for (Str name; make_next_word(&rest, &name);) {
+  for (Str name; next_name(&rest, &name);) {
     RuleList *rules = map_get(&reach->by_target, name);
     rules = rules ? rules : ARENA_NEW(reach->arena, RuleList);
     VEC_PUSH(reach->arena, *rules, rule);
     map_put(reach->arena, &reach->by_target, name, rules);
-    first = first.len || name.data[0] == '.' || str_contains(name, "%") ? first : name;
+    first = first.len || str_at(name, 0) == '.' || str_contains(name, "%") ? first : name;
   }
   return first;
 }
@@ -68,8 +91,7 @@ void make_reach_rules(Arena *arena, MakeRules rules, Str usual_goal, Words opera
     const MakeRule *rule = reach.reached.items[i];
     want(&reach, word_outline(arena, rule->prerequisites));
     VEC_EACH (const Passage, line, rule->recipe)
-      if (str_contains(line->str, "MAKE"))
-        want(&reach, line->str);
+      want_sub_make(&reach, line->str);
   }
   for (size_t i = 0; reach.wants_all && i < rules.count; i++)
     rules.items[i].is_reached = true;

@@ -70,6 +70,5 @@ void make_run_recipes(Make *make, MakeRules rules, bool one_shell) {
   VEC_EACH (const MakeRule, rule, rules)
     if (rule->is_reached || !chooses)
       run_recipe(make, rule, one_shell);
-  if (!make->call.command)
-    make_expand_unused(make);
+  make_expand_unused(make);
 }
