@@ -8,6 +8,7 @@ enum { DEEPEST_RECURSION = 2, CHECKED_ARGUMENTS = 8 };
 
 struct FunctionRuns {
   unsigned running;
+  uint64_t threats; // the arguments that have held one since the outermost call began
   bool is_called;
 };
 
@@ -282,7 +283,7 @@ static HelperCall helper_call(Interp *interp, const Call *call, const Recording 
 
 // A function that has just called itself returns the kind of object that it has returned so far.
 static const Value *deeper_result(Interp *interp, const Value *callee, const Call *call) {
-  const Value *returned = callee->function->runs->running == DEEPEST_RECURSION &&
+  const Value *returned = callee->function->runs->running >= DEEPEST_RECURSION &&
                                   interp->activation &&
                                   interp->frame->call->function == callee->function
                               ? interp->activation->returned
@@ -292,16 +293,29 @@ static const Value *deeper_result(Interp *interp, const Value *callee, const Cal
              : call_derived(interp, call);
 }
 
+// Beyond its usual depth, recursion is followed while it brings a threat to another argument.
+static bool goes_deeper(Interp *interp, struct FunctionRuns *runs, const Call *call) {
+  uint64_t before = runs->threats;
+  size_t count = call->arguments.count;
+  for (size_t i = 0; i < count + call->keywords.count && i < 64; i++) {
+    const Value *given =
+        i < count ? call->arguments.items[i] : call->keywords.items[i - count].value;
+    runs->threats |= (uint64_t)(heap_threat(&interp->heap, given).trust > TRUST_UNKNOWN) << i;
+  }
+  bool is_usual = runs->running < DEEPEST_RECURSION &&
+                  (interp_has_time(interp) || interp->dialect->language->is_shell);
+  return (is_usual || runs->threats != before) && interp_has_overtime(interp);
+}
+
 const Value *function_call(Interp *interp, const Value *callee, const Call *call) {
-  unsigned running = callee->function->runs->running;
-  if (running >= (interp_has_time(interp) ||
-                          (interp->dialect->language->is_shell && interp_has_overtime(interp))
-                      ? DEEPEST_RECURSION
-                      : 1))
+  struct FunctionRuns *runs = callee->function->runs;
+  unsigned running = runs->running;
+  if (running && !goes_deeper(interp, runs, call))
     return deeper_result(interp, callee, call);
   Recording recording = {0};
   const Value *result = summary_apply(interp, callee, call, &recording);
   if (!result) {
+    runs->threats = running ? runs->threats : recording.threats;
     HelperCall helper = helper_call(interp, call, &recording);
     interp->lint->helper = running ? helper.outer : &helper;
     result = interp->dialect->run_call ? interp->dialect->run_call(interp, run_body, callee, call)

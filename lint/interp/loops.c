@@ -2,7 +2,7 @@
 #include "lint/interp/library/library.h"
 #include "lint/model/disk.h"
 
-enum { MOST_ROUNDS = 4, LONGEST_UNROLLED_LOOP = 16 };
+enum { USUAL_ROUNDS = 4, LONGEST_UNROLLED_LOOP = 16 };
 
 void interp_break(Interp *interp, size_t levels, bool continues) {
   Breakable *target = NULL;
@@ -80,6 +80,35 @@ static bool enter_loop(Interp *interp, const Node *node, const Value *element, J
   return !is_endless;
 }
 
+// Notes in `seen` what the slot holds. False if that is harmless, or has been noted.
+static bool is_new_threat(Heap *heap, Map *seen, const Slot *slot, const Value *value) {
+  ValueThreat threat = heap_threat(heap, value);
+  uintptr_t key[] = {(uintptr_t)slot, threat.trust, threat.may};
+  return threat.trust > TRUST_UNKNOWN &&
+         map_add(heap->scratch, seen, str_copy(heap->scratch, (Str){(char *)key, sizeof key}));
+}
+
+// Whether the round that began at `mark` has taken a threat to a place, made before the time
+// `first`, where it has not been. That can happen only so often, whereas fixed text may never
+// settle.
+static bool spreads_threat(Interp *interp, const Node *node, Map *seen, size_t mark,
+                           uint32_t first) {
+  Heap *heap = &interp->heap;
+  bool spreads = false;
+  for (size_t i = mark; heap->worst > TRUST_UNKNOWN && i < heap->journal.count; i++) {
+    SlotEvent change = heap->journal.items[i];
+    if (change.slot->is_check || change.slot->born > first)
+      continue;
+    is_new_threat(heap, seen, change.slot, change.value);
+    spreads |= is_new_threat(heap, seen, change.slot, change.slot->value);
+  }
+  if (spreads && !interp_has_overtime(interp))
+    lint_syntax(interp->lint, SEVERITY_NOTE, interp_span(interp, node),
+                "the script is too large to follow a value through every round of this loop",
+                "split the loop or the script");
+  return spreads && interp_has_overtime(interp);
+}
+
 // It goes round again while a round changes what it has read, to carry values into the next.
 // Returns what is left of `element` once every round has run to its end. Values that are made after
 // the time `first` belong to one round.
@@ -94,7 +123,8 @@ static unsigned run_loop(Interp *interp, const Node *node, const Value *element,
   Pruning pruning = heap->pruning;
   heap->pruning.is_on = false;
   interp->loops++;
-  for (unsigned round = 0; round < MOST_ROUNDS; round++) {
+  Map seen = {0};
+  for (unsigned round = 0;; round++) {
     uint32_t start = heap->clock;
     size_t mark = path_mark(heap);
     // The outer loop must learn of reads that this one is too late for.
@@ -104,7 +134,8 @@ static unsigned run_loop(Interp *interp, const Node *node, const Value *element,
     checks_end_round(heap, mark, first);
     allowed |= round || !element ? 0 : checks_allowed(heap, element->check);
     carried = carried == UINT32_MAX || heap->carried < carried ? carried : heap->carried;
-    if (heap->ended || heap->carried <= start || (was_repeating && !interp_has_time(interp)))
+    if (heap->ended || heap->carried <= start || (was_repeating && !interp_has_time(interp)) ||
+        (round + 1 >= USUAL_ROUNDS && !spreads_threat(interp, node, &seen, mark, first)))
       break;
     interp->repeating = true;
   }
