@@ -14,6 +14,7 @@ static void call_reserve(Interp *interp, Call *call, size_t count) {
 
 void call_add_items(Interp *interp, Call *call, const Value *list, Span place) {
   Values items = heap_items(&interp->heap, list);
+  call->has_spread = true;
   for (size_t i = 0; i < items.count; i++)
     call_add(interp, call, checks_apply(&interp->heap, items.items[i]), place);
 }
@@ -22,6 +23,7 @@ static Call evaluate_arguments(Interp *interp, const Node *node) {
   Heap *heap = &interp->heap;
   Call call = {.span = interp_span(interp, node),
                .is_tagged = node->flags & NODE_BACKQUOTED,
+               .is_dropped = node->flags & NODE_DROPPED,
                .constructs = node->flags & NODE_DECLARES};
   size_t count = 0;
   NODE_EACH (argument, node->arguments)
@@ -33,7 +35,8 @@ static Call evaluate_arguments(Interp *interp, const Node *node) {
                (Keyword){argument->key->text, interp_evaluate(interp, argument->value)});
       continue;
     }
-    const Value *value = interp_evaluate(interp, argument);
+    // What is handed a promise is taken to wait for it.
+    const Value *value = heap_awaited(heap, interp_evaluate(interp, argument));
     if (argument->kind != NODE_SPREAD) {
       call_add(interp, &call, value, interp_span(interp, argument));
     } else if (argument->flags & NODE_BY_NAME) {
@@ -151,6 +154,8 @@ Call call_with_partial(Interp *interp, const Call *partial, const Call *call) {
                 .spread = call->spread ? call->spread : partial->spread,
                 .missing = call->missing,
                 .name = call->name,
+                .has_spread = call->has_spread,
+                .is_dropped = call->is_dropped,
                 .is_tagged = call->is_tagged};
   call_reserve(interp, &whole, partial->arguments.count + call->arguments.count);
   for (const Call *part = partial; part; part = part == partial ? call : NULL)
@@ -173,6 +178,19 @@ static Call tag_call(Interp *interp, const Call *call) {
   return parts;
 }
 
+// The caller goes on whatever becomes of a promise that it drops, and one that it tests is true.
+static const Value *call_async(Interp *interp, const Value *callee, const Call *call) {
+  size_t mark = path_mark(&interp->heap);
+  const Value *result = function_call(interp, callee, call);
+  if (call->is_dropped)
+    checks_forget(&interp->heap, mark);
+  Value promise = *result;
+  promise.is_pending = true;
+  return heap_outcome(result).success.count || heap_outcome(result).failure.count
+             ? heap_add(&interp->heap, promise)
+             : result;
+}
+
 static const Value *call_one(Interp *interp, const Value *callee, const Call *call) {
   Call whole = callee->partial && callee->kind != VALUE_TEXT
                    ? call_with_partial(interp, callee->partial, call)
@@ -181,6 +199,8 @@ static const Value *call_one(Interp *interp, const Value *callee, const Call *ca
     whole = tag_call(interp, call);
   if (callee->kind == VALUE_FUNCTION && call->constructs && !callee->receiver)
     return function_construct(interp, callee, &whole);
+  if (callee->kind == VALUE_FUNCTION && callee->function->definition->flags & NODE_ASYNC)
+    return call_async(interp, callee, &whole);
   if (callee->kind == VALUE_FUNCTION)
     return function_call(interp, callee, &whole);
   if (callee->kind == VALUE_LIBRARY)

@@ -4,7 +4,6 @@
 #include "lint/programs/walk/walk.h"
 
 enum { MOST_FACTS = 16, MOST_TEXTS = 16 };
-enum { CHECK_IS_START = 1 };
 
 static Facts one_fact(Arena *arena, const Value *value, unsigned allowed) {
   if (!value || !value->check || (allowed & UNCHECKED) == UNCHECKED)
@@ -182,6 +181,26 @@ void checks_assume(Heap *heap, Facts facts) {
   heap->ended = heap->ended || (facts.impossible && path_prunes(heap));
   VEC_EACH (const Fact, fact, facts)
     assume(heap, *fact);
+}
+
+Facts checks_since(Heap *heap, size_t mark) {
+  Facts facts = {0};
+  for (size_t i = mark; i < heap->journal.count && facts.count < MOST_FACTS; i++) {
+    Slot *slot = heap->journal.items[i].slot;
+    if (slot->is_check && slot->attributes & CHECK_OF_THREAT && slot->value)
+      facts = both(heap->scratch, facts,
+                   one_fact(heap->scratch, &(Value){.check = slot}, slot->value->allowed));
+  }
+  return facts;
+}
+
+void checks_forget(Heap *heap, size_t mark) {
+  for (size_t i = heap->journal.count; i-- > mark;) {
+    SlotEvent change = heap->journal.items[i];
+    if (change.slot->is_check && change.slot->attributes & CHECK_OF_THREAT &&
+        change.slot->born < heap->journal.items[mark].time)
+      slot_write(heap, change.slot, change.value);
+  }
 }
 
 // A caller who must first make a file or a branch of that name is no longer shown to choose it.

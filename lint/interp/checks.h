@@ -8,6 +8,9 @@
 // Beside the dangers of a hole, checks can rule out that it names nothing which exists.
 enum { MAY_NAME_NOTHING = MAY_ANYTHING + 1, UNCHECKED = MAY_ANYTHING | MAY_NAME_NOTHING };
 
+// The attributes of a check's slot.
+enum { CHECK_IS_START = 1, CHECK_OF_THREAT = 2, CHECK_IS_COPY = 4, CHECK_IS_REPLACED = 8 };
+
 typedef struct {
   Slot *check;
   unsigned allowed;   // the dangers that remain
@@ -54,6 +57,9 @@ Outcome outcome_given(Arena *arena, Outcome outcome, Facts facts);
 unsigned checks_allowed(Heap *heap, Slot *check);
 void checks_confine(Heap *heap, Slot *check, unsigned allowed);
 void checks_assume(Heap *heap, Facts facts);
+// What this path has ruled out, from `mark` on, of a caller's or an outsider's values.
+Facts checks_since(Heap *heap, size_t mark);
+void checks_forget(Heap *heap, size_t mark);
 // The texts of either; null if one is, or if they are too many.
 const Words *checks_either_text(Arena *arena, const Words *a, const Words *b);
 // The texts that a check has left `value`, as alternatives; or else `value` itself.

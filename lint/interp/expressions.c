@@ -10,13 +10,16 @@ static const Value *evaluate_list(Interp *interp, const Node *node) {
       Value item = *interp_evaluate(interp, child);
       item.text.span = interp_span(interp, child);
       item.text.notation = NOTATION_LIST_ITEM;
+      item.is_pending = item.is_loose = false;
       VEC_PUSH(interp->heap.scratch, run, heap_add(heap, item));
       continue;
     }
     list = list ? heap_concat(heap, list, heap_list(heap, run)) : heap_list(heap, run);
     if (!child) {
       Value written = *list;
+      static const Outcome filled = {.failure.impossible = true};
       written.text.span = interp_span(interp, node);
+      written.outcome = run.count ? &filled : NULL;
       return heap_cell(heap, heap_add(heap, written));
     }
     run = (Values){0};
@@ -203,7 +206,7 @@ const Value *expression_evaluate(Interp *interp, const Node *node) {
   case NODE_NAME:
     return import_resolve(interp, evaluate_name(interp, node));
   case NODE_NULL:
-    return heap_none();
+    return str_is(node->text, "null") ? heap_null() : heap_none();
   case NODE_CONSTANT:
   case NODE_STRING:
     return evaluate_literal(interp, node);

@@ -14,15 +14,22 @@ const Value *heap_add(Heap *heap, Value value) {
     heap->worst = trust > heap->worst ? trust : heap->worst;
     value.check = slot_new(heap);
     value.check->is_check = true;
+    value.check->attributes = trust > TRUST_UNKNOWN ? CHECK_OF_THREAT : 0;
   }
   value.serial = (uint16_t)++heap->values;
   return ARENA_CLONE(heap->scratch, value);
 }
 
+static const Outcome never = {.success = {.impossible = true}};
+
 const Value *heap_none(void) {
-  static const Outcome never = {.success = {.impossible = true}};
-  static const Value none = {.kind = VALUE_NONE, .outcome = &never};
+  static const Value none = {.kind = VALUE_NONE, .absent = MAY_BE_UNDEFINED, .outcome = &never};
   return &none;
+}
+
+const Value *heap_null(void) {
+  static const Value null = {.kind = VALUE_NONE, .absent = MAY_BE_NULL, .outcome = &never};
+  return &null;
 }
 
 const Value *heap_empty(void) {
@@ -59,6 +66,26 @@ const Value *heap_with_outcome(Heap *heap, const Value *value, Outcome outcome) 
   Value with = *value;
   with.outcome = says_nothing ? NULL : ARENA_CLONE(heap->scratch, outcome);
   return heap_add(heap, with);
+}
+
+const Value *heap_with_absent(Heap *heap, const Value *value, unsigned absent) {
+  if (value->absent == absent)
+    return value;
+  Value with = *value;
+  with.absent = (uint8_t)absent;
+  return heap_add(heap, with);
+}
+
+unsigned heap_absent(const Value *value) {
+  return value->absent || !heap_is_match(value) ? value->absent : MAY_BE_NULL;
+}
+
+const Value *heap_awaited(Heap *heap, const Value *value) {
+  if (!value->is_pending)
+    return value;
+  Value settled = *value;
+  settled.is_pending = false;
+  return heap_add(heap, settled);
 }
 
 static const Piece truth_piece = {.hole = &opaque_hole};
@@ -414,10 +441,16 @@ const Value *heap_join(Heap *heap, const Value *a, const Value *b) {
   if (!a || !b || a == b)
     return a ? a : b;
   const Value *joined = with_origin(heap, join_or_recall(heap, a, b), a, b);
-  if (!a->outcome && !b->outcome)
-    return joined;
-  return heap_with_outcome(heap, joined,
-                           outcome_either(heap->arena, heap_outcome(a), heap_outcome(b)));
+  if (a->outcome || b->outcome)
+    joined = heap_with_outcome(heap, joined,
+                               outcome_either(heap->arena, heap_outcome(a), heap_outcome(b)));
+  // What is not known has been dropped beside a list, as null has.
+  if (heap_is_list(joined))
+    return heap_with_absent(
+        heap, joined, a->absent | b->absent | (a->kind == VALUE_TEXT || b->kind == VALUE_TEXT));
+  return heap_outcome(joined).success.count || joined->kind == VALUE_NONE
+             ? heap_with_absent(heap, joined, heap_absent(a) | heap_absent(b))
+             : joined;
 }
 
 const Value *heap_confine(Heap *heap, const Value *value, unsigned allowed) {

@@ -42,13 +42,19 @@ typedef struct Object {
   bool is_scope;  // its members are variables
 } Object;
 
+// Only JavaScript tells the two apart.
+enum { MAY_BE_UNDEFINED = 1, MAY_BE_NULL = 2 };
+
 struct Value {
   ValueType kind;
-  bool is_number;
-  bool recurs;     // an item that a loop adds again and again, and may lie at any later index
-  uint16_t serial; // a hash
-  Word text;       // of any other kind than text, only its place and `repeats` are set
-  Slot *check;     // of untrusted text
+  bool is_number : 1;
+  bool recurs : 1;     // an item that a loop adds again and again, and may lie at any later index
+  bool is_loose : 1;   // an item that may have been sorted, or filtered out
+  bool is_pending : 1; // a promise of this value, which is true whatever that is
+  uint8_t absent;      // which nulls it may also be. Kept where a test of it could be a check
+  uint16_t serial;     // a hash
+  Word text;           // of any other kind than text, only its place and `repeats` are set
+  Slot *check;         // of untrusted text
   const Outcome *outcome; // what it says that the value is true, or false; may be null
   union {
     Values items;
@@ -74,6 +80,8 @@ struct Value {
 // Untrusted text that has no check gets a new one.
 const Value *heap_add(Heap *heap, Value value);
 const Value *heap_none(void);
+// JavaScript's `null`, where the above is `undefined`.
+const Value *heap_null(void);
 const Value *heap_empty(void);
 // Trusted text that is not known.
 const Value *heap_opaque(void);
@@ -83,6 +91,11 @@ const Value *heap_truth(Heap *heap, Outcome outcome);
 // Whether the text is that of such a truth value, and not of any that is worked out.
 bool heap_is_truth(Word text);
 const Value *heap_with_outcome(Heap *heap, const Value *value, Outcome outcome);
+const Value *heap_with_absent(Heap *heap, const Value *value, unsigned absent);
+// A failed match is `null`, unless the script has made something else of it.
+unsigned heap_absent(const Value *value);
+// What a promise gives. Any other value is returned as it is.
+const Value *heap_awaited(Heap *heap, const Value *value);
 static inline Outcome heap_outcome(const Value *value) {
   return value->outcome ? *value->outcome : (Outcome){0};
 }
@@ -146,6 +159,12 @@ const Value *heap_cell_from(Heap *heap, const Value *list, const Value *origin);
 // That origin, while the cell is unchanged. Otherwise null.
 const Value *heap_origin(Heap *heap, const Value *value);
 bool heap_is_list(const Value *value);
+// What it says that a list has items. `is_unchanged` if nothing unseen can have emptied it.
+Outcome heap_has_items(Heap *heap, const Value *list, bool is_unchanged);
+// The same list, known to have an item.
+const Value *heap_filled(Heap *heap, const Value *list);
+// `both`, which holds the items of the lists `a` and `b`, is empty only if they are.
+const Value *heap_as_sum(Heap *heap, const Value *both, const Value *a, const Value *b);
 // What a cell holds: a list, or a choice of them. Anything else is returned as it is.
 const Value *heap_contents(Heap *heap, const Value *value);
 // The items of a list, with choices merged. For anything else, any number of its elements.

@@ -19,6 +19,13 @@ typedef enum {
   SCOPING_DYNAMIC,  // a function sees its caller's variables
 } Scoping;
 
+// Flags of nodes, in place of ones that only a shell has.
+enum {
+  NODE_ASYNC = NODE_INDIRECT,     // a function returns a promise
+  NODE_DROPPED = NODE_INDIRECT,   // a call is a statement by itself
+  NODE_AWAITED = NODE_BACKGROUND, // any expression
+};
+
 // Where languages differ in what the same node means.
 enum {
   TRAIT_BLOCK_VALUES = 1 << 0,   // a block has the value of its last statement
@@ -135,6 +142,8 @@ typedef struct Call {
   bool is_tagged;       // its arguments are a template's texts and values, in turn
   bool defers;          // a function among its arguments may be called at any later time
   bool constructs;      // `new`
+  bool has_spread;      // so some of its arguments may not be there
+  bool is_dropped;      // nothing takes its result, so nothing waits for a promise
   Str context;          // what else the callee's behaviour depends on
 } Call;
 
@@ -329,6 +338,19 @@ void interp_may_fail(Interp *interp, const Call *call);
 // Evaluates `node`, and has `*raised` meet every state in which it may have raised. Returns its
 // value, and sets `*error` to what it may have thrown, or null.
 const Value *interp_try(Interp *interp, const Node *node, Join *raised, const Value **error);
+
+// flags.c
+// It goes with a Join: begin both together, arrive here first, and end this last.
+typedef struct {
+  size_t mark;
+  uint32_t since;
+  Facts checked; // on each path so far
+  VEC(struct Flag) known;
+} Flags;
+
+Flags flags_begin(Interp *interp);
+void flags_arrive(Interp *interp, Flags *flags);
+void flags_end(Interp *interp, const Flags *flags);
 
 // loops.c
 void loop_run_while(Interp *interp, const Node *node);

@@ -91,6 +91,22 @@ const Value *heap_contents(Heap *heap, const Value *value) {
   return contents ? contents : value;
 }
 
+Outcome heap_has_items(Heap *heap, const Value *list, bool is_unchanged) {
+  Facts empty = list->absent ? (Facts){0} : heap_outcome(heap_contents(heap, list)).failure;
+  empty.impossible = empty.impossible && is_unchanged;
+  return (Outcome){.failure = empty};
+}
+
+const Value *heap_filled(Heap *heap, const Value *list) {
+  return heap->worst > TRUST_UNKNOWN ? heap_with_outcome(heap, list, outcome_certain(true)) : list;
+}
+
+const Value *heap_as_sum(Heap *heap, const Value *both, const Value *a, const Value *b) {
+  return heap_with_outcome(heap, both,
+                           outcome_together(heap->scratch, heap_has_items(heap, a, true),
+                                            heap_has_items(heap, b, true)));
+}
+
 static const Value *as_list(Heap *heap, const Value *value) {
   if (value->kind == VALUE_NONE)
     return heap_list(heap, (Values){0});

@@ -242,7 +242,8 @@ const Value *index_look_up(Interp *interp, const Value *container, const Value *
       join_arrive(&interp->heap, interp->raised);
     checks_assume(&interp->heap, is_there.success);
   }
-  return heap_with_outcome(&interp->heap, item, is_there);
+  return heap_with_outcome(&interp->heap, heap_with_absent(&interp->heap, item, MAY_BE_UNDEFINED),
+                           is_there);
 }
 
 size_t list_position(Values items, Word index) {
@@ -314,6 +315,9 @@ void list_change(Interp *interp, const Value *container,
     const Value *after = NULL;
     for (size_t j = 0; j < lists.count; j++)
       after = heap_join(heap, after, change(interp, lists.items[j], argument));
+    after = change == list_extended && heap_is_list(argument)
+                ? heap_as_sum(heap, after, before, argument)
+                : heap_with_outcome(heap, after, (Outcome){0});
     // A second round would only add the same items again.
     uint32_t carried = heap->carried;
     heap_assign(heap, choices.items[i]->cell, after);

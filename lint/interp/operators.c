@@ -99,9 +99,12 @@ static bool is_truth_value(const Interp *interp, const Value *value) {
 static bool fails_as_null(const Interp *interp, const Value *value, const Node *node) {
   const Node *operand = node ? node->next : NULL;
   Str null = operand && str_in(operand->text, "=== !==") ? operand->children->text : STR("");
-  return node_is(node, NODE_INDEX) ? !str_is(null, "null")
-                                   : !is_truth_value(interp, value) &&
-                                         !(str_is(null, "undefined") && heap_is_match(value));
+  unsigned other = str_is(null, "null")        ? MAY_BE_UNDEFINED
+                   : str_is(null, "undefined") ? MAY_BE_NULL
+                                               : 0;
+  return node_is(node, NODE_INDEX)
+             ? other != MAY_BE_UNDEFINED
+             : !is_truth_value(interp, value) && !(heap_absent(value) & other);
 }
 
 static Outcome equals(Interp *interp, const Value *left, const Node *left_node,
@@ -166,7 +169,7 @@ static const Value *as_spliced(Interp *interp, const Node *node, const Value *va
 // `left && right`; `||` is the same, turned round.
 static const Value *run_either(Interp *interp, const Value *left, bool is_or, const Node *node) {
   Heap *heap = &interp->heap;
-  Outcome so_far = is_or ? heap_outcome(left) : interp_truth(interp, left);
+  Outcome so_far = is_or && !left->is_pending ? heap_outcome(left) : interp_truth(interp, left);
   so_far = is_or ? outcome_not(so_far) : so_far;
   Join join;
   join_begin(heap, &join);
@@ -190,6 +193,8 @@ static const Value *run_either(Interp *interp, const Value *left, bool is_or, co
     defaulted.check = checks_is_start(left) ? NULL : left->check;
     value = heap_add(heap, defaulted);
   }
+  if (is_or ? outcome.failure.count : outcome.success.count)
+    value = heap_with_absent(heap, value, heap_absent(right) | (is_or ? 0 : heap_absent(left)));
   return heap_with_outcome(heap, value, is_or ? outcome_not(outcome) : outcome);
 }
 
@@ -207,9 +212,14 @@ static const Value *combine(Interp *interp, const Value *left, Operator op, cons
       (left->kind == VALUE_NONE || left->kind == VALUE_LIBRARY))
     return right;
   if (has_list && !has_list_operators && !heap_is_list(right))
-    right = heap_pair(heap, right, NULL);
-  if (has_list && (op == OP_ADD || op == OP_UNION))
-    return heap_cell(heap, heap_concat(heap, left, right));
+    right = node_is(node, NODE_STRING) ? heap_filled(heap, heap_pair(heap, right, NULL))
+                                       : heap_pair(heap, right, NULL);
+  if (has_list && (op == OP_ADD || op == OP_UNION)) {
+    const Value *both = heap_concat(heap, left, right);
+    return heap_cell(heap, heap_is_list(left) && heap_is_list(right)
+                               ? heap_as_sum(heap, both, left, right)
+                               : both);
+  }
   if (op == OP_UNION && (left->kind == VALUE_OBJECT || right->kind == VALUE_OBJECT)) {
     const Value *both = heap_object(heap, (Object){0});
     object_merge(heap, both->object, left);
@@ -255,6 +265,11 @@ static const Value *apply(Interp *interp, const Value *left, const Node *left_no
     outcome = interp_contains(interp, right, left);
   else if ((op == OP_LESS || op == OP_NOT_LESS) && left->is_number && word_is(right->text, "0"))
     outcome = search_failed(left);
+  else if ((op == OP_LESS || op == OP_NOT_LESS) && left->is_number && word_is(right->text, "1"))
+    outcome.success = heap_outcome(left).failure;
+  else if (left_node && left->is_number && word_is(right->text, "0") &&
+           str_in(str_trim(left_node->next->text), "> -gt"))
+    outcome.failure = heap_outcome(left).failure;
   else if (node)
     return combine(interp, left, op, right, node, span);
   bool negates = op == OP_NOT_EQUAL || op == OP_NOT_IN || op == OP_NOT_LESS;

@@ -4,6 +4,11 @@
 enum { MOST_VISITS = 200000000 };
 
 Outcome interp_truth(Interp *interp, const Value *value) {
+  if (value->is_pending)
+    return (Outcome){0};
+  if (heap_is_list(value) && !interp->dialect->language->is_shell)
+    return outcome_together(interp->arena, heap_outcome(value),
+                            heap_has_items(&interp->heap, value, false));
   if (interp->endings && !value->outcome && fork_flag_truth(value->text) == TRUTH_TRUE)
     return endings_outcome(interp, TRUTH_TRUE);
   // Text that is false is empty. A shell tests statuses instead.
@@ -43,6 +48,7 @@ static const Value *run_if(Interp *interp, const Node *node) {
   const Value *result = NULL;
   Join join;
   join_begin(heap, &join);
+  Flags flags = flags_begin(interp);
   for (; node_is(node, NODE_IF) && !path_is_pruned(heap); node = node->otherwise) {
     Outcome outcome = interp_condition(interp, node->condition);
     size_t mark = path_mark(heap);
@@ -50,13 +56,16 @@ static const Value *run_if(Interp *interp, const Node *node) {
     bool is_skipped = node->flags & NODE_IF_MAIN && interp->unit->is_imported;
     const Value *value = interp_evaluate_branch(interp, is_skipped ? NULL : node->body);
     result = heap->ended ? result : heap_join(heap, result, value);
+    flags_arrive(interp, &flags);
     join_branch(heap, &join, mark);
     checks_assume(heap, outcome.failure);
   }
   const Value *value = node ? interp_evaluate_branch(interp, node) : heap_opaque();
   result = heap->ended && result ? result : heap_join(heap, result, value);
+  flags_arrive(interp, &flags);
   join_arrive(heap, &join);
   join_end(heap, &join);
+  flags_end(interp, &flags);
   return result;
 }
 
@@ -143,14 +152,18 @@ static void run_protected(Interp *interp, const Node *node, bool suppresses) {
   join_begin(heap, &join);
   join_begin(heap, &raised);
   join_arrive(heap, &raised);
+  Flags flags = flags_begin(interp);
   interp_try(interp, node->body, &raised, &thrown);
+  flags_arrive(interp, &flags);
   join_arrive(heap, &join);
   join_end(heap, &raised);
   size_t mark = path_mark(heap);
   if (outer)
     join_arrive(heap, outer);
-  if (suppresses)
+  if (suppresses) {
+    flags_arrive(interp, &flags);
     join_arrive(heap, &join);
+  }
   NODE_EACH (handler, suppresses ? NULL : node->handlers) {
     if (handler->patterns)
       interp_assign(interp, handler->patterns,
@@ -159,11 +172,13 @@ static void run_protected(Interp *interp, const Node *node, bool suppresses) {
                                             "is an error that was caught"),
                     interp->dialect->scoping == SCOPING_BLOCK ? NODE_DECLARES : 0);
     interp_evaluate(interp, handler->body);
+    flags_arrive(interp, &flags);
     join_branch(heap, &join, mark);
   }
   if (interp_has_overtime(interp))
     interp_evaluate(interp, node->finalizer);
   join_end(heap, &join);
+  flags_end(interp, &flags);
   interp_evaluate(interp, node->finalizer);
 }
 
@@ -289,7 +304,7 @@ const Value *interp_evaluate(Interp *interp, const Node *node) {
                  MOST_VISITS / 1000000);
   const Value *value = evaluate_by_kind(interp, node);
   lint_ascend(interp->lint);
-  return value;
+  return node->flags & NODE_AWAITED ? heap_awaited(&interp->heap, value) : value;
 }
 
 const Value *interp_evaluate_branch(Interp *interp, const Node *node) {

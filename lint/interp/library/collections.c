@@ -36,7 +36,8 @@ static const Value *arguments_after(Interp *interp, const Call *call, size_t ski
     item.text.notation = NOTATION_DERIVED;
     VEC_PUSH(interp->arena, items, heap_add(&interp->heap, item));
   }
-  return heap_list(&interp->heap, items);
+  const Value *list = heap_list(&interp->heap, items);
+  return items.count && !call->has_spread ? heap_filled(&interp->heap, list) : list;
 }
 
 // What was checked at an index may now be at another.
@@ -246,9 +247,10 @@ static void add_index_and_list(Interp *interp, const Value *function, Call *call
 }
 
 static const Value *call_on_item(Interp *interp, const Value *function, const Value *item,
-                                 const Value *list, bool is_certain, unsigned *left, Span span) {
-  Call call = {.span = span, .missing = heap_opaque()};
-  call_add(interp, &call, item, span);
+                                 const Value *list, bool is_certain, unsigned *left,
+                                 const Call *outer) {
+  Call call = {.span = outer->span, .missing = heap_opaque(), .is_dropped = outer->is_dropped};
+  call_add(interp, &call, item, call.span);
   add_index_and_list(interp, function, &call, list);
   if (function->kind == VALUE_NONE || is_certain)
     return function->kind == VALUE_NONE ? item : interp_call(interp, function, &call);
@@ -302,12 +304,13 @@ static const Value *each_item(Interp *interp, const LibraryRow *row, const Call 
     uint32_t since = heap->clock;
     const Value *item = (repeats ? heap_one_of : checks_apply)(heap, items.items[i]);
     unsigned left = UNCHECKED;
-    Value result = *call_on_item(interp, function, item, list, !repeats, &left, call->span);
+    Value result = *call_on_item(interp, function, item, list, !repeats, &left, call);
     if (row->effect == LIBRARY_EFFECT_MAP && !function_first && !is_pooled)
       checks_confine(heap, items.items[i]->check, left);
     if (repeats)
       checks_end_round(heap, start, since);
-    Outcome outcome = heap_outcome(&result);
+    Outcome outcome = result.is_pending ? (Outcome){0} : heap_outcome(&result);
+    result.is_pending = false;
     Outcome passes = is_any ? outcome_not(outcome) : outcome;
     if (repeats || (!is_written && !entries && function->kind != VALUE_NONE))
       passes.success = of_item_alone(heap->scratch, passes.success, item, since);

@@ -210,6 +210,19 @@ static const Value *settle(Interp *interp, const Value *executor, Span span) {
   return heap_element(heap, results);
 }
 
+// What follows a chain that nothing waits for runs before its callbacks.
+static const Value *then(Interp *interp, const Call *call) {
+  const Value *promise = call_at(interp, call, 0);
+  if (call_at(interp, call, 1)->kind < VALUE_FUNCTION)
+    return promise;
+  size_t mark = path_mark(&interp->heap);
+  promise = interp_call_with(interp, call_at(interp, call, 1), heap_awaited(&interp->heap, promise),
+                             NULL, call->span);
+  if (call->is_dropped)
+    checks_forget(&interp->heap, mark);
+  return promise;
+}
+
 // Names in PowerShell's rows are in lower case, so `detail` may spell one for messages.
 static const char *evaluator_name(const LibraryRow *row) {
   return row->detail[0] >= 'A' && row->detail[0] <= 'Z' ? row->detail : strchr(row->name, ':') + 1;
@@ -424,9 +437,7 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
   case LIBRARY_EFFECT_PROMISE:
     return settle(interp, first, call->span);
   case LIBRARY_EFFECT_THEN:
-    return call_at(interp, call, 1)->kind < VALUE_FUNCTION
-               ? first
-               : interp_call_with(interp, call_at(interp, call, 1), first, NULL, call->span);
+    return then(interp, call);
   case LIBRARY_EFFECT_IMPORT:
     if (*row->detail)
       return module_in_file(interp, second.count ? second : heap_text_of(heap, first), call->span);

@@ -64,6 +64,9 @@ const Value *predicate_effects(Interp *interp, const LibraryRow *row, const Call
   case LIBRARY_EFFECT_NUMBER:
     if (has_detail(row, "end") && heap_is_list(first))
       return library_literal(interp, STR("4294967295"), call->span);
+    if (has_detail(row, "size") && heap_is_list(first))
+      return heap_with_outcome(heap, to_number(interp, row, first, second),
+                               heap_has_items(heap, first, false));
     // `sum` also adds lists.
     return heap_is_list(second) && has_detail(row, "adds") ? NULL
                                                            : to_number(interp, row, first, second);

@@ -1,6 +1,7 @@
 // Lowers tree-sitter-typescript, which reads JavaScript too, to the typed tree.
 #include "lint/languages/javascript/grammar.h"
 
+#include "lint/interp/interp.h"
 #include "lint/syntax/lowering.h"
 
 const TSLanguage *tree_sitter_typescript(void);
@@ -53,6 +54,18 @@ FINISHER(finish_variables) {
 
 FINISHER(finish_first) {
   return node_pop(&node->children);
+}
+
+FINISHER(finish_await) {
+  if (node->children)
+    node->children->flags |= NODE_AWAITED;
+  return node->children;
+}
+
+FINISHER(finish_statement) {
+  if (node_is(node->children, NODE_CALL) && !(node->children->flags & NODE_AWAITED))
+    node->children->flags |= NODE_DROPPED;
+  return node->children;
 }
 
 FINISHER(finish_last) {
@@ -108,6 +121,7 @@ FINISHER(finish_object) {
 }
 
 FINISHER(finish_function) {
+  node->flags |= lowering_has(original, "async") ? NODE_ASYNC : 0;
   if (node_is(node->body, NODE_BLOCK))
     node->body->flags = 0;
   else
@@ -206,6 +220,7 @@ static void await_yields(Node *nodes) {
   for (Node *node = nodes; node; node = node->next) {
     if (node->kind == NODE_FUNCTION)
       continue;
+    node->flags |= node->kind == NODE_YIELD ? NODE_AWAITED : 0;
     node->kind = node->kind == NODE_YIELD ? NODE_CHAIN : node->kind;
     await_yields(node->children);
     await_yields(node->body);
@@ -401,7 +416,9 @@ static const Production productions[] = {
      "method_signature abstract_method_signature index_signature accessibility_modifier "
      "override_modifier implements_clause type_annotation",
      .kind = LOWER_DROP},
-    {"expression_statement await_expression non_null_expression else_clause finally_clause "
+    {"expression_statement", LOWER_SPLICE, .finish = finish_statement},
+    {"await_expression", LOWER_SPLICE, .finish = finish_await},
+    {"non_null_expression else_clause finally_clause "
      "import_clause named_imports export_clause class_heritage extends_clause switch_body "
      "computed_property_name",
      .kind = LOWER_SPLICE},

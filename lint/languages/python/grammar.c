@@ -1,13 +1,22 @@
 // Lowers tree-sitter-python to the typed tree.
 #include "lint/languages/python/grammar.h"
 
+#include "lint/interp/interp.h"
 #include "lint/syntax/lowering.h"
 
 const TSLanguage *tree_sitter_python(void);
 
+FINISHER(finish_await) {
+  if (node->children)
+    node->children->flags |= NODE_AWAITED;
+  return node->children;
+}
+
 // A string that stands alone is documentation.
 FINISHER(finish_statement) {
-  const Node *only = node->children;
+  Node *only = node->children;
+  if (node_is(only, NODE_CALL) && !(only->flags & NODE_AWAITED))
+    only->flags |= NODE_DROPPED;
   bool is_text = node_is(only, NODE_STRING) && !only->next &&
                  !(only->children && only->children->next) && !node_is(only->children, NODE_FORMAT);
   return is_text ? NULL : node->children;
@@ -77,6 +86,7 @@ FINISHER(finish_parameters) {
 
 FINISHER(finish_definition) {
   Node name = {.start = node->start, .end = node->start};
+  node->flags |= lowering_has(original, "async") ? NODE_ASYNC : 0;
   return lowering_assignment(lowering, &name, node->text, node);
 }
 
@@ -382,7 +392,8 @@ static const Production productions[] = {
     {"comment line_continuation pass_statement string_end keyword_separator positional_separator "
      "type_alias_statement future_import_statement wildcard_import",
      .kind = LOWER_DROP},
-    {"await else_clause finally_clause with_clause with_item as_pattern_target decorator",
+    {"await", LOWER_SPLICE, .finish = finish_await},
+    {"else_clause finally_clause with_clause with_item as_pattern_target decorator",
      .kind = LOWER_SPLICE},
     {"argument_list parenthesized_expression parenthesized_list_splat", LOWER_SPLICE,
      .nests = true},

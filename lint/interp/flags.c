@@ -1,0 +1,79 @@
+// Flags and lists of faults: `if bad(x): ok = False`. Where paths meet, a variable that one of them
+// has made true or false tells later which were taken, and so what had been checked on them.
+#include "lint/interp/interp.h"
+
+enum { MOST_FLAGS = 8 };
+
+struct Flag {
+  Slot *slot;
+  Outcome says;
+  bool may_be_unset;
+};
+
+// A message or a status that is written out is true.
+static Outcome flag_truth(const Value *value) {
+  Str start = value->kind == VALUE_TEXT ? value->text.prefix : STR("");
+  return !value->outcome && !value->alternatives.count &&
+                 (char_is_letter(str_at(start, 0)) || char_in(str_at(start, 0), "123456789"))
+             ? outcome_certain(true)
+             : heap_outcome(value);
+}
+
+static void add_flag(Heap *heap, Flags *flags, SlotEvent change) {
+  VEC_EACH (const struct Flag, flag, flags->known)
+    if (flag->slot == change.slot)
+      return;
+  const Value *value = change.slot->value;
+  Outcome truth = flag_truth(value);
+  if (truth.success.impossible || truth.failure.impossible || truth.failure.count ||
+      (!change.value && value->kind == VALUE_CELL))
+    VEC_PUSH(heap->scratch, flags->known,
+             (struct Flag){change.slot,
+                           {flags->checked, flags->checked},
+                           !change.value && !flags->checked.impossible});
+}
+
+Flags flags_begin(Interp *interp) {
+  return (Flags){path_mark(&interp->heap), interp->heap.clock, .checked.impossible = true};
+}
+
+void flags_arrive(Interp *interp, Flags *flags) {
+  Heap *heap = &interp->heap;
+  if (heap->ended || heap->worst <= TRUST_UNKNOWN || interp->dialect->language->is_shell) {
+    flags->checked = heap->ended ? flags->checked : (Facts){0};
+    return;
+  }
+  for (size_t i = flags->mark; i < heap->journal.count && flags->known.count < MOST_FLAGS; i++) {
+    const Slot *slot = heap->journal.items[i].slot;
+    if (!slot->is_check && !slot->is_dead && slot->value && slot->born <= flags->since)
+      add_flag(heap, flags, heap->journal.items[i]);
+  }
+  Facts checked = checks_since(heap, flags->mark);
+  VEC_EACH (struct Flag, flag, flags->known) {
+    const Value *value = flag->slot->value;
+    flag->may_be_unset |= !value;
+    flag->says = outcome_either(
+        heap->scratch, flag->says,
+        outcome_given(heap->scratch, flag_truth(value ? value : heap_none()), checked));
+  }
+  flags->checked =
+      outcome_either(heap->scratch, (Outcome){flags->checked, {0}}, (Outcome){checked, {0}})
+          .success;
+}
+
+void flags_end(Interp *interp, const Flags *flags) {
+  Heap *heap = &interp->heap;
+  VEC_EACH (const struct Flag, flag, flags->known) {
+    const Value *value = flag->slot->value;
+    Outcome says = flag->says;
+    says.success.impossible = says.failure.impossible = false;
+    // A list that is not empty may be emptied, so only its being empty says something.
+    says.success.count = value && heap_is_list(value) ? 0 : says.success.count;
+    if (value && flag->may_be_unset && (value->outcome || value->kind == VALUE_CELL))
+      value = heap_join(heap, value, heap_none());
+    if (value && (says.success.count || says.failure.count))
+      value = heap_with_outcome(heap, value,
+                                outcome_together(heap->scratch, heap_outcome(value), says));
+    slot_write(heap, flag->slot, value);
+  }
+}
