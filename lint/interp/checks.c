@@ -159,7 +159,9 @@ Outcome outcome_together(Arena *arena, Outcome a, Outcome b) {
 
 unsigned checks_allowed(Heap *heap, Slot *check) {
   const Value *left = check ? slot_read(heap, check) : NULL;
-  return left ? left->allowed : UNCHECKED;
+  const Value *original =
+      check && check->attributes & CHECK_IS_COPY ? slot_read(heap, check->via) : NULL;
+  return (left ? left->allowed : UNCHECKED) & (original ? original->allowed : UNCHECKED);
 }
 
 static void assume(Heap *heap, Fact fact) {
@@ -271,14 +273,62 @@ void checks_end_round(Heap *heap, size_t mark, uint32_t since) {
   }
 }
 
+static Map *parts_of(Heap *heap, Slot *check) {
+  return check->parts = check->parts ? check->parts : ARENA_NEW(heap->scratch, Map);
+}
+
+// A table shares its map of parts, so the key is the check itself.
+static Str replacement_key(Slot *const *check) {
+  return (Str){(const char *)check, sizeof(Slot *)};
+}
+
+void checks_replace(Heap *heap, const Value *text, const Value *changed) {
+  Slot *check = text->check;
+  if (!(check->attributes & CHECK_IS_REPLACED)) {
+    Slot *slot = slot_new(heap);
+    slot->born = check->born;
+    slot->read_at = check->read_at;
+    map_put(heap->scratch, parts_of(heap, check), str_copy(heap->scratch, replacement_key(&check)),
+            slot);
+    check->attributes |= CHECK_IS_REPLACED;
+    // No summary that has read the text applies any longer.
+    slot_settle(check,
+                heap_add(heap, check->value ? *check->value
+                                            : (Value){.kind = VALUE_CHECK, .allowed = UNCHECKED}));
+  }
+  // The parts that have been taken from the text are the table's.
+  const Value *others = changed->kind == VALUE_OBJECT ? changed->object->others->value : NULL;
+  if (others && others->check)
+    others->check->parts = check->parts;
+  heap_assign(heap, map_get(check->parts, replacement_key(&check)), changed);
+}
+
+const Value *checks_replacement(Heap *heap, const Value *value) {
+  const Value *changed =
+      value->check && value->check->attributes & CHECK_IS_REPLACED
+          ? slot_read(heap, map_get(value->check->parts, replacement_key(&value->check)))
+          : NULL;
+  return changed ? checks_apply(heap, changed) : value;
+}
+
+const Value *checks_copy(Heap *heap, const Value *value) {
+  Value copy = *value;
+  copy.check = NULL;
+  const Value *made = heap_add(heap, copy);
+  made->check->attributes |= CHECK_IS_COPY;
+  made->check->via = value->check;
+  return made;
+}
+
 const Value *checks_share(Heap *heap, const Value *part, const Value *whole, Str key) {
   if (!part->check || !whole->check)
     return part;
-  if (!whole->check->parts)
-    whole->check->parts = ARENA_NEW(heap->scratch, Map);
   Value shared = *part;
-  shared.check = map_get(whole->check->parts, key);
+  shared.check = map_get(parts_of(heap, whole->check), key);
   const Value *kept = heap_add(heap, shared);
+  // A summary must learn when a part that it has read is replaced.
+  if (!shared.check && !(whole->check->attributes & CHECK_OF_THREAT))
+    kept->check->born = whole->check->born;
   if (!shared.check)
     map_put(heap->scratch, whole->check->parts, str_copy(heap->scratch, key), kept->check);
   return checks_apply(heap, kept);
@@ -287,7 +337,7 @@ const Value *checks_share(Heap *heap, const Value *part, const Value *whole, Str
 Facts checks_of_all_items(Arena *arena, Facts facts) {
   Fact *items = arena_copy(arena, facts.items, facts.count * sizeof(Fact));
   for (size_t i = 0; i < facts.count; i++)
-    if (items[i].check->via && !(items[i].check->attributes & CHECK_IS_START))
+    if (items[i].check->via && !(items[i].check->attributes & (CHECK_IS_START | CHECK_IS_COPY)))
       items[i].check = items[i].check->via;
   return (Facts){items, facts.count, false};
 }

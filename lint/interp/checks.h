@@ -75,6 +75,12 @@ const Value *checks_renew(Heap *heap, const Value *value, uint32_t since);
 void checks_end_round(Heap *heap, size_t mark, uint32_t since);
 // `part`, with the same check each time that `key` takes it from `whole`.
 const Value *checks_share(Heap *heap, const Value *part, const Value *whole, Str key);
+// Text cannot be changed in place, so each copy of `text` is read as `changed` from here on.
+void checks_replace(Heap *heap, const Value *text, const Value *changed);
+// What stands for `value` by now.
+const Value *checks_replacement(Heap *heap, const Value *value);
+// A copy that a check of `value` confines, and whose own checks say nothing of that.
+const Value *checks_copy(Heap *heap, const Value *value);
 // What holds for each element holds for the items that they are taken from.
 Facts checks_of_all_items(Arena *arena, Facts facts);
 // `whole` begins with `start`, which is a name. Once that is found in a list, so is how `whole`

@@ -78,6 +78,19 @@ const Value *function_prototype(Interp *interp, const Value *function) {
   return function->function->prototype;
 }
 
+const Value *class_inherit(Interp *interp, const Value *heir, const Value *base) {
+  const Value *own = heir->kind == VALUE_FUNCTION ? function_prototype(interp, heir) : heir;
+  base = base->kind == VALUE_FUNCTION ? function_prototype(interp, base) : base;
+  if (own->kind == VALUE_OBJECT && base->kind == VALUE_OBJECT && own->object->bases.count < 2) {
+    Values bases = {0};
+    VEC_PUSH(interp->arena, bases, base);
+    if (own->object->bases.count)
+      VEC_PUSH(interp->arena, bases, own->object->bases.items[0]);
+    own->object->bases = bases;
+  }
+  return heir;
+}
+
 const Value *function_construct(Interp *interp, const Value *function, const Call *call) {
   const Value *prototype = function_prototype(interp, function);
   Value bound = *function;

@@ -50,6 +50,13 @@ static void run_yield(Interp *interp, const Node *node) {
   Activation *activation = interp->activation;
   if (!activation)
     return;
+  // A comprehension's condition may leave it out.
+  if (interp->branches > activation->branches && !node_is(node->children, NODE_SPREAD) &&
+      !value->text.prefix.len) {
+    Value item = *value;
+    item.is_loose = true;
+    value = heap_add(heap, item);
+  }
   const Value *more = node_is(node->children, NODE_SPREAD) ? heap_concat(heap, value, heap_none())
                                                            : heap_pair(heap, value, NULL);
   if (interp->loops && heap_items(heap, more).count)
@@ -63,6 +70,7 @@ static void run_yield(Interp *interp, const Node *node) {
 }
 
 void yields_begin(Interp *interp, Activation *activation) {
+  activation->branches = interp->branches;
   if (!interp_has_trait(interp, TRAIT_YIELDS_RESULT))
     return;
   activation->yielded = slot_new(&interp->heap);

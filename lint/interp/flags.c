@@ -19,6 +19,17 @@ static Outcome flag_truth(const Value *value) {
              : heap_outcome(value);
 }
 
+// Whether it may hold what an earlier round of a loop has left in it.
+static bool is_carried(const Interp *interp, const Slot *slot) {
+  enum { FARTHEST = 256 };
+  SlotEvents journal = interp->heap.journal;
+  for (size_t i = journal.count; interp->round_start && i-- && journal.count - i < FARTHEST &&
+                                 journal.items[i].time > interp->round_start;)
+    if (journal.items[i].slot == slot)
+      return false;
+  return slot->born <= interp->round_start;
+}
+
 static void add_flag(Heap *heap, Flags *flags, SlotEvent change) {
   VEC_EACH (const struct Flag, flag, flags->known)
     if (flag->slot == change.slot)
@@ -52,9 +63,10 @@ void flags_arrive(Interp *interp, Flags *flags) {
   VEC_EACH (struct Flag, flag, flags->known) {
     const Value *value = flag->slot->value;
     flag->may_be_unset |= !value;
-    flag->says = outcome_either(
-        heap->scratch, flag->says,
-        outcome_given(heap->scratch, flag_truth(value ? value : heap_none()), checked));
+    Outcome truth =
+        is_carried(interp, flag->slot) ? (Outcome){0} : flag_truth(value ? value : heap_none());
+    flag->says =
+        outcome_either(heap->scratch, flag->says, outcome_given(heap->scratch, truth, checked));
   }
   flags->checked =
       outcome_either(heap->scratch, (Outcome){flags->checked, {0}}, (Outcome){checked, {0}})

@@ -165,7 +165,8 @@ typedef struct {
   Join returns;
   Values arguments;
   const Value *returned;
-  Slot *yielded; // a list; null until something is yielded
+  unsigned branches; // around the call
+  Slot *yielded;     // a list; null until something is yielded
 } Activation;
 
 // The choices that one command is being read with. See interp_pick.
@@ -187,13 +188,14 @@ struct Interp {
   Frame *frame;
   Activation *activation;
   Breakable *breakable;
-  Join *raised;        // the handlers of the innermost `try`; may be null
-  Join *exits;         // may be null
-  const Value *thrown; // what those handlers may catch; may be null
-  unsigned conditions; // that are being evaluated
-  unsigned branches;   // around the statement, through all calls
-  unsigned loops;      // around the statement, within its function
-  bool repeating;      // in a later round of a loop
+  Join *raised;         // the handlers of the innermost `try`; may be null
+  Join *exits;          // may be null
+  const Value *thrown;  // what those handlers may catch; may be null
+  unsigned conditions;  // that are being evaluated
+  unsigned branches;    // around the statement, through all calls
+  unsigned loops;       // around the statement, within its function
+  uint32_t round_start; // when the innermost loop's round began; zero outside loops
+  bool repeating;       // in a later round of a loop
   Picks *picks;
   Slot *endings; // null if no one asks how the script ends
   unsigned endings_seen;
@@ -479,6 +481,8 @@ void functions_run_uncalled(Interp *interp);
 const Value *class_define(Interp *interp, const Node *node);
 // `call` is null for an object that is made elsewhere.
 const Value *class_construct(Interp *interp, const Value *class, const Call *call);
+// Gives an object, or what a function makes, a further prototype. Returns `heir`.
+const Value *class_inherit(Interp *interp, const Value *heir, const Value *base);
 // The class that a plain function stands for after `new`, and such a call of it.
 const Value *function_prototype(Interp *interp, const Value *function);
 const Value *function_construct(Interp *interp, const Value *function, const Call *call);

@@ -92,7 +92,8 @@ const Value *heap_contents(Heap *heap, const Value *value) {
 }
 
 Outcome heap_has_items(Heap *heap, const Value *list, bool is_unchanged) {
-  Facts empty = list->absent ? (Facts){0} : heap_outcome(heap_contents(heap, list)).failure;
+  Outcome held = list->absent ? (Outcome){0} : heap_outcome(heap_contents(heap, list));
+  Facts empty = outcome_together(heap->scratch, heap_outcome(list), held).failure;
   empty.impossible = empty.impossible && is_unchanged;
   return (Outcome){.failure = empty};
 }
@@ -254,6 +255,26 @@ static const Value *either_item(Heap *heap, const Value *a, const Value *b) {
   return heap_add(heap, recurring);
 }
 
+// A check of an item that only some paths add says nothing of its value on the others, unless that
+// is empty there. `is_elsewhere` if the current path is one of those.
+static const Value *with_optional_items(Heap *heap, const Value *list, size_t from,
+                                        bool is_elsewhere) {
+  Values items = list->items;
+  for (size_t i = from; i < items.count; i++) {
+    const Value *item = items.items[i];
+    if (!item->check || item->text.repeats ||
+        (item->check->attributes & (CHECK_OF_THREAT | CHECK_IS_COPY)) != CHECK_OF_THREAT ||
+        (is_elsewhere &&
+         !(checks_allowed(heap, item->check) & MAY_ANYTHING & ~(unsigned)MAY_BE_EMPTY)))
+      continue;
+    if (items.items == list->items.items)
+      items = (Values){arena_copy(heap->scratch, items.items, items.count * sizeof(Value *)),
+                       items.count, 0};
+    items.items[i] = checks_copy(heap, item);
+  }
+  return items.items == list->items.items ? list : heap_list(heap, items);
+}
+
 const Value *heap_merge_lists(Heap *heap, const Value *a, const Value *b, bool always) {
   Values left = a->items.count >= b->items.count ? a->items : b->items;
   Values right = a->items.count >= b->items.count ? b->items : a->items;
@@ -267,7 +288,8 @@ const Value *heap_merge_lists(Heap *heap, const Value *a, const Value *b, bool a
   always = always || (!has_plain_word(left, shared) && !has_plain_word(right, shared));
   // More options leave a command what it is. A prefix that may be missing, or a `--`, does not.
   if (shared == right.count && (always || (shared && !word_is(VEC_LAST(left)->text, "--"))))
-    return left.items == a->items.items ? a : b;
+    return left.items == a->items.items ? with_optional_items(heap, a, shared, true)
+                                        : with_optional_items(heap, b, shared, false);
   if (!always)
     return NULL;
   Values joined = {arena_copy(heap->scratch, left.items, left.count * sizeof(Value *)), left.count,

@@ -124,8 +124,9 @@ static unsigned run_loop(Interp *interp, const Node *node, const Value *element,
   heap->pruning.is_on = false;
   interp->loops++;
   Map seen = {0};
+  uint32_t outer_start = interp->round_start;
   for (unsigned round = 0;; round++) {
-    uint32_t start = heap->clock;
+    uint32_t start = interp->round_start = heap->clock;
     size_t mark = path_mark(heap);
     // The outer loop must learn of reads that this one is too late for.
     heap->carried = carried < start ? carried : start;
@@ -149,6 +150,7 @@ static unsigned run_loop(Interp *interp, const Node *node, const Value *element,
   heap->carried = carried;
   heap->pruning = pruning;
   interp->loops--;
+  interp->round_start = outer_start;
   interp->repeating = was_repeating;
   // Code after a loop that seems never to end is still read, with what the loop has set.
   if (!exit.paths)

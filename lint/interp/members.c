@@ -137,7 +137,7 @@ const Value *member_read(Interp *interp, const Value *object, Str name, Span spa
         each->kind == VALUE_OBJECT && !each->object->bases.count && !each->object->is_scope;
     if (!member)
       member = is_record ? heap_none() : interp_unknown(interp, span, "is set elsewhere");
-    result = heap_join(&interp->heap, result, member);
+    result = heap_join(&interp->heap, result, checks_replacement(&interp->heap, member));
   }
   return result;
 }
@@ -163,12 +163,33 @@ static bool parse_index(Word key, uint64_t *index, bool *from_end) {
   return word_is_known(key) && str_to_number(number, UINT32_MAX, index);
 }
 
+// Any item that sorting or filtering can have brought to the index. Null if none has moved.
+static const Value *loose_item(Heap *heap, Values items, size_t index) {
+  Values found = {0};
+  bool has_loose = false;
+  for (size_t i = 0, firm = 0; i < items.count && firm <= index; i++) {
+    const Value *item = items.items[i];
+    has_loose = has_loose || item->is_loose;
+    if (has_loose && (item->is_loose || i >= index))
+      VEC_PUSH(heap->scratch, found, item);
+    firm += !item->is_loose && !item->text.repeats;
+  }
+  return found.count > 1 ? heap_join(heap, heap_item(heap, items, index),
+                                     heap_element(heap, heap_list(heap, found)))
+                         : NULL;
+}
+
 static const Value *read_list(Interp *interp, Values items, Word key) {
   uint64_t index = 0;
   bool from_end = false;
   bool is_number = parse_index(key, &index, &from_end);
+  // What was not known before it was added to may be a table as well.
+  if (word_is_known(key) && str_is_name(key.prefix) && items.count > 1 &&
+      items.items[0]->text.repeats && word_trust(items.items[0]->text) == TRUST_UNKNOWN)
+    return heap_one_of(&interp->heap, items.items[0]);
   for (size_t i = 0; is_number && from_end && i < index; i++)
-    is_number = i < items.count && !items.items[items.count - 1 - i]->text.repeats;
+    is_number = i < items.count && !items.items[items.count - 1 - i]->text.repeats &&
+                !items.items[items.count - 1 - i]->is_loose;
   // In a command such an item is one word. Here it stands for all that the loop has added.
   if (is_number && !from_end && items.count && index + 1 >= items.count &&
       VEC_LAST(items)->recurs) {
@@ -176,8 +197,9 @@ static const Value *read_list(Interp *interp, Values items, Word key) {
     one.recurs = false;
     return checks_share(&interp->heap, heap_add(&interp->heap, one), VEC_LAST(items), key.prefix);
   }
-  const Value *item =
-      is_number ? heap_item(&interp->heap, items, from_end ? items.count - index : index) : NULL;
+  const Value *item = is_number && !from_end ? loose_item(&interp->heap, items, index) : NULL;
+  if (!item && is_number)
+    item = heap_item(&interp->heap, items, from_end ? items.count - index : index);
   if (item)
     return item;
   return is_number ? heap_none() : heap_element(&interp->heap, heap_list(&interp->heap, items));
@@ -200,7 +222,8 @@ const Value *index_read(Interp *interp, const Value *container, Word key, Span s
     // A named tuple, or an object that is unpacked.
     if (!item && each->kind == VALUE_OBJECT && each->object->bases.count)
       item = heap_part(&interp->heap, each, span);
-    result = heap_join(&interp->heap, result, item ? item : heap_none());
+    result = heap_join(&interp->heap, result,
+                       item ? checks_replacement(&interp->heap, item) : heap_none());
   }
   return result;
 }
@@ -365,7 +388,7 @@ void index_write(Interp *interp, const Value *container, Word key, const Value *
   for (size_t i = 0; i < choices.count; i++) {
     const Value *each = choices.items[i];
     if (each->kind == VALUE_FUNCTION && word_is(key, "prototype"))
-      object_merge(heap, function_prototype(interp, each)->object, value);
+      class_inherit(interp, each, value);
     if (each->kind != VALUE_OBJECT)
       continue;
     const Value *setter =

@@ -44,7 +44,7 @@ const Value *object_get(Heap *heap, Object *object, Word key) {
                ? either
                : checks_share(heap, either, found,
                               str_concat(heap->arena, key.prefix,
-                                         (Str){(const char *)&member, sizeof member}));
+                                         (Str){(const char *)&member, member ? sizeof member : 0}));
   }
   found = found && found->check ? checks_renew(heap, found, 0) : found;
   slot_read(heap, object->keys);

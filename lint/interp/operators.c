@@ -94,6 +94,15 @@ static bool is_truth_value(const Interp *interp, const Value *value) {
   return false;
 }
 
+// Such a value is true without being `true`.
+static bool may_be_message(const Value *value) {
+  Words texts = heap_alternatives(value);
+  VEC_EACH (const Word, text, texts)
+    if (text->prefix.len && !str_in(text->prefix, "true false True False"))
+      return true;
+  return false;
+}
+
 // Whether `value` is that null wherever it is not true. To JavaScript's `===`, a failed match is
 // not `undefined` and a missing item is not `null`. `node` is the first of the comparison.
 static bool fails_as_null(const Interp *interp, const Value *value, const Node *node) {
@@ -132,9 +141,10 @@ static Outcome equals(Interp *interp, const Value *left, const Node *left_node,
     return holds_text(interp, whole, right->text, true);
   if (right->outcome && right->kind == VALUE_TEXT && word_is_known(right->text) &&
       (!left->check || is_truth_value(interp, left)))
-    return right->outcome->failure.impossible ? truth
-           : is_truth_value(interp, left)     ? outcome_not(truth)
-                                              : if_false;
+    return right->outcome->failure.impossible
+               ? (may_be_message(left) ? (Outcome){truth.success, {0}} : truth)
+           : is_truth_value(interp, left) ? outcome_not(truth)
+                                          : if_false;
   if (takes_any_text(interp, left))
     return (Outcome){0};
   if (!is_safe(interp, left) && !is_safe(interp, right))
@@ -216,9 +226,12 @@ static const Value *combine(Interp *interp, const Value *left, Operator op, cons
                                        : heap_pair(heap, right, NULL);
   if (has_list && (op == OP_ADD || op == OP_UNION)) {
     const Value *both = heap_concat(heap, left, right);
-    return heap_cell(heap, heap_is_list(left) && heap_is_list(right)
-                               ? heap_as_sum(heap, both, left, right)
-                               : both);
+    if (!heap_is_list(left) || !heap_is_list(right))
+      return heap_cell(heap, both);
+    // PowerShell's arrays never change their length.
+    return interp_has_trait(interp, TRAIT_NULL_IS_NEUTRAL)
+               ? heap_as_sum(heap, heap_cell(heap, both), left, right)
+               : heap_cell(heap, heap_as_sum(heap, both, left, right));
   }
   if (op == OP_UNION && (left->kind == VALUE_OBJECT || right->kind == VALUE_OBJECT)) {
     const Value *both = heap_object(heap, (Object){0});

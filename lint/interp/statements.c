@@ -7,8 +7,8 @@ Outcome interp_truth(Interp *interp, const Value *value) {
   if (value->is_pending)
     return (Outcome){0};
   if (heap_is_list(value) && !interp->dialect->language->is_shell)
-    return outcome_together(interp->arena, heap_outcome(value),
-                            heap_has_items(&interp->heap, value, false));
+    return (Outcome){heap_outcome(value).success,
+                     heap_has_items(&interp->heap, value, false).failure};
   if (interp->endings && !value->outcome && fork_flag_truth(value->text) == TRUTH_TRUE)
     return endings_outcome(interp, TRUTH_TRUE);
   // Text that is false is empty. A shell tests statuses instead.

@@ -56,7 +56,8 @@ const Value *variable_read(Interp *interp, Str name, Span span) {
   Slot *slot = variable_find(interp, name);
   // No real run reads a variable that its path has not set, so any value will do.
   const Value *value = !slot ? NULL : slot_read(&interp->heap, slot) ? slot->value : slot->last;
-  return value ? checks_apply(&interp->heap, value) : library_global(interp, name, span);
+  return value ? checks_replacement(&interp->heap, checks_apply(&interp->heap, value))
+               : library_global(interp, name, span);
 }
 
 static void assign_name(Interp *interp, const Node *target, const Value *value, unsigned flags) {
@@ -127,6 +128,12 @@ static void assign_slice(Interp *interp, const Node *target, const Value *list,
   list_change(interp, list, list_extended, heap_many(heap, heap_element(heap, items)));
 }
 
+// `a["b"]["c"]`, which can be evaluated twice.
+static bool is_fixed_item(const Node *node) {
+  return node_is(node, NODE_INDEX) && node_is(node->index, NODE_STRING) &&
+         (node_is(node->object, NODE_NAME) || is_fixed_item(node->object));
+}
+
 static void assign_within(Interp *interp, const Node *target, const Value *value) {
   Span span = interp_span(interp, target);
   const Value *container = interp_evaluate(interp, target->object);
@@ -146,13 +153,28 @@ static void assign_within(Interp *interp, const Node *target, const Value *value
     index_write(interp, container, key, value, span);
     return;
   }
-  // Nothing is known of its shape, so all of it may now be the value.
+  Heap *heap = &interp->heap;
+  if (!value_is_worse(interp->arena, container->text, heap_text_of(heap, value)))
+    return;
+  // Setting a member of anything but data may change all of it.
+  bool is_data = target->kind == NODE_INDEX ||
+                 value_summary(interp->arena, container->text)->origin.kind == ORIGIN_FILE;
+  const Value *changed = is_data && word_is_known(key) && str_is_name(key.prefix)
+                             ? library_as_table(interp, container)
+                             : NULL;
+  if (changed) {
+    index_write(interp, changed, key, value, span);
+  } else {
+    changed = heap_join(heap, container, heap_part(heap, value, span));
+    if (word_trust(container->text) == TRUST_UNKNOWN)
+      checks_replace(heap, container, changed);
+  }
   Slot *slot =
       node_is(target->object, NODE_NAME) ? variable_find(interp, target->object->text) : NULL;
-  if (slot && value_is_worse(interp->arena, container->text, heap_text_of(&interp->heap, value)))
-    variable_store(interp, slot, target->object->text,
-                   heap_join(&interp->heap, container, heap_part(&interp->heap, value, span)),
-                   span);
+  if (slot)
+    variable_store(interp, slot, target->object->text, changed, span);
+  else if (is_fixed_item(target->object))
+    assign_within(interp, target->object, changed);
 }
 
 void interp_assign(Interp *interp, const Node *target, const Value *value, unsigned flags) {

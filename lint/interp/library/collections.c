@@ -34,6 +34,7 @@ static const Value *arguments_after(Interp *interp, const Call *call, size_t ski
                              STR(""));
     item.text.span = call->places.items[i];
     item.text.notation = NOTATION_DERIVED;
+    item.is_loose = false;
     VEC_PUSH(interp->arena, items, heap_add(&interp->heap, item));
   }
   const Value *list = heap_list(&interp->heap, items);
@@ -114,6 +115,17 @@ static const Value *list_reversed(Interp *interp, const Value *list, const Value
   return heap_list(&interp->heap, items);
 }
 
+static const Value *list_sorted(Interp *interp, const Value *list, const Value *unused) {
+  (void)unused;
+  Values items = {0};
+  VEC_EACH (const Value *, each, list->items) {
+    Value item = **each;
+    item.is_loose = true;
+    VEC_PUSH(interp->heap.scratch, items, heap_add(&interp->heap, item));
+  }
+  return list->items.count > 1 ? heap_list(&interp->heap, items) : list;
+}
+
 static const Value *take(Interp *interp, const LibraryRow *row, const Call *call) {
   const Value *container = call_at(interp, call, 0);
   const Value *index = call_argument(interp, call, 1, NULL);
@@ -175,8 +187,9 @@ static const Value *copied(Interp *interp, const Value *value, Span span) {
   Heap *heap = &interp->heap;
   if (heap_is_list(value))
     return heap_cell(heap, listed(interp, value, span));
+  // What is stored in the copy is not in the original.
   if (value->kind != VALUE_OBJECT)
-    return value;
+    return word_trust(value->text) == TRUST_UNKNOWN ? checks_copy(heap, value) : value;
   const Value *copy = heap_object(heap, (Object){.bases = value->object->bases});
   object_merge(heap, copy->object, value);
   return copy;
@@ -297,14 +310,18 @@ static const Value *each_item(Interp *interp, const LibraryRow *row, const Call 
     items = heap_many(heap, heap_element(heap, list))->items;
   Values results = {0};
   Outcome all = outcome_certain(true);
-  bool is_any = row->effect == LIBRARY_EFFECT_ANY;
+  // What a filter leaves is not empty if any item passes.
+  bool is_any = row->effect == LIBRARY_EFFECT_ANY || row->effect == LIBRARY_EFFECT_FILTER;
   for (size_t i = 0; i < items.count; i++) {
     bool repeats = items.items[i]->text.repeats;
     size_t start = path_mark(heap);
     uint32_t since = heap->clock;
     const Value *item = (repeats ? heap_one_of : checks_apply)(heap, items.items[i]);
     unsigned left = UNCHECKED;
+    uint32_t outer_start = interp->round_start;
+    interp->round_start = repeats ? since : outer_start;
     Value result = *call_on_item(interp, function, item, list, !repeats, &left, call);
+    interp->round_start = outer_start;
     if (row->effect == LIBRARY_EFFECT_MAP && !function_first && !is_pooled)
       checks_confine(heap, items.items[i]->check, left);
     if (repeats)
@@ -328,6 +345,8 @@ static const Value *each_item(Interp *interp, const LibraryRow *row, const Call 
         word_is(item->text, "--"))
       continue;
     result.text.repeats = repeats;
+    result.is_loose = items.items[i]->is_loose ||
+                      (row->effect == LIBRARY_EFFECT_FILTER && !item->text.prefix.len);
     result.text.notation =
         row->effect == LIBRARY_EFFECT_MAP ? NOTATION_DERIVED : result.text.notation;
     VEC_PUSH(interp->arena, results, heap_add(heap, result));
@@ -335,12 +354,13 @@ static const Value *each_item(Interp *interp, const LibraryRow *row, const Call 
   // That one item has failed says nothing of the others, only of what they were compared with.
   all = (Outcome){checks_of_all_items(interp->arena, all.success),
                   {all.failure.items, all.failure.count, false}};
-  if (is_any || row->effect == LIBRARY_EFFECT_ALL)
+  if (row->effect == LIBRARY_EFFECT_ANY || row->effect == LIBRARY_EFFECT_ALL)
     return heap_truth(heap, is_any ? outcome_not(all) : all);
   Value made = *heap_list(heap, results);
   made.text.span =
       is_written && row->effect == LIBRARY_EFFECT_MAP ? contents->text.span : (Span){0};
-  list = heap_add(heap, made);
+  list = heap_with_outcome(heap, heap_add(heap, made),
+                           (Outcome){.failure = is_any ? all.success : (Facts){0}});
   return row->effect == LIBRARY_EFFECT_FIND ? heap_element(heap, list) : heap_cell(heap, list);
 }
 
@@ -385,6 +405,8 @@ static const Value *changing_effects(Interp *interp, const LibraryRow *row, cons
   if (has_detail(row, "length") && call->arguments.count == 2 && !heap_is_list(first))
     index_write(interp, first, (Word){.prefix = STR("length")}, call_at(interp, call, 1),
                 call->span);
+  if (!heap_is_list(first) && has_detail(row, "sorts"))
+    return first;
   if (!heap_is_list(first))
     return has_detail(row, "length") && (call->arguments.count == 2 || has_detail(row, "chains"))
                ? call_at(interp, call, 1)
@@ -428,8 +450,8 @@ static const Value *changing_effects(Interp *interp, const LibraryRow *row, cons
       return call->arguments.count == 1 ? first : heap_part(heap, first, call->span);
     break;
   case LIBRARY_EFFECT_REVERSE:
-    first = *row->detail ? copied(interp, first, call->span) : first;
-    list_change(interp, first, list_reversed, heap_none());
+    first = has_detail(row, "copy") ? copied(interp, first, call->span) : first;
+    list_change(interp, first, has_detail(row, "sorts") ? list_sorted : list_reversed, heap_none());
     return first;
   default:
     return NULL;
@@ -449,8 +471,11 @@ const Value *collection_effects(Interp *interp, const LibraryRow *row, const Cal
     if (second->kind >= VALUE_FUNCTION && has_detail(row, "map"))
       return each_item(interp, row, call);
     // A number is room for so many items.
-    return heap_cell(heap, as_list(interp, first->is_number ? heap_none() : first,
-                                   has_detail(row, "wraps"), call->span));
+    first = heap_cell(heap, as_list(interp, first->is_number ? heap_none() : first,
+                                    has_detail(row, "wraps"), call->span));
+    if (has_detail(row, "sorts"))
+      list_change(interp, first, list_sorted, heap_none());
+    return first;
   case LIBRARY_EFFECT_WRAP:
     return heap_cell(heap, as_list(interp, first, true, call->span));
   case LIBRARY_EFFECT_UNWRAP:

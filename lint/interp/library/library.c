@@ -455,6 +455,12 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
     return downloaded(interp, row, call);
   case LIBRARY_EFFECT_FIELDS:
     return with_fields(interp, row->detail, call);
+  case LIBRARY_EFFECT_INHERIT:
+    if (!has_detail(row, "new"))
+      return class_inherit(interp, first, call_at(interp, call, 1));
+    return call->arguments.count == 1 && first->kind != VALUE_TEXT
+               ? class_inherit(interp, heap_object(heap, (Object){0}), first)
+               : NULL;
   case LIBRARY_EFFECT_GETATTR:
     return heap_join(heap,
                      word_is_known(second) ? member_read(interp, first, second.prefix, call->span)
@@ -479,11 +485,50 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
   }
 }
 
+static bool is_unknown(const Value *value) {
+  return value->check && word_trust(value->text) == TRUST_UNKNOWN && !heap_is_json(value);
+}
+
+const Value *library_as_table(Interp *interp, const Value *value) {
+  if (!is_unknown(value))
+    return NULL;
+  const Value *table = heap_object(&interp->heap, (Object){.is_map = true});
+  object_merge(&interp->heap, table->object, value);
+  checks_replace(&interp->heap, value, table);
+  return table;
+}
+
+// What is not known becomes a list or a table once an untrusted value is added to it, or a
+// container that may get one.
+static void make_container(Interp *interp, const LibraryRow *row, Call *call) {
+  Heap *heap = &interp->heap;
+  const Value *first = call->arguments.items[0];
+  bool stores = row->effect == LIBRARY_EFFECT_GET && *row->detail;
+  bool is_table = row->effect == LIBRARY_EFFECT_UPDATE || row->effect == LIBRARY_EFFECT_SETATTR ||
+                  stores || (call->arguments.count == 3 && has_detail(row, "keyed"));
+  // A buffer that is extended by text would mix the members of the JSON in it.
+  bool is_list = row->effect == LIBRARY_EFFECT_APPEND || row->effect == LIBRARY_EFFECT_INSERT ||
+                 (row->effect == LIBRARY_EFFECT_EXTEND && heap_is_list(call_at(interp, call, 1)));
+  if (!(is_table || is_list) || heap->worst <= TRUST_UNKNOWN || !is_unknown(first) ||
+      (!(stores && call_last(call, 2)->kind > VALUE_TEXT) &&
+       word_trust(call_derived(interp, call)->text) <= TRUST_UNKNOWN))
+    return;
+  const Value *container = is_table ? library_as_table(interp, first)
+                                    : heap_cell(heap, heap_concat(heap, first, heap_none()));
+  if (!is_table)
+    checks_replace(heap, first, container);
+  call_replace_receiver(interp, call, first, container);
+  Call rest = call_from(call, 1);
+  *call = call_with_partial(interp, &(Call){.arguments = {&container, 1, 0}}, &rest);
+}
+
 static const Value *apply(Interp *interp, const LibraryRow *row, const Value *receiver,
                           const Call *given) {
   Call call = *given;
   if (receiver)
     call = call_with_partial(interp, &(Call){.arguments = {&receiver, 1, 0}}, given);
+  if (row && call.arguments.count)
+    make_container(interp, row, &call);
   Effects *const groups[] = {process_effects, text_effects,   collection_effects,
                              input_effects,   option_effects, action_effects,
                              entry_effects,   schema_effects, general_effects};
@@ -572,27 +617,6 @@ const Value *library_call(Interp *interp, const Value *callee, const Call *call)
   return apply(interp, row, callee->receiver, &named);
 }
 
-// What is not known becomes a list or a table once an untrusted value is added to it.
-static const Value *as_container(Interp *interp, const LibraryRow *row, const Value *receiver,
-                                 const Call *call) {
-  Heap *heap = &interp->heap;
-  bool is_table = row->effect == LIBRARY_EFFECT_UPDATE || row->effect == LIBRARY_EFFECT_SETATTR ||
-                  has_detail(row, "stores") ||
-                  (has_detail(row, "keyed") && call->arguments.count == 2);
-  // A buffer that is extended by text would mix the members of the JSON in it.
-  bool is_list = row->effect == LIBRARY_EFFECT_APPEND ||
-                 (row->effect == LIBRARY_EFFECT_EXTEND && heap_is_list(call_at(interp, call, 0)));
-  if (!(is_table || is_list) || word_trust(receiver->text) != TRUST_UNKNOWN ||
-      heap_is_json(receiver) || word_trust(call_derived(interp, call)->text) <= TRUST_UNKNOWN)
-    return receiver;
-  const Value *container = is_table ? heap_object(heap, (Object){.is_map = true})
-                                    : heap_cell(heap, heap_concat(heap, receiver, heap_none()));
-  if (is_table)
-    object_merge(heap, container->object, receiver);
-  call_replace_receiver(interp, call, receiver, container);
-  return container;
-}
-
 const Value *library_call_method(Interp *interp, const Value *receiver, Str method,
                                  const Call *call) {
   // simple-git's calls can be chained.
@@ -603,5 +627,5 @@ const Value *library_call_method(Interp *interp, const Value *receiver, Str meth
                         call);
   const LibraryRow *row = method.len ? find_row(interp, STR(""), method) : NULL;
   row = row && row->use != LIBRARY_USE_READ ? row : NULL;
-  return apply(interp, row, row ? as_container(interp, row, receiver, call) : receiver, call);
+  return apply(interp, row, receiver, call);
 }

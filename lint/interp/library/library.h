@@ -16,6 +16,8 @@ const Value *library_item_getter(Interp *interp, const Value *value, Span span);
 const Value *library_call(Interp *interp, const Value *callee, const Call *call);
 const Value *library_call_method(Interp *interp, const Value *receiver, Str method,
                                  const Call *call);
+// Makes a table of a value that is not known. Null for any other.
+const Value *library_as_table(Interp *interp, const Value *value);
 bool library_knows(Interp *interp, const Value *value);
 bool library_is_standard(Interp *interp, Str module);
 // The words that the table lists under the name; or none.

@@ -51,10 +51,24 @@ static bool are_closed_types(Interp *interp, const Value *types) {
   return true;
 }
 
+// An element's `find` takes a name or a path, and no position.
+static bool may_find_element(const Call *call) {
+  Word sought = call->arguments.count > 1 ? call->arguments.items[1]->text : heap_opaque()->text;
+  char first = str_at(sought.prefix, 0);
+  bool is_path = char_in(first, "./{*") && (sought.open || sought.prefix.len > 1 || first == '*');
+  bool is_name =
+      char_is_name(first) && !str_contains_any(sought.prefix, "\n(,") &&
+      !char_in(str_at(sought.prefix, sought.open ? SIZE_MAX : sought.prefix.len - 1), " :=");
+  return (call->arguments.count < 3 || !call->arguments.items[2]->is_number) &&
+         (!first || is_path || is_name);
+}
+
 const Value *predicate_effects(Interp *interp, const LibraryRow *row, const Call *call) {
   Heap *heap = &interp->heap;
   const Value *first = call_at(interp, call, 0);
   const Value *second = call_at(interp, call, 1);
+  if (row->effect == LIBRARY_EFFECT_CONTAINS && has_detail(row, "tag") && may_find_element(call))
+    return heap_hole(heap, value_summary(interp->arena, heap_text_of(heap, first)), call->span);
   // A search from some position on says nothing of the text before it.
   Str start = call_at(interp, call, 2)->text.prefix;
   if ((row->effect == LIBRARY_EFFECT_STARTS_WITH || row->effect == LIBRARY_EFFECT_CONTAINS) &&

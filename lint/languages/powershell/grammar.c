@@ -6,6 +6,9 @@
 
 const TSLanguage *tree_sitter_powershell(void);
 
+// A parameter keeps its `Position`, plus one, in `op`.
+enum { MOST_POSITIONS = 32 };
+
 static Node *name_at(Lowering *lowering, const Node *at, const char *name) {
   return lowering_leaf(lowering, NODE_NAME, at, str_from(name));
 }
@@ -445,6 +448,19 @@ FINISHER(finish_catch) {
   return node;
 }
 
+// Unless a trap ends by leaving, the script goes on after an error.
+FINISHER(finish_trap) {
+  const Node *last = node->body ? node->body->children : NULL;
+  while (last && last->next)
+    last = last->next;
+  Str written =
+      last ? str_lower(lowering->arena, str_trim(lowering_written(lowering, last))) : STR("");
+  if (!str_in(str_name_at(written, 0), "break exit throw"))
+    node->next = lowering_assignment(lowering, node, STR(POWERSHELL_TRAP),
+                                     lowering_leaf(lowering, NODE_CONSTANT, node, STR("1")));
+  return node;
+}
+
 FINISHER(finish_flow) {
   Str keyword = str_lower(lowering->arena, str_slice(str_trim(node->text), 0, 2));
   Node *value = node->children;
@@ -504,11 +520,16 @@ static void apply_attribute(Lowering *lowering, Node *parameter, const Node *att
     if (str_is(option->text, "options") && option->next &&
         (!option->next->text.len || pattern_may_be_multiline(lowering->arena, option->next->text)))
       parameter->text = STR("");
-  NODE_EACH (argument, str_is(name, "parameter") ? first : NULL)
+  NODE_EACH (argument, str_is(name, "parameter") ? first : NULL) {
     parameter->flags |= str_starts_with(argument->text, "valuefrompipeline") ? NODE_BY_NAME
                         : str_is(argument->text, "valuefromremainingarguments")
                             ? POWERSHELL_TAKES_REST
                             : 0;
+    uint64_t position = 0;
+    if (str_is(argument->text, "position") && argument->next &&
+        str_to_number(str_trim(argument->next->text), MOST_POSITIONS - 1, &position))
+      parameter->op = (uint8_t)(position + 1);
+  }
 }
 
 FINISHER(finish_parameter) {
@@ -519,10 +540,29 @@ FINISHER(finish_parameter) {
   return node;
 }
 
+// Those with a `Position` come first, in its order. Of several with the same one, which belong to
+// different sets, only the first does.
+static Node *by_position(Node *parameters) {
+  Node *placed[MOST_POSITIONS + 1] = {0};
+  NodeList others = {0};
+  for (Node *each; (each = node_pop(&parameters));) {
+    if (each->kind == NODE_PARAMETER && each->op && !placed[each->op])
+      placed[each->op] = each;
+    else
+      node_list_add(&others, each);
+  }
+  NodeList all = {0};
+  for (size_t i = 0; i < COUNT_OF(placed); i++)
+    node_list_add(&all, placed[i]);
+  node_list_add(&all, others.first);
+  return all.first;
+}
+
 // A switch takes no argument by its place, so it goes to the end.
 static NodeList as_bound(Lowering *lowering, Node *parameters) {
   NodeList others = {0};
   NodeList switches = {0};
+  parameters = by_position(parameters);
   for (Node *each; (each = node_pop(&parameters));) {
     bool is_parameter = each->kind == NODE_PARAMETER && each->target;
     if (is_parameter && each->flags & POWERSHELL_TAKES_REST) {
@@ -615,7 +655,7 @@ FINISHER(finish_program) {
   NodeList statements = {0};
   for (Node *each; (each = node_pop(&node->children));)
     node_list_add(each->kind == NODE_PARAMETER && each->target ? &parameters : &statements, each);
-  node->children = lowering_node(lowering, NODE_WORDS, node, parameters.first, NULL);
+  node->children = lowering_node(lowering, NODE_WORDS, node, by_position(parameters.first), NULL);
   node->children->next = statements.first;
   node->children = parameters.first ? node->children : statements.first;
   return node;
@@ -691,7 +731,7 @@ static const Production productions[] = {
     {"switch_clause_condition", NODE_CONSTANT, .text = ".", .finish = finish_pattern},
     {"try_statement", NODE_TRY, .lists = {"catch_clauses", "statement_block", "finally_clause"}},
     {"catch_clause", NODE_CASE, .lists = {NULL, "statement_block"}, .finish = finish_catch},
-    {"trap_statement", NODE_IF, .lists = {NULL, "statement_block"}},
+    {"trap_statement", NODE_IF, .lists = {NULL, "statement_block"}, .finish = finish_trap},
     {"flow_control_statement", NODE_RETURN, .text = ".", .finish = finish_flow},
     {"attribute", NODE_OTHER, .text = "attribute_name"},
     {"param_block", LOWER_SPLICE, .lists = {"parameter_list"}},

@@ -199,6 +199,19 @@ static const Value *new_object(Interp *interp, const Call *call) {
   return made;
 }
 
+static const Value *environment_item(Interp *interp, bool sets, const Call *call) {
+  Word path = call_text(interp, call, 0, "path");
+  Word name =
+      word_skip(interp->arena, path, strlen("env:") + char_in(str_at(path.prefix, 4), "\\/"));
+  if (!sets)
+    return index_read(interp, library_environment(interp), name, call->span);
+  const Value *value =
+      call_argument(interp, call, !call_argument(interp, call, SIZE_MAX, "path"), "value");
+  if (value)
+    index_write(interp, library_environment(interp), name, value, call->span);
+  return heap_none();
+}
+
 // `. file` and `Import-Module file` bring the file's functions and variables here.
 static bool takes_in_file(Interp *interp, const Node *node, const Value *first) {
   const Node *words = node->words;
@@ -226,6 +239,8 @@ static Strs module_paths(Arena *arena, Str name) {
 // The least that an error may do, in lower case; empty if that is not known. GitHub sets the
 // preference to `Stop` before a step's script.
 static Str error_action(Interp *interp, const Call *call) {
+  if (variable_find(interp, STR(POWERSHELL_TRAP)))
+    return STR("ignore");
   Slot *preference = variable_find(interp, STR("erroractionpreference"));
   const Value *action = preference ? slot_read(&interp->heap, preference) : NULL;
   VEC_EACH (const Keyword, keyword, call->keywords)
@@ -350,10 +365,9 @@ static const Value *run_command(Interp *interp, const Node *node) {
 
   if (str_is(name, "new-object"))
     return new_object(interp, &call);
-  if (str_is(name, "get-item") &&
+  if (str_in(name, "get-item set-item") &&
       str_equals_nocase(str_slice(call_text(interp, &call, 0, "path").prefix, 0, 4), STR("env:")))
-    return index_read(interp, library_environment(interp),
-                      word_skip(interp->arena, call_text(interp, &call, 0, "path"), 4), call.span);
+    return environment_item(interp, str_is(name, "set-item"), &call);
   if (input && str_in(name, "select-object select") && expanded_member(interp->arena, &call).len)
     return member_read(interp, input, expanded_member(interp->arena, &call), call.span);
   if (str_is(name, "write-error") && str_is(error_action(interp, &call), "stop"))

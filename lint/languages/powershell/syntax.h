@@ -6,6 +6,7 @@
 #include "lint/syntax/syntax_cache.h"
 
 #define POWERSHELL_CONSTRUCTOR "-constructor"
+#define POWERSHELL_TRAP "-trap" // a variable that is set under a trap which goes on
 #define POWERSHELL_FILLER "_hole_"
 
 // The kind of a `throw`, which need not end the script.

@@ -252,14 +252,16 @@ static bool is_plain_loop(const Lowering *lowering, const Node *comprehension) {
          !str_contains(lowering_written(lowering, comprehension), ":=");
 }
 
-// `[x for x in xs if b]` is a filter. That matters where `b` looks for a dash, and may drop a `--`.
+// `[x for x in xs if b]` is a filter. That matters where `b` looks for a dash, and may drop a `--`,
+// and where it gathers the items that fail a check.
 static Node *as_filter(Lowering *lowering, Node *node) {
   Node *loop = node->children;
   const Node *test = is_plain_loop(lowering, node) ? loop->body : NULL;
   if (!node_is(test, NODE_IF) || !node_is(test->body, NODE_YIELD) ||
       !node_is(test->body->children, NODE_NAME) ||
       !str_equals(test->body->children->text, loop->target->text) ||
-      !str_contains(lowering_written(lowering, test->condition), "-"))
+      !(str_contains(lowering_written(lowering, test->condition), "-") ||
+        str_has_word(lowering_written(lowering, test->condition), STR("not"))))
     return node;
   loop->iterable->next = lambda_of(lowering, loop, test->condition);
   return lowering_call(lowering, node, "-filter", loop->iterable);
