@@ -41,6 +41,9 @@ Outcome outcome_new(Heap *heap, const Value *value, unsigned on_success, unsigne
 Outcome outcome_of_search(Heap *heap, const Value *value, unsigned matched, unsigned unmatched) {
   if (word_is(value->text, "--") && !(unmatched & MAY_LEAD_DASH))
     return outcome_certain(true);
+  // A pattern that lists the author's words rules out everything, but characters add up.
+  if (checks_has(value, CHECK_OF_CHARACTER) && !(matched & MAY_LETTERS))
+    matched = MAY_ANYTHING;
   return outcome_new(heap, value, matched, unmatched);
 }
 
@@ -325,7 +328,8 @@ const Value *checks_share(Heap *heap, const Value *part, const Value *whole, Str
     return part;
   Value shared = *part;
   shared.check = map_get(parts_of(heap, whole->check), key);
-  const Value *kept = heap_add(heap, shared);
+  const Value *kept =
+      checks_note(heap_add(heap, shared), whole->check->attributes & CHECK_OF_STRING);
   // A summary must learn when a part that it has read is replaced.
   if (!shared.check && !(whole->check->attributes & CHECK_OF_THREAT))
     kept->check->born = whole->check->born;
@@ -342,8 +346,26 @@ Facts checks_of_all_items(Arena *arena, Facts facts) {
   return (Facts){items, facts.count, false};
 }
 
-bool checks_is_start(const Value *value) {
-  return value->check && value->check->attributes & CHECK_IS_START;
+Facts checks_of_all_characters(Arena *arena, Facts facts, const Value *character,
+                               const Value *text) {
+  VEC_EACH (const Fact, fact, facts)
+    if (fact->check == character->check)
+      return one_fact(arena, text,
+                      dangers_of_a_part(fact->allowed & MAY_ANYTHING) | MAY_BE_EMPTY |
+                          MAY_NAME_NOTHING);
+  return (Facts){0};
+}
+
+const Value *checks_note(const Value *value, unsigned attributes) {
+  if (value->check)
+    value->check->attributes |= (uint8_t)attributes;
+  return value;
+}
+
+bool checks_has(const Value *value, unsigned attribute) {
+  // JSON keeps its check when it is parsed.
+  return value->check && value->check->attributes & attribute &&
+         !(attribute == CHECK_OF_STRING && heap_is_json(value));
 }
 
 void checks_note_start(const Value *start, const Value *whole) {

@@ -9,7 +9,15 @@
 enum { MAY_NAME_NOTHING = MAY_ANYTHING + 1, UNCHECKED = MAY_ANYTHING | MAY_NAME_NOTHING };
 
 // The attributes of a check's slot.
-enum { CHECK_IS_START = 1, CHECK_OF_THREAT = 2, CHECK_IS_COPY = 4, CHECK_IS_REPLACED = 8 };
+enum {
+  CHECK_IS_START = 1,
+  CHECK_OF_THREAT = 2,
+  CHECK_IS_COPY = 4,
+  CHECK_IS_REPLACED = 8,
+  CHECK_OF_STRING =
+      16, // the value is certainly text, and not a table or an element that was parsed
+  CHECK_OF_CHARACTER = 32,
+};
 
 typedef struct {
   Slot *check;
@@ -83,7 +91,12 @@ const Value *checks_replacement(Heap *heap, const Value *value);
 const Value *checks_copy(Heap *heap, const Value *value);
 // What holds for each element holds for the items that they are taken from.
 Facts checks_of_all_items(Arena *arena, Facts facts);
+// What holds for `character`, which stands for each of those of `text`, holds for that.
+Facts checks_of_all_characters(Arena *arena, Facts facts, const Value *character,
+                               const Value *text);
+// Gives the value's check, if it has one, these attributes. Returns the value.
+const Value *checks_note(const Value *value, unsigned attributes);
+bool checks_has(const Value *value, unsigned attribute);
 // `whole` begins with `start`, which is a name. Once that is found in a list, so is how `whole`
 // begins.
 void checks_note_start(const Value *start, const Value *whole);
-bool checks_is_start(const Value *value);

@@ -27,6 +27,14 @@ static void fill_fields(Interp *interp, const Value *object, Strs fields, const 
   Heap *heap = &interp->heap;
   bool is_spread =
       call->spread || (call->arguments.count && VEC_LAST(call->arguments)->text.repeats);
+  // Each instance has the list or the table that a field's factory makes.
+  for (size_t i = 0; i < fields.count && interp_has_time(interp); i++) {
+    const Value *made = member_find(interp, object, fields.items[i]);
+    if (made &&
+        (made->kind == VALUE_CELL || (made->kind == VALUE_OBJECT && !made->object->is_class)))
+      object_put(heap, object->object, (Word){.prefix = fields.items[i]},
+                 library_call_method(interp, made, STR("copy"), &(Call){.span = call->span}));
+  }
   // A spread may fill any number of fields. Once time is short they are not told apart.
   if (!is_spread || !interp_has_time(interp))
     fields.count = fields.count < call->arguments.count ? fields.count : call->arguments.count;

@@ -63,6 +63,7 @@ typedef struct {
   Scoping scoping;
   unsigned traits;
   const char *constructor; // the name of that method
+  const char *to_text;     // that of the one which makes text of an object; may be null
   const char *receiver;    // the name that a method's object has; null: its first parameter's
   const char *exports;     // the variable through which a module gives its members, if any
   const char *sources;     // words through which a script takes its caller's values; may be null
@@ -407,9 +408,12 @@ Outcome interp_contains(Interp *interp, const Value *whole, const Value *part);
 const Value *evaluate_string(Interp *interp, const Node *node);
 const Value *string_concat(Interp *interp, const Value *left, Str between, const Value *right,
                            Span span);
-const Value *string_percent(Interp *interp, Word format, const Value *values, Span span);
-// Fills `{}`, `{0}` and `{name}` with the call's arguments after the first.
-const Value *string_format(Interp *interp, Word format, const Call *call);
+// Fills the format that is the call's first argument: its `%s` with `values`, or if that is null
+// its
+// `{}`, `{0}` and `{name}` with the other arguments.
+const Value *string_fill(Interp *interp, const Call *call, const Value *values);
+// What an object's own method makes of it as text. Any other value is returned as it is.
+const Value *string_of(Interp *interp, const Value *value, Span span);
 
 // members.c
 const Value *member_read(Interp *interp, const Value *object, Str name, Span span);

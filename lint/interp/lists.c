@@ -203,9 +203,10 @@ const Value *heap_one_of(Heap *heap, const Value *items) {
   one.check = NULL;
   one.text.repeats = false;
   const Value *element = heap_add(heap, one);
-  if (element->check)
-    element->check->via = items->check;
-  return element;
+  if (!element->check || !items->check)
+    return element;
+  element->check->via = items->check;
+  return checks_note(element, items->check->attributes & (CHECK_OF_STRING | CHECK_OF_CHARACTER));
 }
 
 const Value *heap_element(Heap *heap, const Value *value) {

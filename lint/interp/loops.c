@@ -199,6 +199,8 @@ const Value *interp_element(Interp *interp, const Value *value, Span span) {
       !value->object->bases.count)
     return heap_pair(&interp->heap, heap_element(&interp->heap, value),
                      index_read(interp, value, heap_opaque()->text, span));
+  if (checks_has(value, CHECK_OF_STRING))
+    return checks_note(heap_part(&interp->heap, value, value->text.span), CHECK_OF_CHARACTER);
   // An instance has no keys to go through.
   return value->kind == VALUE_OBJECT && value->object->bases.count
              ? heap_part(&interp->heap, value, span)
@@ -255,10 +257,14 @@ static void run_over(Interp *interp, const Node *node, const Value *over) {
     return;
   }
   uint32_t first = heap->clock;
-  unsigned allowed = run_loop(
-      interp, node,
-      interp_element(interp, over, interp_span(interp, node->iterable ? node->iterable : node)),
-      first);
+  const Value *element =
+      interp_element(interp, over, interp_span(interp, node->iterable ? node->iterable : node));
+  unsigned allowed = run_loop(interp, node, element, first);
+  if (checks_has(over, CHECK_OF_STRING) && !(node->flags & NODE_BY_NAME))
+    checks_assume(
+        heap, checks_of_all_characters(heap->scratch,
+                                       (Facts){&(Fact){element->check, allowed, NULL}, 1, false},
+                                       element, over));
   for (size_t i = 0; i < loop.items.count; i++)
     checks_confine(heap, loop.items.items[i]->check, allowed);
 }

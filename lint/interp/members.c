@@ -122,6 +122,8 @@ const Value *member_read(Interp *interp, const Value *object, Str name, Span spa
   Values choices = heap_choices(&object);
   for (size_t i = 0; i < choices.count; i++) {
     const Value *each = choices.items[i];
+    if (each->kind == VALUE_CELL && object->outcome)
+      each = heap_with_outcome(&interp->heap, each, *object->outcome);
     Word key = {.prefix = name};
     const Value *member = each->kind == VALUE_OBJECT ? read_object(interp, each, key, span) : NULL;
     if (each->kind == VALUE_FUNCTION && str_is(name, "prototype"))

@@ -27,7 +27,13 @@ Outcome interp_is_among(Interp *interp, const Value *value, const Value *allowed
   for (size_t i = 0; is_marker && !allowed->alternatives.count && i < texts.count; i++)
     if (word_is(texts.items[i], "--"))
       return outcome_certain(true);
-  return outcome_among(&interp->heap, value, texts);
+  if (!checks_has(value, CHECK_OF_CHARACTER))
+    return outcome_among(&interp->heap, value, texts);
+  // The author's characters can be put together in any order.
+  unsigned may = texts.count ? 0 : MAY_ANYTHING;
+  VEC_EACH (const Word, text, texts)
+    may |= word_is_known(*text) ? dangers_of_a_part(dangers_of_text(text->prefix)) : MAY_ANYTHING;
+  return outcome_new(&interp->heap, value, may, MAY_ANYTHING);
 }
 
 static Outcome holds_text(Interp *interp, const Value *value, Word text, bool at_start) {
@@ -200,7 +206,7 @@ static const Value *run_either(Interp *interp, const Value *left, bool is_or, co
                                                   : heap_join(heap, left, right);
   if (is_or && value->check && left->check && !right->check && right->kind != VALUE_NONE) {
     Value defaulted = *value;
-    defaulted.check = checks_is_start(left) ? NULL : left->check;
+    defaulted.check = checks_has(left, CHECK_IS_START) ? NULL : left->check;
     value = heap_add(heap, defaulted);
   }
   if (is_or ? outcome.failure.count : outcome.success.count)
@@ -242,8 +248,12 @@ static const Value *combine(Interp *interp, const Value *left, Operator op, cons
   // Flags such as `re.X | re.I` are text in the library's table.
   if (op == OP_UNION && is_flags(left) && is_flags(right))
     return string_concat(interp, left, STR(" "), right, span);
-  if (op == OP_MODULO && left->kind == VALUE_TEXT && word_contains(interp->arena, left->text, "%"))
-    return string_percent(interp, left->text, right, span);
+  if (op == OP_MODULO && left->kind == VALUE_TEXT && !left->is_number) {
+    Call call = {.span = span};
+    call_add(interp, &call, left, span);
+    call_add(interp, &call, right, span);
+    return string_fill(interp, &call, right);
+  }
   bool is_sum = left->is_number || (right->is_number && !left->text.prefix.len && !left->check);
   if ((op == OP_ADD || op == OP_DIVIDE) && !(is_sum && !right->check)) {
     const Value *both = string_concat(interp, left, op == OP_DIVIDE ? STR("/") : STR(""),

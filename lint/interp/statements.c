@@ -82,13 +82,20 @@ static Outcome match_capturing(Interp *interp, const Value *subject, const Node 
   return outcome;
 }
 
+// The cases of `switch (true)` are conditions.
+static Outcome match_value(Interp *interp, const Value *subject, const Value *value) {
+  return is_certainly_true(subject) && word_is(subject->text, "true") && heap_is_truth(value->text)
+             ? interp_truth(interp, value)
+             : interp_is_among(interp, subject, value);
+}
+
 static Outcome match_case(Interp *interp, const Value *subject, const Node *arm) {
   Outcome outcome = outcome_certain(!arm->patterns && !arm->next);
   NODE_EACH (pattern, arm->patterns) {
     Outcome next = interp->dialect->match ? interp->dialect->match(interp, subject, pattern)
                    : arm->flags & NODE_CAPTURES
                        ? match_capturing(interp, subject, pattern)
-                       : interp_is_among(interp, subject, interp_evaluate(interp, pattern));
+                       : match_value(interp, subject, interp_evaluate(interp, pattern));
     if (arm->flags & NODE_CAPTURES && pattern->kind != NODE_MEMBER)
       interp_assign(interp, pattern, subject, 0);
     outcome = outcome_or(interp->arena, outcome, next);

@@ -53,17 +53,22 @@ static void add_content(Interp *interp, WordBuilder *text, const Node *content) 
   }
 }
 
+const Value *string_of(Interp *interp, const Value *value, Span span) {
+  const char *name = interp->dialect->to_text;
+  const Value *writer = name ? member_find(interp, value, str_from(name)) : NULL;
+  return writer && writer->kind == VALUE_FUNCTION
+             ? interp_call(interp, writer, &(Call){.span = span})
+             : value;
+}
+
 // A specification that ends in a number's type takes nothing but numbers.
 static void add_formatted(Interp *interp, WordBuilder *text, const Value *value, Str specification,
                           Span span) {
   bool is_number =
       specification.len && char_in(specification.data[specification.len - 1], "bdeEfFgGinoxX%");
-  const Value *writer = value ? member_find(interp, value, STR("toString")) : NULL;
-  if (writer && writer->kind == VALUE_FUNCTION)
-    value = interp_call(interp, writer, &(Call){.span = span});
   word_add_splice(text,
                   is_number || !value ? value_opaque(interp->arena, span)
-                                      : heap_text_of(&interp->heap, value),
+                                      : heap_text_of(&interp->heap, string_of(interp, value, span)),
                   span);
 }
 
@@ -129,7 +134,7 @@ const Value *string_concat(Interp *interp, const Value *left, Str between, const
   WordBuilder text = {.arena = interp->arena};
   word_add_word(&text, heap_text_of(&interp->heap, left));
   word_add_literal(&text, between, span);
-  word_add_word(&text, heap_text_of(&interp->heap, right));
+  word_add_word(&text, heap_text_of(&interp->heap, string_of(interp, right, span)));
   // Bounded here already, since a long chain of `+` copies what it has at each step.
   return heap_text(&interp->heap, value_bounded(interp->arena, word_finish(&text, span)));
 }
@@ -148,7 +153,7 @@ static Span field_span(const Piece *piece, size_t length) {
   return piece->home ? text_span_of(piece->home, str_slice(piece->text, 0, length)) : piece->span;
 }
 
-const Value *string_percent(Interp *interp, Word format, const Value *values, Span span) {
+static const Value *string_percent(Interp *interp, Word format, const Value *values, Span span) {
   WordBuilder text = {.arena = interp->arena};
   size_t used = 0;
   for (size_t i = 0; i < format.count; i++) {
@@ -199,7 +204,7 @@ static const Value *format_argument(Interp *interp, const Call *call, Str field,
   return value;
 }
 
-const Value *string_format(Interp *interp, Word format, const Call *call) {
+static const Value *string_format(Interp *interp, Word format, const Call *call) {
   WordBuilder text = {.arena = interp->arena};
   size_t used = 0;
   for (size_t i = 0; i < format.count; i++) {
@@ -217,4 +222,23 @@ const Value *string_format(Interp *interp, Word format, const Call *call) {
     }
   }
   return heap_text(&interp->heap, word_finish(&text, call->span));
+}
+
+const Value *string_fill(Interp *interp, const Call *call, const Value *values) {
+  const Value *first = call_at(interp, call, 0);
+  Word whole = heap_text_of(&interp->heap, first);
+  Words formats = first->kind == VALUE_TEXT ? heap_alternatives(first) : (Words){&whole, 1, 0};
+  const Value *any = NULL;
+  VEC_EACH (const Word, format, formats) {
+    bool has_fields = !values && !word_has_holes(*format);
+    for (size_t i = 0; i < format->count; i++)
+      has_fields |=
+          !format->pieces[i].hole && str_contains(format->pieces[i].text, values ? "%" : "{");
+    any = heap_join(&interp->heap, any,
+                    has_fields && values ? string_percent(interp, *format, values, call->span)
+                    : has_fields         ? string_format(interp, *format, call)
+                    : values && values->is_number ? heap_opaque() // a remainder
+                                                  : call_derived(interp, call));
+  }
+  return any;
 }

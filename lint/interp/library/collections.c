@@ -3,6 +3,17 @@
 
 enum { LONGEST_MAPPED_LIST = 16 };
 
+// Each once, as a set has them.
+static const Value *characters_of(Interp *interp, Str text, Span span) {
+  Values characters = {0};
+  bool seen[UINT8_MAX + 1] = {0};
+  for (size_t i = 0; i < text.len; seen[(uint8_t)text.data[i++]] = true)
+    if (!seen[(uint8_t)text.data[i]])
+      VEC_PUSH(interp->heap.scratch, characters,
+               library_literal(interp, str_slice(text, i, i + 1), span));
+  return heap_list(&interp->heap, characters);
+}
+
 // With `wraps`, as in PowerShell, any other value is a list of one. Parsed JSON may be a list too.
 static const Value *as_list(Interp *interp, const Value *value, bool wraps, Span span) {
   Heap *heap = &interp->heap;
@@ -15,6 +26,9 @@ static const Value *as_list(Interp *interp, const Value *value, bool wraps, Span
     else if (wraps &&
              (each->kind != VALUE_TEXT || !value_summary(interp->arena, each->text)->structure))
       each = heap_pair(heap, each, NULL);
+    else if (each->kind == VALUE_TEXT && word_is_known(each->text) && !each->is_number &&
+             interp_has_time(interp))
+      each = characters_of(interp, each->text.prefix, span);
     else
       each =
           heap_many(heap, heap_join(heap, wraps ? each : NULL, interp_element(interp, each, span)));
@@ -289,6 +303,7 @@ static const Value *each_item(Interp *interp, const LibraryRow *row, const Call 
   const Value *list = call_at(interp, call, is_pooled ? 2 : function_first);
   if (is_pooled && list->kind == VALUE_NONE)
     return NULL;
+  const Value *given = list;
   // One that was put together may have items that only some paths add.
   const Value *contents = list->kind == VALUE_CELL ? heap_contents(heap, list) : heap_none();
   bool is_written = contents->kind == VALUE_LIST && contents->text.span.source;
@@ -354,6 +369,8 @@ static const Value *each_item(Interp *interp, const LibraryRow *row, const Call 
   // That one item has failed says nothing of the others, only of what they were compared with.
   all = (Outcome){checks_of_all_items(interp->arena, all.success),
                   {all.failure.items, all.failure.count, false}};
+  if (checks_has(given, CHECK_OF_STRING) && items.count == 1)
+    all.success = checks_of_all_characters(heap->scratch, all.success, items.items[0], given);
   if (row->effect == LIBRARY_EFFECT_ANY || row->effect == LIBRARY_EFFECT_ALL)
     return heap_truth(heap, is_any ? outcome_not(all) : all);
   Value made = *heap_list(heap, results);
@@ -414,11 +431,9 @@ static const Value *changing_effects(Interp *interp, const LibraryRow *row, cons
   switch (row->effect) {
   case LIBRARY_EFFECT_APPEND: {
     Call rest = call_from(call, 1);
-    list_change(
-        interp, first, list_extended,
-        has_detail(row, "formats")
-            ? heap_pair(heap, string_format(interp, call_text(interp, call, 1, NULL), &rest), NULL)
-            : arguments_after(interp, call, 1));
+    list_change(interp, first, list_extended,
+                has_detail(row, "formats") ? heap_pair(heap, string_fill(interp, &rest, NULL), NULL)
+                                           : arguments_after(interp, call, 1));
     return has_detail(row, "chains") ? first : heap_opaque();
   }
   case LIBRARY_EFFECT_EXTEND:

@@ -45,6 +45,8 @@ const Value *library_as_type(Interp *interp, const Value *value, const Node *par
   if (interp_has_trait(interp, TRAIT_CHECKED_PARAMETERS) && value->check)
     return parameter->annotation ? heap_opaque()
                                  : library_validated_parameter(interp, parameter, value);
+  if (str_is(type_name(parameter), "str"))
+    return checks_note(value, CHECK_OF_STRING);
   return parameter->annotation && value->kind == VALUE_TEXT &&
                  word_trust(value->text) <= TRUST_UNKNOWN &&
                  str_in(type_name(parameter), "git.Repo Repo")
@@ -148,6 +150,7 @@ const Value *library_unseen_argument(Interp *interp, const Function *function,
             : member_read(interp, all, name->text, span));
   if (function->entry == ENTRY_MODEL && !parameter->text.len)
     value = library_confined(interp, library_named_type(interp, parameter->annotation), value);
+  checks_note(value, function->entry != ENTRY_UNTYPED && str_is(type, "str") ? CHECK_OF_STRING : 0);
   // A check of each item then holds for the list.
   bool is_list = function->entry != ENTRY_UNTYPED &&
                  (str_starts_with(type, "list[") || str_starts_with(type, "List["));

@@ -35,6 +35,9 @@ static const Value *argument_vector(Interp *interp, const char *detail, Str name
   heap->journal.count--;
   known->cell->value = known->cell->last = heap_words(heap, words);
   known->cell->born = 0;
+  // In PowerShell an argument may be any object.
+  VEC_EACH (const Value *, item, known->cell->value->items)
+    checks_note(*item, interp_has_trait(interp, TRAIT_CHECKED_PARAMETERS) ? 0 : CHECK_OF_STRING);
   return library_remember(interp, "arguments ", name, known);
 }
 

@@ -147,7 +147,7 @@ Call call_from(const Call *call, size_t first) {
   return rest;
 }
 
-static const Value *partial_of(Interp *interp, const Value *callable, Call given) {
+const Value *library_partial(Interp *interp, const Value *callable, Call given) {
   const Value *result = NULL;
   Values choices = heap_choices(&callable);
   for (size_t i = 0; i < choices.count; i++) {
@@ -279,7 +279,7 @@ static const Value *with_receiver(Interp *interp, const LibraryRow *row, const C
     call_add_items(interp, &rest, is_one ? library_listed(interp, given) : given, call->span);
   }
   const Value *bound = heap_add(&interp->heap, callee);
-  return has_detail(row, "bind") ? partial_of(interp, bound, rest)
+  return has_detail(row, "bind") ? library_partial(interp, bound, rest)
                                  : interp_call(interp, bound, &rest);
 }
 
@@ -418,7 +418,7 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
     join_jump(heap, interp->exits);
     return heap_none();
   case LIBRARY_EFFECT_PARTIAL:
-    return partial_of(interp, first, call_from(call, 1));
+    return library_partial(interp, first, call_from(call, 1));
   case LIBRARY_EFFECT_INVOKE:
     return with_receiver(interp, row, call);
   case LIBRARY_EFFECT_FORWARD:

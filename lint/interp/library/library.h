@@ -18,6 +18,8 @@ const Value *library_call_method(Interp *interp, const Value *receiver, Str meth
                                  const Call *call);
 // Makes a table of a value that is not known. Null for any other.
 const Value *library_as_table(Interp *interp, const Value *value);
+// The function, with its first arguments given in advance.
+const Value *library_partial(Interp *interp, const Value *callable, Call given);
 bool library_knows(Interp *interp, const Value *value);
 bool library_is_standard(Interp *interp, Str module);
 // The words that the table lists under the name; or none.

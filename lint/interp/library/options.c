@@ -85,6 +85,14 @@ static void declare_decorated(Interp *interp, const Call *call) {
                            .choices = type,
                            .must_exist = type && library_is_handle(type, "<existing>"),
                            .has_aliases = true};
+  // A callback gets the context and the parameter first.
+  const Value *callback = setting_of(interp, call, "callback");
+  if (callback && callback->kind == VALUE_FUNCTION) {
+    Call before = {.span = call->span};
+    call_add(interp, &before, heap_opaque(), call->span);
+    call_add(interp, &before, heap_opaque(), call->span);
+    option.converter = library_partial(interp, callback, before);
+  }
   Str name = {0};
   bool is_switch = is_true(interp, call, "is_flag") || is_true(interp, call, "count") ||
                    (call_argument(interp, call, SIZE_MAX, "flag_value") &&
@@ -218,6 +226,8 @@ const Value *library_option_value(Interp *interp, Str destination, Span span) {
           ? heap_text(heap, passed_value(interp, option->has_aliases ? NULL : option, span))
           : library_callers_value(interp, name, option == &undeclared ? span : option->span);
   value = option->must_exist ? existing(heap, value) : value;
+  if (option != &undeclared && !option->has_aliases && !option->converter && !option->is_list)
+    checks_note(value, CHECK_OF_STRING);
   if (option->converter && option->converter->kind > VALUE_TEXT)
     value = interp_call_with(interp, option->converter, value, NULL, option->span);
   if (option->fallback && of_default > word_trust(value->text))

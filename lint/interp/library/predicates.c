@@ -67,7 +67,8 @@ const Value *predicate_effects(Interp *interp, const LibraryRow *row, const Call
   Heap *heap = &interp->heap;
   const Value *first = call_at(interp, call, 0);
   const Value *second = call_at(interp, call, 1);
-  if (row->effect == LIBRARY_EFFECT_CONTAINS && has_detail(row, "tag") && may_find_element(call))
+  if (row->effect == LIBRARY_EFFECT_CONTAINS && has_detail(row, "tag") &&
+      !checks_has(first, CHECK_OF_STRING) && may_find_element(call))
     return heap_hole(heap, value_summary(interp->arena, heap_text_of(heap, first)), call->span);
   // A search from some position on says nothing of the text before it.
   Str start = call_at(interp, call, 2)->text.prefix;

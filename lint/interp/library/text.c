@@ -229,6 +229,7 @@ const Value *text_effects(Interp *interp, const LibraryRow *row, const Call *cal
       return library_literal(interp,
                              (has_detail(row, "upper") ? str_upper : str_lower)(arena, text.prefix),
                              call->span);
+    first = string_of(interp, first, call->span);
     if (has_detail(row, "joins") && heap_is_list(first) && call->arguments.count == 1)
       return join_items(interp, first, STR(""), false, call->span);
     if (has_detail(row, "group") && call->arguments.count > 2)
@@ -241,7 +242,7 @@ const Value *text_effects(Interp *interp, const LibraryRow *row, const Call *cal
         str_in(call_at(interp, call, 1)->text.prefix, "base64 base64url hex"))
       return (has_detail(row, "encoding") ? encoded : library_decoded)(interp, first, call->span);
     return first->kind == VALUE_TEXT ? heap_with_outcome(heap, first, (Outcome){0})
-                                     : heap_text(heap, text);
+                                     : heap_text(heap, heap_text_of(heap, first));
   case LIBRARY_EFFECT_QUOTE:
     return heap_is_list(first) ? join_items(interp, first, STR(" "), true, call->span)
                                : heap_text(heap, value_quoted(arena, text, false));
@@ -254,10 +255,9 @@ const Value *text_effects(Interp *interp, const LibraryRow *row, const Call *cal
   case LIBRARY_EFFECT_DECODE:
     return library_decoded(interp, first, call->span);
   case LIBRARY_EFFECT_FORMAT:
-    return word_has_holes(text) && !text.prefix.len ? NULL : string_format(interp, text, call);
+    return string_fill(interp, call, NULL);
   case LIBRARY_EFFECT_PERCENT:
-    return string_percent(interp, text, heap_skip(heap, heap_list(heap, call->arguments), 1),
-                          call->span);
+    return string_fill(interp, call, heap_skip(heap, heap_list(heap, call->arguments), 1));
   case LIBRARY_EFFECT_JOIN:
     return join(interp, row, call);
   case LIBRARY_EFFECT_SPLIT:

@@ -48,6 +48,7 @@ static const Dialect dialect = {
     .traits = TRAIT_OPTION_RECORDS | TRAIT_ESCAPES_ANY | TRAIT_CHAINED_CALLS |
               TRAIT_ITERATES_ENTRIES | TRAIT_UNICODE_FLAG | TRAIT_KEYS_ARE_MEMBERS |
               TRAIT_INDEXED_CALLBACKS,
+    .to_text = "toString",
     .constructor = "constructor",
     .receiver = "this",
     .exports = "exports",

@@ -485,14 +485,23 @@ FINISHER(finish_flow) {
   return lowering_node(lowering, NODE_BLOCK, node, value, NULL);
 }
 
-// `{ Test-Path $_ }`, with any options.
-static bool only_tests_path(Lowering *lowering, const Node *block) {
+// `{ Test-Path $_ }`, with any options, or `{ $_ -match 'pattern' }`.
+static void apply_script(Lowering *lowering, Node *parameter, const Node *block) {
   const Node *test = node_is(block, NODE_FUNCTION) && node_is(block->body, NODE_BLOCK)
                          ? block->body->children
                          : NULL;
   test = test && !test->next && test->kind == NODE_YIELD ? as_value(lowering, (Node *)test) : NULL;
-  return node_is(test, NODE_COMMAND) && test->words && !test->assignments &&
-         str_equals_nocase(test->words->text, STR("Test-Path"));
+  if (node_is(test, NODE_COMMAND) && test->words && !test->assignments &&
+      str_equals_nocase(test->words->text, STR("Test-Path")))
+    parameter->flags |= PARAMETER_MUST_EXIST;
+  while ((node_is(test, NODE_CHAIN) && test->children && !test->children->next) ||
+         (node_is(test, NODE_ASSIGN) && test->target && str_is(test->target->text, "matches")))
+    test = test->kind == NODE_CHAIN ? test->children : test->value;
+  const Node *subject =
+      node_is(test, NODE_CALL) && str_is(test->callee->text, "-match") ? test->arguments : NULL;
+  if (node_is(subject, NODE_NAME) && str_is(subject->text, "_") &&
+      node_is(subject->next, NODE_STRING) && str_at(subject->next->text, 0) == '\'')
+    parameter->text = str_slice(subject->next->text, 1, subject->next->text.len - 1);
 }
 
 // A type, or a set of permitted values, closes a parameter. An attribute's children are its type,
@@ -512,8 +521,8 @@ static void apply_attribute(Lowering *lowering, Node *parameter, const Node *att
            (!parameter->annotation && str_in(name, "validateset validaterange")))
     parameter->annotation = lowering_leaf(lowering, NODE_CONSTANT, parameter,
                                           is_closed_type(name) ? STR("int") : STR("set"));
-  if (str_is(name, "validatescript") && only_tests_path(lowering, first))
-    parameter->flags |= PARAMETER_MUST_EXIST;
+  if (str_is(name, "validatescript"))
+    apply_script(lowering, parameter, first);
   if (str_is(name, "validatepattern") && node_is(first, NODE_STRING))
     parameter->text = str_slice(first->text, 1, first->text.len - 1);
   NODE_EACH (option, str_is(name, "validatepattern") ? first : NULL)

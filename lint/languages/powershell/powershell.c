@@ -392,6 +392,7 @@ static const Dialect dialect = {
               TRAIT_CHECKED_PARAMETERS | TRAIT_NULL_IS_NEUTRAL | TRAIT_NAMES_BIND_FIRST |
               TRAIT_MEMBERS_OF_ITEMS | TRAIT_FILTERS_LISTS | TRAIT_CASTS_OPERANDS |
               TRAIT_MATCH_IS_TRUTH,
+    .to_text = "tostring",
     .constructor = POWERSHELL_CONSTRUCTOR,
     .receiver = "this",
     .sources = "param args input",

@@ -25,6 +25,7 @@ static const Dialect dialect = {
     .traits = TRAIT_PARSED_FIRST | TRAIT_EXIT_IS_THROWN | TRAIT_SHARES_INPUT |
               TRAIT_MISSING_KEYS_RAISE | TRAIT_EARLY_DEFAULTS | TRAIT_LIST_OPERATORS |
               TRAIT_EVAL_AT_CALL,
+    .to_text = "__str__",
     .constructor = "__init__",
     .sources = "argv stdin parse_args",
     .check_help = "check its syntax with `python3 -m py_compile`",
