@@ -318,9 +318,10 @@ const Value *checks_copy(Heap *heap, const Value *value) {
   Value copy = *value;
   copy.check = NULL;
   const Value *made = heap_add(heap, copy);
-  made->check->attributes |= CHECK_IS_COPY;
+  if (!made->check || !value->check)
+    return made;
   made->check->via = value->check;
-  return made;
+  return checks_note(made, CHECK_IS_COPY | (value->check->attributes & CHECK_OF_STRING));
 }
 
 const Value *checks_share(Heap *heap, const Value *part, const Value *whole, Str key) {
@@ -331,7 +332,7 @@ const Value *checks_share(Heap *heap, const Value *part, const Value *whole, Str
   const Value *kept =
       checks_note(heap_add(heap, shared), whole->check->attributes & CHECK_OF_STRING);
   // A summary must learn when a part that it has read is replaced.
-  if (!shared.check && !(whole->check->attributes & CHECK_OF_THREAT))
+  if (!shared.check && kept->check && !(whole->check->attributes & CHECK_OF_THREAT))
     kept->check->born = whole->check->born;
   if (!shared.check)
     map_put(heap->scratch, whole->check->parts, str_copy(heap->scratch, key), kept->check);

@@ -132,7 +132,7 @@ const Value *evaluate_string(Interp *interp, const Node *node) {
 const Value *string_concat(Interp *interp, const Value *left, Str between, const Value *right,
                            Span span) {
   WordBuilder text = {.arena = interp->arena};
-  word_add_word(&text, heap_text_of(&interp->heap, left));
+  word_add_word(&text, heap_text_of(&interp->heap, string_of(interp, left, span)));
   word_add_literal(&text, between, span);
   word_add_word(&text, heap_text_of(&interp->heap, string_of(interp, right, span)));
   // Bounded here already, since a long chain of `+` copies what it has at each step.

@@ -170,6 +170,19 @@ static const Value *parent_object(Interp *interp) {
   return heap_add(&interp->heap, parent);
 }
 
+// A base that is not known, such as an error's, keeps what it is given.
+static const Value *initialize_base(Interp *interp, const LibraryRow *row, const Call *call) {
+  const Value *object = call_at(interp, call, 0);
+  Call rest = call_from(call, 1);
+  if (object->kind != VALUE_OBJECT)
+    return NULL;
+  const Value *given = call_unknown(interp, &rest);
+  if (word_trust(given->text) > TRUST_UNKNOWN &&
+      !object_has(&interp->heap, object->object, str_from(row->detail)))
+    library_put(interp, object, str_from(row->detail), given);
+  return heap_none();
+}
+
 // Null outside a function. An arrow function has the arguments of the one around it.
 static const Frame *own_call(const Interp *interp) {
   const Frame *frame = interp->frame;
@@ -433,7 +446,7 @@ static const Value *general_effects(Interp *interp, const LibraryRow *row, const
   case LIBRARY_EFFECT_OWN_ARGUMENTS:
     return own_arguments(interp, row, call->span);
   case LIBRARY_EFFECT_SUPER:
-    return parent_object(interp);
+    return *row->detail ? initialize_base(interp, row, call) : parent_object(interp);
   case LIBRARY_EFFECT_PROMISE:
     return settle(interp, first, call->span);
   case LIBRARY_EFFECT_THEN:

@@ -448,14 +448,14 @@ FINISHER(finish_catch) {
   return node;
 }
 
-// Unless a trap ends by leaving, the script goes on after an error.
+// The script goes on after a trap, unless that may end by leaving.
 FINISHER(finish_trap) {
   const Node *last = node->body ? node->body->children : NULL;
   while (last && last->next)
     last = last->next;
   Str written =
       last ? str_lower(lowering->arena, str_trim(lowering_written(lowering, last))) : STR("");
-  if (!str_in(str_name_at(written, 0), "break exit throw"))
+  if (!last || str_in(str_name_at(written, 0), "continue write"))
     node->next = lowering_assignment(lowering, node, STR(POWERSHELL_TRAP),
                                      lowering_leaf(lowering, NODE_CONSTANT, node, STR("1")));
   return node;
@@ -521,6 +521,7 @@ static void apply_attribute(Lowering *lowering, Node *parameter, const Node *att
            (!parameter->annotation && str_in(name, "validateset validaterange")))
     parameter->annotation = lowering_leaf(lowering, NODE_CONSTANT, parameter,
                                           is_closed_type(name) ? STR("int") : STR("set"));
+  parameter->flags |= str_is(name, "alias") ? POWERSHELL_HAS_ALIAS : 0;
   if (str_is(name, "validatescript"))
     apply_script(lowering, parameter, first);
   if (str_is(name, "validatepattern") && node_is(first, NODE_STRING))

@@ -27,12 +27,23 @@ static bool is_short_for(Str given, Str name) {
   return given.len && str_equals(str_slice(name, 0, given.len), given);
 }
 
+// Whether the parameter is declared with `[Alias('name')]`.
+static bool has_alias(Arena *arena, const Function *function, const Node *parameter, Str name) {
+  Str text =
+      str_lower(arena, str_slice(function->unit->script.text, parameter->start, parameter->end));
+  size_t at = str_find(text, STR("[alias("), 0);
+  text = at == STR_NOT_FOUND ? STR("") : str_skip(text, at + strlen("[alias("));
+  return str_has_word(str_slice(text, 0, str_find_char(text, ')')), name);
+}
+
 // Sets `*name` to the whole of it.
-static bool is_switch(const Value *callee, Str *name) {
+static bool is_switch(Arena *arena, const Value *callee, Str *name) {
   NODE_EACH (parameter, callee && callee->kind == VALUE_FUNCTION
                             ? callee->function->definition->parameters
                             : NULL)
-    if (parameter->target && is_short_for(*name, parameter->target->text)) {
+    if (parameter->target && (is_short_for(*name, parameter->target->text) ||
+                              (parameter->flags & POWERSHELL_HAS_ALIAS &&
+                               has_alias(arena, callee->function, parameter, *name)))) {
       *name = parameter->target->text;
       return parameter->annotation && str_is(parameter->annotation->text, "switch");
     }
@@ -101,7 +112,7 @@ static Call evaluate_words(Interp *interp, const Node *node, const Value *first,
     value = value ? value : interp_evaluate(interp, word);
     size_t colon = str_find_char(word->text, ':');
     if (name.len) {
-      bool stands_alone = is_switch(callee, &name) || !word->next;
+      bool stands_alone = is_switch(interp->heap.scratch, callee, &name) || !word->next;
       word = colon == STR_NOT_FOUND && !stands_alone ? word->next : word;
       value = colon != STR_NOT_FOUND
                   ? heap_text(heap, word_skip(interp->arena, value->text, colon + 1))
@@ -239,7 +250,7 @@ static Strs module_paths(Arena *arena, Str name) {
 // The least that an error may do, in lower case; empty if that is not known. GitHub sets the
 // preference to `Stop` before a step's script.
 static Str error_action(Interp *interp, const Call *call) {
-  if (variable_find(interp, STR(POWERSHELL_TRAP)))
+  if (map_get(&interp->frame->call->variables->members, STR(POWERSHELL_TRAP)))
     return STR("ignore");
   Slot *preference = variable_find(interp, STR("erroractionpreference"));
   const Value *action = preference ? slot_read(&interp->heap, preference) : NULL;
