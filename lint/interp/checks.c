@@ -161,10 +161,10 @@ Outcome outcome_together(Arena *arena, Outcome a, Outcome b) {
 }
 
 unsigned checks_allowed(Heap *heap, Slot *check) {
-  const Value *left = check ? slot_read(heap, check) : NULL;
-  const Value *original =
-      check && check->attributes & CHECK_IS_COPY ? slot_read(heap, check->via) : NULL;
-  return (left ? left->allowed : UNCHECKED) & (original ? original->allowed : UNCHECKED);
+  unsigned allowed = UNCHECKED;
+  for (; check; check = check->attributes & CHECK_IS_COPY ? check->via : NULL)
+    allowed &= slot_read(heap, check) ? check->value->allowed : UNCHECKED;
+  return allowed;
 }
 
 static void assume(Heap *heap, Fact fact) {
@@ -370,8 +370,6 @@ bool checks_has(const Value *value, unsigned attribute) {
 }
 
 void checks_note_start(const Value *start, const Value *whole) {
-  if (!start->check || !whole->check)
-    return;
-  start->check->attributes |= CHECK_IS_START;
-  start->check->via = whole->check;
+  if (start->check && whole->check)
+    checks_note(start, CHECK_IS_START)->check->via = whole->check;
 }

@@ -54,12 +54,15 @@ void flags_arrive(Interp *interp, Flags *flags) {
     flags->checked = heap->ended ? flags->checked : (Facts){0};
     return;
   }
-  for (size_t i = flags->mark; i < heap->journal.count && flags->known.count < MOST_FLAGS; i++) {
+  bool has_checked = false;
+  for (size_t i = flags->mark; i < heap->journal.count; i++) {
     const Slot *slot = heap->journal.items[i].slot;
-    if (!slot->is_check && !slot->is_dead && slot->value && slot->born <= flags->since)
+    has_checked |= slot->is_check && slot->attributes & CHECK_OF_THREAT;
+    if (slot->born <= flags->since && !slot->is_check && !slot->is_dead && slot->value &&
+        flags->known.count < MOST_FLAGS)
       add_flag(heap, flags, heap->journal.items[i]);
   }
-  Facts checked = checks_since(heap, flags->mark);
+  Facts checked = has_checked ? checks_since(heap, flags->mark) : (Facts){0};
   VEC_EACH (struct Flag, flag, flags->known) {
     const Value *value = flag->slot->value;
     flag->may_be_unset |= !value;

@@ -445,7 +445,7 @@ const Value *heap_join(Heap *heap, const Value *a, const Value *b) {
     joined = heap_with_outcome(heap, joined,
                                outcome_either(heap->arena, heap_outcome(a), heap_outcome(b)));
   // What is not known has been dropped beside a list, as null has.
-  if (heap_is_list(joined))
+  if (joined->kind > VALUE_TEXT && heap_is_list(joined))
     return heap_with_absent(
         heap, joined, a->absent | b->absent | (a->kind == VALUE_TEXT || b->kind == VALUE_TEXT));
   return heap_outcome(joined).success.count || joined->kind == VALUE_NONE

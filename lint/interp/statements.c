@@ -6,7 +6,7 @@ enum { MOST_VISITS = 200000000 };
 Outcome interp_truth(Interp *interp, const Value *value) {
   if (value->is_pending)
     return (Outcome){0};
-  if (heap_is_list(value) && !interp->dialect->language->is_shell)
+  if (value->kind > VALUE_TEXT && heap_is_list(value) && !interp->dialect->language->is_shell)
     return (Outcome){heap_outcome(value).success,
                      heap_has_items(&interp->heap, value, false).failure};
   if (interp->endings && !value->outcome && fork_flag_truth(value->text) == TRUTH_TRUE)

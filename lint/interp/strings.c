@@ -55,7 +55,8 @@ static void add_content(Interp *interp, WordBuilder *text, const Node *content) 
 
 const Value *string_of(Interp *interp, const Value *value, Span span) {
   const char *name = interp->dialect->to_text;
-  const Value *writer = name ? member_find(interp, value, str_from(name)) : NULL;
+  const Value *writer =
+      name && value->kind == VALUE_OBJECT ? member_find(interp, value, str_from(name)) : NULL;
   return writer && writer->kind == VALUE_FUNCTION
              ? interp_call(interp, writer, &(Call){.span = span})
              : value;

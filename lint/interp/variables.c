@@ -56,8 +56,10 @@ const Value *variable_read(Interp *interp, Str name, Span span) {
   Slot *slot = variable_find(interp, name);
   // No real run reads a variable that its path has not set, so any value will do.
   const Value *value = !slot ? NULL : slot_read(&interp->heap, slot) ? slot->value : slot->last;
-  return value ? checks_replacement(&interp->heap, checks_apply(&interp->heap, value))
-               : library_global(interp, name, span);
+  if (!value)
+    return library_global(interp, name, span);
+  return value->check ? checks_replacement(&interp->heap, checks_apply(&interp->heap, value))
+                      : value;
 }
 
 static void assign_name(Interp *interp, const Node *target, const Value *value, unsigned flags) {

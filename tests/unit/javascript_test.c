@@ -809,6 +809,172 @@ TEST(what_is_added_is_kept_in_its_place) {
   assert_cases(SCRIPT, cases);
 }
 
+#define WITH_X                                                                                     \
+  "s/x.js",                                                                                        \
+      "const {execSync, execFileSync} = require('child_process');\nconst x = process.argv[2];\n"
+
+TEST(a_loop_goes_on_while_a_threat_spreads) {
+  static const Case cases[] = {
+      {"let a='',b='',c='',d='',e='',f='',g='';\n"
+       "for (const i of items()) { g=f; f=e; e=d; d=c; c=b; b=a; a=x }\nexecSync(g)",
+       CODE("g)")},
+  };
+  assert_cases(WITH_X, cases);
+}
+
+TEST(each_null_is_tested_by_itself) {
+  static const Case cases[] = {
+      {"const m0 = x.match(/^\\w+$/); const m = m0 ? m0 : undefined;\n"
+       "if (m !== null) execSync('ls ' + x)",
+       CODE("x)")},
+      {"const m = x.match(/^\\w+$/) ?\? undefined;\nif (m !== null) execSync('ls ' + x)",
+       CODE("x)")},
+      {"const m = x.match(/^\\w+$/)?.[0];\nif (m !== null) execSync('ls ' + x)", CODE("x)")},
+      {"const m = x.match(/^\\w+$/) ?\? undefined;\nif (m !== undefined) execSync('ls ' + x)", ""},
+      {"function ok(s){ if (/^\\w+$/.test(s)) return s; }\n"
+       "if (ok(x) !== null) execSync('ls ' + x)",
+       CODE("x)")},
+      {"function ok(s){ if (/^\\w+$/.test(s)) return s; return null }\n"
+       "if (ok(x) !== undefined) execSync('ls ' + x)",
+       CODE("x)")},
+      {"const T = {a: 1}; const v = T[x]; if (v !== null) execSync('ls ' + x)", CODE("x)")},
+      {"const T = {a: 1}; const v = T[x] ?\? null; if (v !== null) execSync('ls ' + x)", ""},
+  };
+  assert_cases(WITH_X, cases);
+}
+
+TEST(a_promise_checks_nothing_until_it_is_awaited) {
+  static const Case cases[] = {
+      {"async function check(s){ if(!/^\\w+$/.test(s)) throw new Error('bad') }\n"
+       "async function main(){ check(x); execSync('ls ' + x) } main()",
+       CODE("x)")},
+      {"async function ok(s){ return /^\\w+$/.test(s) }\n"
+       "async function main(){ if (!ok(x)) return; execSync('ls ' + x) } main()",
+       CODE("x)")},
+      {"async function ok(s){ return /^\\w+$/.test(s) }\n"
+       "async function main(){ if (!(await ok(x))) return; execSync('ls ' + x) } main()",
+       ""},
+      {"[x].forEach(async s => { if(!/^\\w+$/.test(s)) throw new Error('bad') }); execSync('ls ' + "
+       "x)",
+       CODE("x)")},
+      {"if ([x].every(async s => /^\\w+$/.test(s))) execSync('ls ' + x)", CODE("x)")},
+      {"Promise.resolve().then(() => { if(!/^\\w+$/.test(x)) throw new Error('bad') }); "
+       "execSync('ls ' + x)",
+       CODE("x)")},
+      {"async function check(s){ if(!/^\\w+$/.test(s)) throw new Error('bad') }\n"
+       "async function main(){ await Promise.all([check(x)]); execSync('ls ' + x) } main()",
+       ""},
+      {"async function ok(s){ return /^\\w+$/.test(s) }\n"
+       "ok(x).then(good => { if (good) execSync('ls ' + x) })",
+       ""},
+      {"async function ok(s){ return /^\\w+$/.test(s) }\n"
+       "async function main(){ const p = ok(x); if (!await p) return; execSync('ls ' + x) } main()",
+       ""},
+      {"async function ok(s){ return /^\\w+$/.test(s) }\n"
+       "async function main(){ const p = ok(x); if (!p) return; execSync('ls ' + x) } main()",
+       CODE("x)")},
+  };
+  assert_cases(WITH_X, cases);
+}
+
+TEST(a_flag_or_a_list_of_faults_is_a_check) {
+  static const Case cases[] = {
+      {"const errors = [];\nif (!/^\\w+$/.test(x)) errors.push('bad');\n"
+       "if (errors.length > 0) process.exit(1);\nexecSync('ls ' + x)",
+       ""},
+      {"function validate(s){ const errors = []; if (!/^\\w+$/.test(s)) errors.push('bad'); return "
+       "{valid: errors.length === 0, errors} }\n"
+       "const r = validate(x); if (!r.valid) process.exit(1);\nexecSync('ls ' + x)",
+       ""},
+      {"const names = process.argv.slice(2);\n"
+       "const bad = names.filter(n => !/^\\w+$/.test(n));\n"
+       "if (bad.length > 0) process.exit(1);\nexecSync('ls ' + names.join(' '))",
+       ""},
+      {"const errors = [];\nif (!/^\\w+$/.test(x)) errors.push(...explain(x));\n"
+       "if (errors.length) process.exit(1);\nexecSync('ls ' + x)",
+       CODE("x)")},
+      {"const errors = [];\nif (!/^\\w+$/.test(x)) errors.push('bad');\n"
+       "if (errors.length > 1) process.exit(1);\nexecSync('ls ' + x)",
+       CODE("x)")},
+      {"const errors = [];\nif (!/^\\w+$/.test(x)) errors.push('bad');\n"
+       "if (errors.filter(e => e.fatal).length) process.exit(1);\nexecSync('ls ' + x)",
+       CODE("x)")},
+      {"const errors = [];\nif (!/^\\w+$/.test(x)) errors.push('bad');\n"
+       "if (errors.length) console.log(errors);\nexecSync('ls ' + x)",
+       CODE("x)")},
+      {"const errors = [];\nif (!/^\\w+$/.test(x)) errors.push('bad');\n"
+       "if (errors) execSync('ls ' + x)",
+       CODE("x)")},
+      {"let r = false;\nif (!/^\\w+$/.test(x)) r = 'msg';\nif (r === true) process.exit(1);\n"
+       "execSync('ls ' + x)",
+       CODE("x)")},
+      {"const errors = [];\nif (!/^\\w+$/.test(x)) errors.push('bad');\nerrors.length = 0;\n"
+       "if (errors.length) process.exit(1);\nexecSync('ls ' + x)",
+       CODE("x)")},
+      {"switch (true) { case !/^\\w+$/.test(x): throw 1 }\nexecSync('ls ' + x)", ""},
+      {"switch (true) { case !/^\\w+$/.test(x): break }\nexecSync('ls ' + x)", CODE("x)")},
+      {"switch (true) { case x.match(/\\W/): throw 1 }\nexecSync('ls ' + x)", CODE("x)")},
+  };
+  assert_cases(WITH_X, cases);
+}
+
+TEST(unknown_data_keeps_what_is_stored_in_it) {
+  static const Case cases[] = {
+      {"const obj = loadConfig(); Object.assign(obj, {x}); execSync(obj.x)", CODE("obj.")},
+      {"const obj = loadConfig(); Object.assign(obj, {x}); execSync(obj.cmd)", ""},
+      {"const config = JSON.parse(require('fs').readFileSync('c.json'));\n"
+       "config.args.push(x); execSync('ls ' + config.args.join(' '))",
+       CODE("config.")},
+      {"const pkg = JSON.parse(require('fs').readFileSync('package.json'));\n"
+       "pkg.version = x; execSync('npm view ' + pkg.name)",
+       ""},
+      {"const u = new URL('https://a.example'); u.pathname = x; execSync('curl ' + u.href)",
+       CODE("u.")},
+      {"const pkg = JSON.parse(require('fs').readFileSync('p.json')); pkg.version = x;\n"
+       "require('fs').writeFileSync('p.json', JSON.stringify(pkg));\n"
+       "execSync('git tag ' + JSON.parse(require('fs').readFileSync('p.json')).version)",
+       CODE("JSON.")},
+  };
+  assert_cases(WITH_X, cases);
+}
+
+TEST(items_may_be_missing_or_moved) {
+  static const Case cases[] = {
+      {"const l = ['a']; if (cond()) l.push(x);\n"
+       "if (!l.every(i => /^\\w+$/.test(i))) process.exit(1);\nexecSync('ls ' + x)",
+       CODE("x)")},
+      {"const l = ['ls', x]; l.sort(); execSync(l[0])", CODE("l[")},
+      {"const l = [process.env.A, x].filter(Boolean); execSync(l[0])", CODE("l[")},
+      {"const [cmd, ...rest] = ['git', c && '-v', 'log', '--', x].filter(Boolean); "
+       "execFileSync(cmd, rest)",
+       ""},
+  };
+  assert_cases(WITH_X, cases);
+}
+
+TEST(prototypes_and_bases_are_followed) {
+  static const Case cases[] = {
+      {"const base = { run() { execSync(this.cmd) } }; const o = Object.create(base); o.cmd = x; "
+       "o.run()",
+       CODE("this.")},
+      {"const o = Object.create(null); o.cmd = 'ls'; o.t = x; execSync(o.cmd)", ""},
+      {"function A(){} A.prototype.run = function(c){ execSync(c) }; function B(){} "
+       "require('util').inherits(B, A); new B().run(x)",
+       CODE("c)")},
+      {"function A(){} A.prototype.run = function(c){ execSync(c) }; function B(){} B.prototype = "
+       "Object.create(A.prototype); new B().run(x)",
+       CODE("c)")},
+      {"const o = {}; Object.setPrototypeOf(o, {run(c){ execSync(c) }}); o.run(x)", CODE("c)")},
+      {"class E extends Error { constructor(m) { super(m) } } try { throw new E(x) } catch (e) { "
+       "execSync(e.message) }",
+       CODE("e.")},
+      {"const o = { toString() { return x } }; execSync(o + ' a')", CODE("o ")},
+      {"const s = new Set(); s.add('a').add(x); execSync([...s].join(' '))", CODE("[...s]")},
+      {"execSync(require('util').format('ls', x))", CODE("require(")},
+  };
+  assert_cases(WITH_X, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_way_to_start_a_process),
@@ -854,6 +1020,13 @@ int main(void) {
       cmocka_unit_test(members_are_kept_in_any_kind_of_object),
       cmocka_unit_test(a_match_is_shifted_and_patterns_are_mapped),
       cmocka_unit_test(what_is_added_is_kept_in_its_place),
+      cmocka_unit_test(a_loop_goes_on_while_a_threat_spreads),
+      cmocka_unit_test(each_null_is_tested_by_itself),
+      cmocka_unit_test(a_promise_checks_nothing_until_it_is_awaited),
+      cmocka_unit_test(a_flag_or_a_list_of_faults_is_a_check),
+      cmocka_unit_test(unknown_data_keeps_what_is_stored_in_it),
+      cmocka_unit_test(items_may_be_missing_or_moved),
+      cmocka_unit_test(prototypes_and_bases_are_followed),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

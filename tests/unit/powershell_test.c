@@ -492,6 +492,70 @@ TEST(loops_classes_blocks_and_aliases) {
   assert_cases(SCRIPT, cases);
 }
 
+#define WITH_X "s/x.ps1", "$x = $args[0]\n"
+
+TEST(parameters_have_positions_aliases_and_scripts) {
+  static const Case cases[] = {
+      {"function F { param([Parameter(Position=1)]$a, [Parameter(Position=0)]$b) iex $b }\n"
+       "F $x \"ls\"",
+       CODE("$b ")},
+      {"function F { param($a, [Parameter(Position=0)]$b) iex $b }\nF $x", CODE("$b ")},
+      {"function F { param([Parameter(Position=1)]$a, [Parameter(Position=0)]$b) iex $a }\n"
+       "F $x \"ls\"",
+       ""},
+      {"function F { param([Alias(\"z\")]$Command) iex $Command }; F -z $x", CODE("$Command ")},
+      {"function F { param([ValidateScript({ $_ -match '^\\w+$' })]$a) iex \"ls $a\" }; F $x", ""},
+      {"function F { param([ValidateScript({ $_ -match '\\w+' })]$a) iex \"ls $a\" }; F $x",
+       CODE("$a\"")},
+      {"function F { param([ValidateScript({ $_ -notmatch '^\\w+$' })]$a) iex \"ls $a\" }; F $x",
+       CODE("$a\"")},
+      {"function F { param([ValidateScript({ $_ -match '^\\w+$' -or $y })]$a) iex \"ls $a\" }; F "
+       "$x",
+       CODE("$a\"")},
+  };
+  assert_cases(WITH_X, cases);
+}
+
+TEST(a_flag_or_a_list_of_faults_is_a_check) {
+  static const Case cases[] = {
+      {"$ok = $true\nif ($x -notmatch '^\\w+$') { $ok = $false }\nif (-not $ok) { exit 1 }\n"
+       "iex \"ls $x\"",
+       ""},
+      {"$errors = @()\nif ($x -notmatch '^\\w+$') { $errors += \"bad\" }\n"
+       "if ($errors.Count -gt 0) { exit 1 }\niex \"ls $x\"",
+       ""},
+      {"$errors = @()\nif ($x -notmatch '^\\w+$') { $errors += \"bad\" }\n"
+       "if ($errors) { exit 1 }\niex \"ls $x\"",
+       ""},
+      {"$errors = [Collections.Generic.List[string]]::new()\n"
+       "if ($x -notmatch '^\\w+$') { $errors.Add(\"bad\") }\n"
+       "if ($errors.Count -gt 0) { exit 1 }\niex \"ls $x\"",
+       ""},
+      {"trap { continue }\nif ($x -notmatch '^\\w+$') { throw \"bad\" }\niex \"ls $x\"",
+       CODE("$x\"")},
+      {"trap { Write-Host bad; exit 1 }\nif ($x -notmatch '^\\w+$') { throw \"bad\" }\n"
+       "iex \"ls $x\"",
+       ""},
+  };
+  assert_cases(WITH_X, cases);
+}
+
+TEST(values_are_followed_through_loops_and_cmdlets) {
+  static const Case cases[] = {
+      {"$a=$b=$c=$d=$e=$f=$g=\"x\"\n"
+       "while (Test-It) { iex $g; $g=$f; $f=$e; $e=$d; $d=$c; $c=$b; $b=$a; $a=$x }",
+       CODE("$g;")},
+      {"Set-Item env:FOO $x; iex $env:FOO", CODE("$env:")},
+      {"$l = \"ls\", $x | Sort-Object; iex $l[0]", CODE("$l[")},
+      {"class A { [string] ToString() { return $script:x } }; $a = [A]::new(); iex \"ls $a\"",
+       CODE("$a\"")},
+      {"$t = if (a) { \"ls {0}\" } else { \"dir {0}\" }; iex ($t -f $x)", CODE("$t ")},
+      {"$c = Get-Content c.json | ConvertFrom-Json; $c.Version = $x; iex \"git tag $($c.version)\"",
+       CODE("$($c.")},
+  };
+  assert_cases(WITH_X, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_way_to_run_something),
@@ -519,6 +583,9 @@ int main(void) {
       cmocka_unit_test(no_member_or_word_is_lost),
       cmocka_unit_test(arguments_reach_their_parameters),
       cmocka_unit_test(loops_classes_blocks_and_aliases),
+      cmocka_unit_test(parameters_have_positions_aliases_and_scripts),
+      cmocka_unit_test(a_flag_or_a_list_of_faults_is_a_check),
+      cmocka_unit_test(values_are_followed_through_loops_and_cmdlets),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

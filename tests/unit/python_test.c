@@ -1024,6 +1024,281 @@ TEST(what_is_not_known_keeps_what_is_added) {
   assert_cases(SCRIPT, cases);
 }
 
+#define WITH_X                                                                                     \
+  "s/x.py", "import collections, json, os, re, subprocess, sys, time\nx = sys.argv[1]\n"
+
+TEST(loops_and_recursion_go_on_while_a_threat_spreads) {
+  static const Case cases[] = {
+      {"a=b=c=d=e=f=g='x'\nwhile more():\n os.system(g)\n g=f; f=e; e=d; d=c; c=b; b=a; a=x",
+       CODE("g)")},
+      {"def f(a,b,c,d,n):\n if n==0: os.system(d); return\n f('k',a,b,c,n-1)\nf(x,'a','b','c',3)",
+       CODE("d)")},
+      {"def walk(node, prefix):\n if node.leaf: os.system(prefix); return\n"
+       " for c in node.kids: other(c, prefix, 'a')\ndef other(c, p, q):\n"
+       " if c.z: other(c, q, x)\n walk(c, p)\nwalk(tree(), 'ls')",
+       CODE("prefix)")},
+  };
+  assert_cases(WITH_X, cases);
+}
+
+TEST(a_flag_or_a_list_of_faults_is_a_check) {
+  static const Case cases[] = {
+      {"ok = True\nif not x.isalnum(): ok = False\nif not ok: sys.exit(1)\nos.system('ls ' + x)",
+       ""},
+      {"errors = []\nif not x.isalnum(): errors.append('bad')\n"
+       "if len(sys.argv) > 4: errors.append('many')\nif errors: sys.exit(1)\n"
+       "os.system('ls ' + x)",
+       ""},
+      {"error = None\nif not x.isalnum(): error = f'bad {x}'\nif error: sys.exit(1)\n"
+       "os.system('ls ' + x)",
+       ""},
+      {"def validate(s):\n errors = []\n if not s.isalnum(): errors.append('bad')\n"
+       " return errors\nerrors = validate(x)\nif len(errors) > 0: sys.exit(1)\n"
+       "os.system('ls ' + x)",
+       ""},
+      {"errors = []\ntry: int(x)\nexcept ValueError: errors.append('bad')\n"
+       "if errors: sys.exit(1)\nos.system('ls ' + x)",
+       ""},
+      {"names = sys.argv[1:]\nbad = [n for n in names if not re.fullmatch(r'\\w+', n)]\n"
+       "if bad: sys.exit(1)\nos.system('ls ' + ' '.join(names))",
+       ""},
+      {"ok = True\nif not x.isalnum(): ok = False\nif force(): ok = True\n"
+       "if not ok: sys.exit(1)\nos.system('ls ' + x)",
+       CODE("x)")},
+      {"ok = True\nif strict():\n if not x.isalnum(): ok = False\nif not ok: sys.exit(1)\n"
+       "os.system('ls ' + x)",
+       CODE("x)")},
+      {"errors = []\nif not x.isalnum(): errors.append('bad')\nerrors.clear()\n"
+       "if errors: sys.exit(1)\nos.system('ls ' + x)",
+       CODE("x)")},
+      {"errors = []\nif not x.isalnum(): errors.append('bad')\n"
+       "while errors: print(errors.pop())\nif errors: sys.exit(1)\nos.system('ls ' + x)",
+       CODE("x)")},
+      {"def validate(s):\n errors = []\n if not s.isalnum(): errors.append('bad')\n"
+       " return errors\nerrors = None\nif strict(): errors = validate(x)\n"
+       "if errors: sys.exit(1)\nos.system('ls ' + x)",
+       CODE("x)")},
+      {"def validate(s):\n errors = []\n if not s.isalnum(): errors.append('bad')\n"
+       " return errors\nr = {}\nif strict(): r['e'] = validate(x)\nif r.get('e'): sys.exit(1)\n"
+       "os.system('ls ' + x)",
+       CODE("x)")},
+      {"errors = []\nif not x.isalnum(): errors.extend(explain(x))\nif errors: sys.exit(1)\n"
+       "os.system('ls ' + x)",
+       CODE("x)")},
+      {"ok = True\nfor a in sys.argv[1:]:\n ok = True\n if not a.isalnum(): ok = False\n"
+       "if not ok: sys.exit(1)\nos.system('ls ' + ' '.join(sys.argv[1:]))",
+       CODE("' '.join(")},
+      {"ok = False\nfor a in sys.argv[1:]:\n if a.isalnum(): ok = True\n"
+       " if ok: os.system('ls ' + a)",
+       CODE("a)")},
+      {"ok = True\nif not x.isalnum(): ok = False\nx = sys.argv[2]\nif not ok: sys.exit(1)\n"
+       "os.system('ls ' + x)",
+       CODE("x)")},
+      {"level = None\nif not x.isalnum(): level = 'warn'\nif level == 'error': sys.exit(1)\n"
+       "os.system('ls ' + x)",
+       CODE("x)")},
+      {"errors = []\nif not x.isalnum(): errors.append('bad')\nerrors = errors[1:]\n"
+       "if errors: sys.exit(1)\nos.system('ls ' + x)",
+       CODE("x)")},
+      {"errors = []\nif not x.isalnum(): errors.append('bad')\nn = len(errors) - 1\n"
+       "if n > 0: sys.exit(1)\nos.system('ls ' + x)",
+       CODE("x)")},
+      {"msg = ''\nif not x.isalnum(): msg = 'bad'\nif msg is not None: pass\nelse: sys.exit(1)\n"
+       "os.system('ls ' + x)",
+       CODE("x)")},
+      {"ok = False\nif x.isalnum(): ok = True\nif ok is not None: os.system('ls ' + x)",
+       CODE("x)")},
+      {"def validate(s):\n errors = []\n if not s.isalnum(): errors.append('bad')\n"
+       " return errors\nvalidate(sys.argv[2])\nif validate(sys.argv[3]): sys.exit(1)\n"
+       "os.system('ls ' + x)",
+       CODE("x)")},
+      {"errors = []\nif not x.isalnum(): errors.append('bad')\n"
+       "if len(errors) >= 0: os.system('ls ' + x)",
+       CODE("x)")},
+      {"errors = []\nif not x.isalnum(): errors.append('bad')\nerrors.remove('bad')\n"
+       "if not errors: os.system('ls ' + x)",
+       CODE("x)")},
+      {"ok = False\ndef check(s):\n global ok\n if s.isalnum(): ok = True\n"
+       "for a in sys.argv[1:]:\n check(a)\n if ok: os.system('ls ' + a)",
+       CODE("a)")},
+  };
+  assert_cases(WITH_X, cases);
+}
+
+TEST(a_coroutine_checks_nothing_until_it_is_awaited) {
+  static const Case cases[] = {
+      {"async def check(s):\n if not s.isalnum(): raise ValueError()\nasync def main():\n"
+       " check(x); os.system('ls ' + x)\nasyncio.run(main())",
+       CODE("x)")},
+      {"async def ok(s): return s.isalnum()\nasync def main():\n"
+       " if ok(x): os.system('ls ' + x)\nasyncio.run(main())",
+       CODE("x)")},
+  };
+  assert_cases(WITH_X, cases);
+}
+
+TEST(unknown_data_keeps_what_is_stored_in_it) {
+  static const Case cases[] = {
+      {"config = json.load(open('c.json'))\nconfig['args'].append(x)\n"
+       "subprocess.run(['git','fetch'] + config['args'])",
+       OPTION("['git'")},
+      {"config = load()\nconfig.args.append(x)\nsubprocess.run(['git','fetch', *config.args])",
+       OPTION("['git'")},
+      {"config = json.load(open('c.json'))\nconfig['a']['b'] = x\nos.system(config['a']['b'])",
+       CODE("config[")},
+      {"config = json.load(open('c.json'))\nconfig.setdefault('args', []).append(x)\n"
+       "os.system(' '.join(config['args']))",
+       CODE("' '.join(")},
+      {"def add(c): c['ref'] = x\nconfig = json.load(open('c.json'))\nadd(config)\n"
+       "os.system('git ' + config['ref'])",
+       CODE("config[")},
+      {"config = json.load(open('c.json'))\nargs = config['args']\nargs.append(x)\n"
+       "os.system(' '.join(config['args']))",
+       CODE("' '.join(")},
+      {"class A:\n def __init__(self): self.config = json.load(open('c.json'))\n"
+       " def set(self, v): self.config['ref'] = v\n"
+       " def run(self): os.system('git ' + self.config['ref'])\na = A(); a.set(x); a.run()",
+       CODE("self.")},
+      {"class A:\n def __init__(self): self.items = load()\n"
+       " def set(self, v): self.items.append(v)\n"
+       " def run(self): os.system('git ' + ' '.join(self.items))\na = A(); a.set(x); a.run()",
+       CODE("' '.join(")},
+      {"config = json.load(open('c.json'))\nconfig['title'] = x\nos.system(config['build'])", ""},
+      {"config = json.load(open('c.json')); config['t'] = x\n"
+       "os.system('echo ' + json.dumps(config))",
+       CODE("json.")},
+      {"config = json.load(open('c.json')); config['t'] = x\n"
+       "for k, v in config.items(): os.system('echo ' + v)",
+       CODE("v)")},
+      {"lines = load(); lines[0] = x\nos.system('\\n'.join(lines))", CODE("'\\n'")},
+      {"config = json.load(open('c.json'))\nwhile more():\n"
+       " os.system(config['a']['t']); config['a']['t'] = x",
+       CODE("config[")},
+      {"config = json.load(open('c.json'))\ndef get(): return config['a']['t']\n"
+       "get(); config['a']['t'] = x; os.system(get())",
+       CODE("get(")},
+      {"config = json.load(open('c.json'))\nif c(): config['t'] = x\nelse: config['u'] = x\n"
+       "os.system(config['u'])",
+       CODE("config[")},
+      {"config = json.load(open('c.json')); config['a']['t'] = x\n"
+       "os.system('echo ' + json.dumps(config))",
+       CODE("json.")},
+      {"base = json.load(open('c.json')); c = base.copy(); c['t'] = x\nos.system(base['t'])", ""},
+      {"doc = load(); doc.append(x); os.system(doc['name'])", ""},
+      {"doc = parse(open('c.json')); doc.title = x; os.system(doc.render())", CODE("doc.")},
+  };
+  assert_cases(WITH_X, cases);
+}
+
+TEST(items_may_be_missing_or_moved) {
+  static const Case cases[] = {
+      {"l = []\nif cond(): l.append(x)\nfor i in l:\n if not i.isalnum(): sys.exit(1)\n"
+       "os.system('ls ' + x)",
+       CODE("x)")},
+      {"l = ['a']\nif cond(): l.append(x)\nif not all(i.isalnum() for i in l): sys.exit(1)\n"
+       "os.system('ls ' + x)",
+       CODE("x)")},
+      {"l = ['a']\nif cond(): l.append(x)\nfor i in l:\n if not i.isalnum(): sys.exit(1)\n"
+       "os.system('ls ' + ' '.join(l))",
+       ""},
+      {"l = []\nif x: l.append(x)\nfor i in l:\n if not i.isalnum(): sys.exit(1)\n"
+       "os.system('ls ' + x)",
+       ""},
+      {"l = ['ls']\nif c(): l.append(x)\nif not x.isalnum(): sys.exit(1)\nos.system(' '.join(l))",
+       ""},
+      {"l = sorted(['ls', x]); os.system(l[0])", CODE("l[")},
+      {"l = [i for i in [os.environ.get('A'), x] if i]; os.system(l[0])", CODE("l[")},
+  };
+  assert_cases(WITH_X, cases);
+}
+
+TEST(a_string_is_checked_character_by_character) {
+  static const Case cases[] = {
+      {"if not all(c.isalnum() or c in '._' for c in x): sys.exit(1)\nos.system('ls ' + x)", ""},
+      {"for c in x:\n if c not in 'abcdef0123456789': sys.exit(1)\nos.system('ls ' + x)", ""},
+      {"import string\nOK = set(string.ascii_letters + '_.')\ndef f(s: str):\n for c in s:\n"
+       "  if c not in OK: sys.exit(1)\n os.system('ls ' + s)\nf(x)",
+       ""},
+      {"def f(s: str):\n if not all(c.isalnum() or c in {' ', ';'} for c in s): sys.exit(1)\n"
+       " os.system('ls ' + s)\nf(x)",
+       CODE("s)")},
+      {"def f(s: str):\n if not all(c.isalnum() or c == '-' for c in s): sys.exit(1)\n"
+       " subprocess.run(['git', 'fetch', s])\nf(x)",
+       OPTION("s]")},
+      {"d = json.loads(x)\nif not all(c.isalnum() for c in d): sys.exit(1)\n"
+       "os.system('ls ' + d['a'])",
+       CODE("d[")},
+      {"def f(s: str):\n if not all(c.isalnum() for c in s[:3]): sys.exit(1)\n"
+       " os.system('ls ' + s)\nf(x)",
+       CODE("s)")},
+      {"def f(s: str):\n if not all(c.isalnum() for c in s if c != ';'): sys.exit(1)\n"
+       " os.system('ls ' + s)\nf(x)",
+       CODE("s)")},
+      {"def f(s: str):\n for c in s:\n  if c.isalnum(): break\n  sys.exit(1)\n"
+       " os.system('ls ' + s)\nf(x)",
+       CODE("s)")},
+      {"def f(s: str):\n if not all(re.fullmatch('a|;| ', c) for c in s): sys.exit(1)\n"
+       " os.system('ls ' + s)\nf(x)",
+       CODE("s)")},
+      {"def f(s: str):\n if not all(c in load() for c in s): sys.exit(1)\n"
+       " os.system('ls ' + s)\nf(x)",
+       CODE("s)")},
+      {"def f(s: str):\n if not any(c.isalnum() for c in s): sys.exit(1)\n"
+       " os.system('ls ' + s)\nf(x)",
+       CODE("s)")},
+      {"def f(s: str):\n for c in s:\n  match c:\n   case 'a' | ';' | ' ': pass\n"
+       "   case _: sys.exit(1)\n os.system('ls ' + s)\nf(x)",
+       CODE("s)")},
+  };
+  assert_cases(WITH_X, cases);
+}
+
+TEST(find_gives_an_index_or_an_element) {
+  static const Case cases[] = {
+      {"i = x.find('a'); os.system(f'head -c {i} f')", ""},
+      {"os.system(x[x.find(':') + 1:])", CODE("x[")},
+      {"import xml.etree.ElementTree as ET\nos.system(ET.fromstring(x).find('a').text)",
+       CODE("ET.")},
+  };
+  assert_cases(WITH_X, cases);
+}
+
+TEST(formats_and_objects_keep_their_values) {
+  static const Case cases[] = {
+      {"for step in ('ls %s', 'du %s'): os.system(step % x)", CODE("step ")},
+      {"import shlex\nfor step in ('ls ./{}', 'du ./{}'): os.system(step.format(shlex.quote(x)))",
+       ""},
+      {"os.system(load()['t'] % x)", CODE("load(")},
+      {"os.system(('ls ' + load()).format(x))", CODE("('ls ")},
+      {"os.system('sleep %d' % (len(x) % 7))", ""},
+      {"from dataclasses import dataclass, field\n@dataclass\nclass C:\n"
+       " a: list = field(default_factory=list)\nc = C(); c.a.append(x); os.system(str(c))",
+       CODE("str(")},
+      {"class C:\n def __str__(s): return 'ls ' + x\nos.system(f'{C()}')", CODE("{C(")},
+      {"class E(Exception):\n  def __init__(s, m): super().__init__(m)\ntry: raise E(x)\n"
+       "except E as e: os.system(f'echo {e}')",
+       CODE("{e}")},
+      {"os.system(time.strftime('ls ' + x))", CODE("time.")},
+  };
+  assert_cases(WITH_X, cases);
+}
+
+TEST(a_callback_checks_its_option) {
+  static const Case cases[] = {
+      {"import click, os, re\ndef v(ctx, p, value):\n"
+       " if not re.fullmatch(r'\\w+', value): raise click.BadParameter('no')\n return value\n"
+       "@click.command()\n@click.option('--n', callback=v)\ndef main(n): os.system('ls ' + n)\n"
+       "main()",
+       ""},
+      {"import click, os, re\ndef v(ctx, p, value):\n"
+       " if not re.match(r'\\w+', value): raise click.BadParameter('no')\n return value\n"
+       "@click.command()\n@click.option('--n', callback=v)\ndef main(n): os.system('ls ' + n)\n"
+       "main()",
+       CODE("n)")},
+  };
+  assert_cases(WITH_X, cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_script_starts_one_beside_itself),
@@ -1077,6 +1352,15 @@ int main(void) {
       cmocka_unit_test(a_pattern_has_the_flags_that_it_is_given),
       cmocka_unit_test(no_argument_is_lost),
       cmocka_unit_test(what_is_not_known_keeps_what_is_added),
+      cmocka_unit_test(loops_and_recursion_go_on_while_a_threat_spreads),
+      cmocka_unit_test(a_flag_or_a_list_of_faults_is_a_check),
+      cmocka_unit_test(a_coroutine_checks_nothing_until_it_is_awaited),
+      cmocka_unit_test(unknown_data_keeps_what_is_stored_in_it),
+      cmocka_unit_test(items_may_be_missing_or_moved),
+      cmocka_unit_test(a_string_is_checked_character_by_character),
+      cmocka_unit_test(find_gives_an_index_or_an_element),
+      cmocka_unit_test(formats_and_objects_keep_their_values),
+      cmocka_unit_test(a_callback_checks_its_option),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,16 +1,13 @@
 // What functions make of lists and dictionaries.
 #include "lint/interp/library/library.h"
 
-enum { LONGEST_MAPPED_LIST = 16 };
+enum { LONGEST_MAPPED_LIST = 16, LONGEST_ALPHABET = 95 };
 
-// Each once, as a set has them.
 static const Value *characters_of(Interp *interp, Str text, Span span) {
   Values characters = {0};
-  bool seen[UINT8_MAX + 1] = {0};
-  for (size_t i = 0; i < text.len; seen[(uint8_t)text.data[i++]] = true)
-    if (!seen[(uint8_t)text.data[i]])
-      VEC_PUSH(interp->heap.scratch, characters,
-               library_literal(interp, str_slice(text, i, i + 1), span));
+  for (size_t i = 0; i < text.len; i++)
+    VEC_PUSH(interp->heap.scratch, characters,
+             library_literal(interp, str_slice(text, i, i + 1), span));
   return heap_list(&interp->heap, characters);
 }
 
@@ -27,7 +24,7 @@ static const Value *as_list(Interp *interp, const Value *value, bool wraps, Span
              (each->kind != VALUE_TEXT || !value_summary(interp->arena, each->text)->structure))
       each = heap_pair(heap, each, NULL);
     else if (each->kind == VALUE_TEXT && word_is_known(each->text) && !each->is_number &&
-             interp_has_time(interp))
+             each->text.prefix.len <= LONGEST_ALPHABET && interp_has_time(interp))
       each = characters_of(interp, each->text.prefix, span);
     else
       each =
@@ -203,7 +200,7 @@ static const Value *copied(Interp *interp, const Value *value, Span span) {
     return heap_cell(heap, listed(interp, value, span));
   // What is stored in the copy is not in the original.
   if (value->kind != VALUE_OBJECT)
-    return word_trust(value->text) == TRUST_UNKNOWN ? checks_copy(heap, value) : value;
+    return word_trust(value->text) == TRUST_UNKNOWN ? heap_text(heap, value->text) : value;
   const Value *copy = heap_object(heap, (Object){.bases = value->object->bases});
   object_merge(heap, copy->object, value);
   return copy;

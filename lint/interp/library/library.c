@@ -391,7 +391,8 @@ static const Value *described(Interp *interp, const Value *descriptor, Span span
 static const Value *general_effects(Interp *interp, const LibraryRow *row, const Call *call) {
   Heap *heap = &interp->heap;
   const Value *first = call_at(interp, call, 0);
-  Word second = call_text(interp, call, 1, NULL);
+  bool takes_name = row->effect == LIBRARY_EFFECT_IMPORT || row->effect == LIBRARY_EFFECT_GETATTR;
+  Word second = takes_name ? call_text(interp, call, 1, NULL) : (Word){0};
   switch (row->effect) {
   case LIBRARY_EFFECT_EVAL:
     return evaluate_code(interp, row, call);

@@ -34,9 +34,11 @@ static const Value *join(Interp *interp, const LibraryRow *row, const Call *call
   Word separator = call->arguments.count > 1 ? call_text(interp, call, list_first, NULL)
                                              : (Word){.prefix = STR(",")};
   const Value *joined = join_items(interp, list, separator.prefix, false, call->span);
-  return word_trust(separator) > TRUST_UNKNOWN
-             ? string_concat(interp, joined, STR(""), call_at(interp, call, list_first), call->span)
-             : joined;
+  if (word_trust(separator) <= TRUST_UNKNOWN)
+    return joined;
+  // After an empty item, the separator comes first.
+  joined = string_concat(interp, joined, STR(""), call_at(interp, call, list_first), call->span);
+  return joined->text.prefix.len ? joined : heap_part(&interp->heap, joined, call->span);
 }
 
 // A value in the string is cut at its own spaces, unless it was quoted.
