@@ -102,6 +102,8 @@ static bool is_truth_value(const Interp *interp, const Value *value) {
 
 // Such a value is true without being `true`.
 static bool may_be_message(const Value *value) {
+  if (value->kind != VALUE_TEXT)
+    return true;
   Words texts = heap_alternatives(value);
   VEC_EACH (const Word, text, texts)
     if (text->prefix.len && !str_in(text->prefix, "true false True False"))

@@ -879,6 +879,8 @@ TEST(a_promise_checks_nothing_until_it_is_awaited) {
 
 TEST(a_flag_or_a_list_of_faults_is_a_check) {
   static const Case cases[] = {
+      {"if ((/^\\w+$/.test(x) ? false : ['bad']) === true) throw 1; execSync(x)", CODE("x)")},
+      {"if ((y ? [] : {}) === true) throw 1; execSync(x)", CODE("x)")},
       {"const errors = [];\nif (!/^\\w+$/.test(x)) errors.push('bad');\n"
        "if (errors.length > 0) process.exit(1);\nexecSync('ls ' + x)",
        ""},
