@@ -14,8 +14,7 @@ enum {
   CHECK_OF_THREAT = 2,
   CHECK_IS_COPY = 4,
   CHECK_IS_REPLACED = 8,
-  CHECK_OF_STRING =
-      16, // the value is certainly text, and not a table or an element that was parsed
+  CHECK_OF_STRING = 16, // certainly text, and not a table or an element that was parsed
   CHECK_OF_CHARACTER = 32,
 };
 

@@ -19,13 +19,6 @@ typedef enum {
   SCOPING_DYNAMIC,  // a function sees its caller's variables
 } Scoping;
 
-// Flags of nodes, in place of ones that only a shell has.
-enum {
-  NODE_ASYNC = NODE_INDIRECT,     // a function returns a promise
-  NODE_DROPPED = NODE_INDIRECT,   // a call is a statement by itself
-  NODE_AWAITED = NODE_BACKGROUND, // any expression
-};
-
 // Where languages differ in what the same node means.
 enum {
   TRAIT_BLOCK_VALUES = 1 << 0,   // a block has the value of its last statement
@@ -408,9 +401,8 @@ Outcome interp_contains(Interp *interp, const Value *whole, const Value *part);
 const Value *evaluate_string(Interp *interp, const Node *node);
 const Value *string_concat(Interp *interp, const Value *left, Str between, const Value *right,
                            Span span);
-// Fills the format that is the call's first argument: its `%s` with `values`, or if that is null
-// its
-// `{}`, `{0}` and `{name}` with the other arguments.
+// Fills the format that is the call's first argument: its `%s` with `values`, or if that is null,
+// its `{}`, `{0}` and `{name}` with the other arguments.
 const Value *string_fill(Interp *interp, const Call *call, const Value *values);
 // What an object's own method makes of it as text. Any other value is returned as it is.
 const Value *string_of(Interp *interp, const Value *value, Span span);

@@ -82,6 +82,10 @@ enum {
   NODE_OF_CLASS = 1 << 14, // a method's receiver is the class
   NODE_HOISTED = 1 << 15,  // what an assignment declares is the function's, not the block's
   PARAMETER_MUST_EXIST = NODE_TESTS_ON, // its value must name a file
+  // These take the place of flags that only a shell has.
+  NODE_ASYNC = NODE_INDIRECT,     // a function returns a promise
+  NODE_DROPPED = NODE_INDIRECT,   // a call is a statement by itself
+  NODE_AWAITED = NODE_BACKGROUND, // any expression
 };
 
 typedef enum {

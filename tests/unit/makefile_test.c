@@ -181,7 +181,7 @@ TEST(make_expands_what_it_inherits) {
   assert_made("make", "ifeq ($(T),a)\nendif\na:", PASTED);
   assert_made("make", "export U = $(T)\na:\n\techo \"$$U\"", PASTED);
   assert_made("make", "T ?= a\na:\n\techo $(words $(T))", "shell-injection/001 error $(words");
-  assert_made("make", "U = $(T)\na:\n\ttrue", "");
+  assert_made("make", "V = $(T)\na:\n\ttrue", "");
   assert_made("make", "export T ?= a\na:\n\techo \"$$T\"", "");
   assert_made("T=$GITHUB_HEAD_REF make", "U := $(T)\na:", "");
 }
