@@ -10,8 +10,10 @@ struct Flag {
   bool may_be_unset;
 };
 
-// A message or a status that is written out is true.
-static Outcome flag_truth(const Value *value) {
+// A message or a status that is written out is true. A shell marks its own flags.
+static Outcome flag_truth(const Interp *interp, const Value *value) {
+  if (interp->dialect->language->is_shell)
+    return value->kind == VALUE_TEXT ? heap_outcome(value) : (Outcome){0};
   Str start = value->kind == VALUE_TEXT ? value->text.prefix : STR("");
   return !value->outcome && !value->alternatives.count &&
                  (char_is_letter(str_at(start, 0)) || char_in(str_at(start, 0), "123456789"))
@@ -30,15 +32,15 @@ static bool is_carried(const Interp *interp, const Slot *slot) {
   return slot->born <= interp->round_start;
 }
 
-static void add_flag(Heap *heap, Flags *flags, SlotEvent change) {
+static void add_flag(Interp *interp, Flags *flags, SlotEvent change) {
   VEC_EACH (const struct Flag, flag, flags->known)
     if (flag->slot == change.slot)
       return;
   const Value *value = change.slot->value;
-  Outcome truth = flag_truth(value);
+  Outcome truth = flag_truth(interp, value);
   if (truth.success.impossible || truth.failure.impossible || truth.failure.count ||
       (!change.value && value->kind == VALUE_CELL))
-    VEC_PUSH(heap->scratch, flags->known,
+    VEC_PUSH(interp->heap.scratch, flags->known,
              (struct Flag){change.slot,
                            {flags->checked, flags->checked},
                            !change.value && !flags->checked.impossible});
@@ -50,7 +52,7 @@ Flags flags_begin(Interp *interp) {
 
 void flags_arrive(Interp *interp, Flags *flags) {
   Heap *heap = &interp->heap;
-  if (heap->ended || heap->worst <= TRUST_UNKNOWN || interp->dialect->language->is_shell) {
+  if (heap->ended || heap->worst <= TRUST_UNKNOWN || interp->code->setting->running) {
     flags->checked = heap->ended ? flags->checked : (Facts){0};
     return;
   }
@@ -60,14 +62,15 @@ void flags_arrive(Interp *interp, Flags *flags) {
     has_checked |= slot->is_check && slot->attributes & CHECK_OF_THREAT;
     if (slot->born <= flags->since && !slot->is_check && !slot->is_dead && slot->value &&
         flags->known.count < MOST_FLAGS)
-      add_flag(heap, flags, heap->journal.items[i]);
+      add_flag(interp, flags, heap->journal.items[i]);
   }
   Facts checked = has_checked ? checks_since(heap, flags->mark) : (Facts){0};
   VEC_EACH (struct Flag, flag, flags->known) {
     const Value *value = flag->slot->value;
     flag->may_be_unset |= !value;
-    Outcome truth =
-        is_carried(interp, flag->slot) ? (Outcome){0} : flag_truth(value ? value : heap_none());
+    Outcome truth = is_carried(interp, flag->slot)
+                        ? (Outcome){0}
+                        : flag_truth(interp, value ? value : heap_none());
     flag->says =
         outcome_either(heap->scratch, flag->says, outcome_given(heap->scratch, truth, checked));
   }

@@ -191,15 +191,19 @@ static const Value *run_either(Interp *interp, const Value *left, bool is_or, co
   so_far = is_or ? outcome_not(so_far) : so_far;
   Join join;
   join_begin(heap, &join);
+  Flags flags = flags_begin(interp);
   checks_assume(heap, so_far.success);
   const Value *right = interp_evaluate_branch(interp, node);
   Outcome next = is_or ? outcome_not(heap_outcome(right)) : heap_outcome(right);
   next = heap->ended ? (Outcome){{.impossible = true}, {.impossible = true}} : next;
+  flags_arrive(interp, &flags);
   join_branch(heap, &join, join.mark);
   checks_assume(heap, so_far.failure);
   left = checks_apply(heap, left);
+  flags_arrive(interp, &flags);
   join_arrive(heap, &join);
   join_end(heap, &join);
+  flags_end(interp, &flags);
   Outcome outcome = outcome_and(interp->arena, so_far, next);
   // `a and b` is `a` only where that is empty or false, and a filter may then drop it.
   bool may_be_gone = word_is(right->text, "--") && word_trust(left->text) <= TRUST_UNKNOWN;

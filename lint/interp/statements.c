@@ -113,6 +113,7 @@ static void run_switch(Interp *interp, const Node *node) {
   join_begin(heap, &join);
   Breakable breakable = {.outer = interp->breakable, .exit = &join};
   interp->breakable = node->flags & NODE_FALLS ? &breakable : breakable.outer;
+  Flags flags = flags_begin(interp);
   Outcome fallen = outcome_certain(false);
   bool is_exhaustive = false;
   NODE_EACH (arm, node->cases) {
@@ -124,16 +125,23 @@ static void run_switch(Interp *interp, const Node *node) {
     checks_assume(heap, outcome.success);
     interp_evaluate_branch(interp, arm->kind == NODE_CASE ? arm->body : arm);
     fallen = goes_on && !heap->ended && arm->flags & NODE_FALLS ? outcome : outcome_certain(false);
+    if (!goes_on)
+      flags_arrive(interp, &flags);
     join_branch(heap, goes_on ? &next : &join, next.mark);
     checks_assume(heap, outcome.failure);
     join_arrive(heap, &next);
     join_end(heap, &next);
     is_exhaustive = !arm->next && outcome.failure.impossible;
   }
-  if (!is_exhaustive)
+  if (!is_exhaustive) {
+    flags_arrive(interp, &flags);
     join_arrive(heap, &join);
+  }
   interp->breakable = breakable.outer;
   join_end(heap, &join);
+  // The paths that `break` has taken have not been seen.
+  if (!(node->flags & NODE_FALLS))
+    flags_end(interp, &flags);
 }
 
 const Value *interp_try(Interp *interp, const Node *node, Join *raised, const Value **error) {

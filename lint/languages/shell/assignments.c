@@ -105,7 +105,7 @@ static const Value *evaluate(Shell *shell, const Node *assignment, bool is_table
   }
   const Value *value = shell_expand_value(shell, assignment->value);
   return before ? appended(shell, shell_scalar(shell, before, span), value, value->text.span)
-                : value;
+                : shell_as_flag(shell, value);
 }
 
 static Slot *declared(Shell *shell, Str name, unsigned attributes, bool local, Span span) {

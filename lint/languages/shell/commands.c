@@ -501,6 +501,11 @@ Outcome shell_run_command(Shell *shell, const Node *node, bool is_piped) {
             (shell->is_dash && (node->words || str_contains_any(node->text, "+["))));
     if (words.count) {
       outcome = run_words(shell, node, words, &streams, is_piped);
+      // `if $ok`
+      const Value *flag = node->words->next ? NULL : shell_status_in(shell, node->words);
+      if (flag && str_in(words.items[0]->text.prefix, "true false"))
+        outcome = outcome_together(shell->arena, outcome,
+                                   shell_compare_status(flag, STR("="), STR("true")));
     } else {
       show_redirections(shell, &streams);
       shell->substituted = (Facts){0};

@@ -57,48 +57,6 @@ static bool quotes_its_expansions(const Node *word) {
   return true;
 }
 
-// What it says that a status, such as `$?`, compares so with a number.
-static Outcome compare_status(const Value *status, Str sign, Str number) {
-  Outcome zero = heap_outcome(status);
-  zero.success.impossible = zero.failure.impossible = false;
-  bool is_zero = str_is(number, "0");
-  bool is_other = number.len == 1 && char_in(number.data[0], "123456789");
-  Outcome same = is_zero ? zero : (Outcome){.success = is_other ? zero.failure : (Facts){0}};
-  return str_in(sign, "= == -eq")                                       ? same
-         : str_in(sign, "!= -ne") || (is_zero && str_in(sign, "> -gt")) ? outcome_not(same)
-                                                                        : (Outcome){0};
-}
-
-// The status that the word is, or null.
-static const Value *status_in(Shell *shell, const Node *word) {
-  const Node *part = shell_sole_part(word);
-  const Value *value =
-      node_is(part, NODE_EXPANSION) && !part->flags && !part->subscript && !part->operation
-          ? shell_variable(shell, part->text, shell_span(shell, part))
-          : NULL;
-  return value && value->outcome ? value : NULL;
-}
-
-Outcome shell_test_arithmetic(Shell *shell, const Node *parts) {
-  Buffer text = {.arena = shell->heap->scratch};
-  NODE_EACH (part, parts) {
-    if (part->kind != NODE_TEXT && (part->kind != NODE_EXPANSION || text.len || part->flags ||
-                                    part->subscript || part->operation))
-      return (Outcome){0};
-    for (size_t i = 0; i < part->text.len; i++)
-      buffer_add(&text, str_trim(str_slice(part->text, i, i + 1)));
-  }
-  Str test = buffer_str(&text);
-  size_t end = str_starts_with(test, "?");
-  end += str_name_at(test, end).len;
-  Str name = str_copy(shell->arena, str_slice(test, 0, end));
-  test = end < test.len ? str_skip(test, end) : STR("!=0");
-  return (str_is_name(name) || str_is(name, "?")) && str_in(test, "==0 !=0 >0")
-             ? compare_status(shell_variable(shell, name, shell_span(shell, parts)),
-                              str_slice(test, 0, test.len - 1), STR("0"))
-             : (Outcome){0};
-}
-
 static void note_facts(Shell *shell, Values *tested, Facts facts) {
   enum { MOST_TESTED = 8 };
   for (size_t i = 0; i < facts.count && tested->count < MOST_TESTED; i++) {
@@ -173,8 +131,8 @@ Outcome shell_match(Interp *interp, const Value *subject, const Node *pattern) {
   if (word_trust(subject->text) <= TRUST_UNKNOWN && holes &&
       word_trust(holes->text) > TRUST_UNKNOWN && quotes_its_expansions(pattern))
     outcome = outcome_new(shell->heap, holes, 0, MAY_ANYTHING);
-  if (subject->outcome)
-    outcome = compare_status(subject, STR("="), pattern->text);
+  if (shell_tells_of_checks(subject))
+    outcome = shell_compare_status(subject, STR("="), pattern->text);
   outcome.failure.impossible |= str_is(pattern->text, "*");
   shell_note_tested(shell, outcome);
   return outcome;
@@ -366,11 +324,12 @@ static Outcome read_primary(Test *test) {
   if (is_at_comparison(test)) {
     const Node *right = peek(test, 2);
     test->word = right->next;
-    const Value *status = status_in(shell, first);
+    const Value *status = shell_status_in(shell, first);
     const Node *number = status ? right : first;
-    status = status || !str_in(sign, "= == != -eq -ne") ? status : status_in(shell, right);
-    if (status && str_is_digits(shell_fixed_text(number)))
-      return compare_status(status, sign, shell_fixed_text(number));
+    status = status || !str_in(sign, "= == != -eq -ne") ? status : shell_status_in(shell, right);
+    if (status && (str_is_digits(shell_fixed_text(number)) ||
+                   (sign.data[0] != '-' && str_in(shell_fixed_text(number), "true false yes no"))))
+      return shell_compare_status(status, sign, shell_fixed_text(number));
     if (str_in(sign, "-eq -ne -lt -le -gt -ge")) {
       read_number(test, first);
       read_number(test, right);

@@ -241,12 +241,21 @@ void shell_note_written(Shell *shell, Word path, Word text, bool is_own);
 // Those that the command runs, copies or edits.
 void shell_judge_files(Shell *shell, const Walk *walk);
 
+// statuses.c
+// `value` as it is assigned. One such as `true` then tells what has been checked on this path.
+const Value *shell_as_flag(Shell *shell, const Value *value);
+bool shell_tells_of_checks(const Value *value);
+// The status or the flag that the word is, or null.
+const Value *shell_status_in(Shell *shell, const Node *word);
+// What it says that a status or a flag compares so with `text`.
+Outcome shell_compare_status(const Value *status, Str sign, Str text);
+// What `(( $? != 0 ))` or `(( status ))` says.
+Outcome shell_test_arithmetic(Shell *shell, const Node *parts);
+
 // conditions.c
 // The words from `words` up to `end`.
 Outcome shell_test(Shell *shell, const Node *words, const Node *end, bool double_brackets);
 Outcome shell_match(Interp *interp, const Value *subject, const Node *pattern);
-// What `(( $? != 0 ))` or `(( status ))` says.
-Outcome shell_test_arithmetic(Shell *shell, const Node *parts);
 // Makes the tested values part of what the running function's status says, as its arguments are.
 void shell_note_tested(Shell *shell, Outcome outcome);
 // What `declare -F "command_$name"` says. `words` come after the builtin's name.
