@@ -377,7 +377,7 @@ bool endings_may_succeed(Word status);
 // The current path leaves the script.
 void endings_arrive(Interp *interp, bool may_succeed);
 // `true` or `name=true`, written where no fork's run comes, is false or empty for a fork; and
-// so for `false`.
+// so for `false`. A pull request's head is then no fork's either.
 Word endings_flag(Interp *interp, Word text);
 void endings_tell(Interp *interp, const Unit *unit);
 
@@ -404,6 +404,8 @@ const Value *string_concat(Interp *interp, const Value *left, Str between, const
 // Fills the format that is the call's first argument: its `%s` with `values`, or if that is null,
 // its `{}`, `{0}` and `{name}` with the other arguments.
 const Value *string_fill(Interp *interp, const Call *call, const Value *values);
+// Whether it is one of several names of scripts, which a longer text must keep apart.
+bool string_chooses_script(const Value *value);
 // What an object's own method makes of it as text. Any other value is returned as it is.
 const Value *string_of(Interp *interp, const Value *value, Span span);
 

@@ -177,7 +177,8 @@ static Truth equal_for_fork(const Interp *interp, const Value *a, const Value *b
 
 // What a name or a call adds to a string is put there, not written there.
 static const Value *as_spliced(Interp *interp, const Node *node, const Value *value) {
-  if (value->kind != VALUE_TEXT || node->kind == NODE_STRING || node->kind == NODE_CHAIN)
+  if (value->kind != VALUE_TEXT || node->kind == NODE_STRING || node->kind == NODE_CHAIN ||
+      string_chooses_script(value))
     return value;
   WordBuilder text = {.arena = interp->arena};
   word_add_splice(&text, value->text, interp_span(interp, node));

@@ -86,6 +86,15 @@ static bool is_optional_word(const Value *value) {
   return ends_word && !value->check;
 }
 
+bool string_chooses_script(const Value *value) {
+  for (size_t i = 0; value->kind == VALUE_TEXT && !value->check && i < value->alternatives.count;
+       i++)
+    if (word_is_known(value->alternatives.items[i]) &&
+        language_of_file(value->alternatives.items[i].prefix, STR("")))
+      return true;
+  return false;
+}
+
 // A text for each alternative of `middle`.
 static const Value *around(Interp *interp, Word head, const Value *middle, Span place, Word tail) {
   const Value *any = NULL;
@@ -116,7 +125,7 @@ const Value *evaluate_string(Interp *interp, const Node *node) {
     }
     bool has_format = part->kind == NODE_FORMAT;
     const Value *value = interp_evaluate(interp, has_format ? part->children : part);
-    if (!optional && is_optional_word(value)) {
+    if (!optional && (is_optional_word(value) || string_chooses_script(value))) {
       head = text;
       text = (WordBuilder){.arena = interp->arena};
       optional = value;
@@ -135,6 +144,9 @@ const Value *string_concat(Interp *interp, const Value *left, Str between, const
   WordBuilder text = {.arena = interp->arena};
   word_add_word(&text, heap_text_of(&interp->heap, string_of(interp, left, span)));
   word_add_literal(&text, between, span);
+  if (string_chooses_script(right))
+    return around(interp, value_bounded(interp->arena, word_finish(&text, span)), right, span,
+                  (Word){.span = span});
   word_add_word(&text, heap_text_of(&interp->heap, string_of(interp, right, span)));
   // Bounded here already, since a long chain of `+` copies what it has at each step.
   return heap_text(&interp->heap, value_bounded(interp->arena, word_finish(&text, span)));

@@ -16,6 +16,7 @@ typedef struct {
   bool is_exact; // nothing is lost by applying it
   // It takes long, and only works out a result. That stands for any call with alike arguments.
   bool is_costly;
+  bool is_quick_check; // only running it again shows what it rules out, and that costs little
 } Summary;
 
 static void add_pointer(Buffer *key, const void *pointer) {
@@ -181,7 +182,8 @@ const Value *summary_apply(Interp *interp, const Value *callee, const Call *call
     recording->loose = str_concat(interp->heap.scratch, recording->loose,
                                   (Str){(const char *)&threats, sizeof threats});
     const Summary *loose = map_get(&interp->summaries, recording->loose);
-    if (loose && !(loose->starts && recording->threats && is_new_command(interp, call, recording)))
+    if (loose && !(loose->is_quick_check && interp_has_overtime(interp)) &&
+        !(loose->starts && recording->threats && is_new_command(interp, call, recording)))
       return apply(interp, loose, false);
   }
   recording->outer_start = heap->watched_since;
@@ -241,6 +243,10 @@ void summary_finish(Interp *interp, const Recording *recording, const Value *res
   }
   summary->is_exact = is_exact && summary->reads.count + summary->before.count <= MOST_SLOTS;
   Outcome outcome = heap_outcome(result);
+  bool checks = outcome.success.count || outcome.failure.count;
+  VEC_EACH (const SlotEvent, change, summary->before)
+    checks = checks || change->slot->is_check;
+  summary->is_quick_check = checks && interp->steps - recording->steps <= COSTLY_STEPS;
   summary->is_costly = interp->steps - recording->steps > COSTLY_STEPS && !summary->starts &&
                        recording->file_uses == interp->file_uses && !summary->before.count &&
                        summary->reads.count <= MOST_SLOTS && !outcome.success.count &&

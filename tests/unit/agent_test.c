@@ -536,6 +536,29 @@ TEST(monitors_may_be_in_a_file) {
   }
 }
 
+TEST(a_hook_hands_its_event_to_a_script_that_it_chooses) {
+#define START                                                                                      \
+  "#!/usr/bin/env python3\nimport json, os, subprocess, sys\nevent = json.load(sys.stdin)\n"
+#define RUN(path) "subprocess.run(['python3', " path "], input=json.dumps(event))"
+#define FOUND "shell-injection/001 warning json.load"
+  static const char *const scripts[][3] = {
+      {"a.py", START "name = 'b.py' if os.getpid() else 'c.py'\n" RUN("'./' + name"), FOUND},
+      {"a.py", START "name = {'x': 'c.py', 'y': 'b.py'}[event['tool_name']]\n" RUN("f'./{name}'"),
+       FOUND},
+      {"a.py",
+       START "for name in {'x': ('c.py', 'b.py')}.get(event['tool_name'], ()):\n  " RUN(
+           "os.path.join(os.path.dirname(__file__), name)"),
+       FOUND},
+      {"a.py", START "name = 'd.py' if os.getpid() else 'c.py'\n" RUN("'./' + name"), ""},
+  };
+  assert_hook_scripts(scripts, COUNT_OF(scripts));
+  Example files[] = {
+      {SETTINGS, json("{" HOOKS("{^command^: ^./a.py^}") "}")},
+      {"a.py", START RUN("'b.py'")},
+      {"b.py", "import json, os, sys\nos.system(json.load(sys.stdin)['hook_event_name'])\n"}};
+  assert_files(files, COUNT_OF(files), "");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_agents_hooks_are_found),
@@ -563,6 +586,7 @@ int main(void) {
       cmocka_unit_test(hooks_inherit_the_settings_variables),
       cmocka_unit_test(geminis_tool_commands_get_the_models_arguments),
       cmocka_unit_test(monitors_may_be_in_a_file),
+      cmocka_unit_test(a_hook_hands_its_event_to_a_script_that_it_chooses),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -239,6 +239,19 @@ TEST(a_schema_goes_on_after_a_transform) {
   assert_cases(JAVASCRIPT_X, cases);
 }
 
+TEST(a_short_check_counts_in_a_long_script) {
+  // Calls with ever new arguments use up the time for following each.
+  Buffer text = {.arena = test_arena()};
+  buffer_add_text(&text, "import os\ndef check(x):\n  if not x.isdigit(): raise ValueError()\ndef "
+                         "f0(x): os.system(x)\n");
+  for (int i = 1; i < 14; i++)
+    buffer_format(&text, "def f%d(x): f%d(x + 'a'); f%d(x + 'b')\n", i, i - 1, i - 1);
+  buffer_add_text(&text, "f13('')\n");
+  for (int i = 0; i < 3; i++)
+    buffer_format(&text, "@mcp.tool()\ndef t%d(x: str):\n  check(x)\n  eval(x)\n", i);
+  assert_files(&(Example){"s/a.py", buffer_str(&text).data}, 1, "");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_plain_function_in_a_list_of_tools),
@@ -250,6 +263,7 @@ int main(void) {
       cmocka_unit_test(a_schema_transforms_or_passes_on),
       cmocka_unit_test(models_and_tools_of_javascript_frameworks),
       cmocka_unit_test(a_schema_goes_on_after_a_transform),
+      cmocka_unit_test(a_short_check_counts_in_a_long_script),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -108,11 +108,11 @@ const Value *library_member(Interp *interp, const Object *object, Word key, Span
   const Value *value = name.len ? library_recall(interp, kind, name) : NULL;
   if (value)
     return checks_apply(heap, value);
-  value =
-      object->source == MEMBERS_OPTIONS
-          ? library_option_value(interp, name, span)
-          : any_text(interp, TRUST_OUTSIDER, str_contains(span_text(span), "{") ? name : STR(""),
-                     span, "is a tool's parameter, which a model fills in");
+  value = object->source == MEMBERS_OPTIONS
+              ? library_option_value(interp, name, span)
+              : any_text(interp, TRUST_OUTSIDER,
+                         str_contains_any(span_text(span), "{=") ? name : STR(""), span,
+                         "is a tool's parameter, which a model fills in");
   return checks_apply(heap, library_remember(interp, kind, name, value));
 }
 

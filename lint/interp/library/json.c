@@ -62,6 +62,8 @@ const Value *library_json(Interp *interp, const Value *value, Span span) {
   if (is_safe && !(data && data_summary(interp->arena, data, span)->marks & MARK_PULL_REQUEST))
     return text;
   Hole json = *hole_mark(interp->arena, value_summary(interp->arena, text->text), MARK_LITERAL, 0);
-  json.structure = data ? data : json.structure;
+  json.structure = data                  ? data
+                   : heap_is_json(value) ? value->text.pieces->hole->structure
+                                         : json.structure;
   return heap_hole(heap, ARENA_CLONE(interp->arena, json), span);
 }
