@@ -53,6 +53,9 @@ static const char *what_runs(Arena *arena, const Walk *walk, Load load) {
     return arena_format(arena, "%s is not known to be harmless, and may run the checkout's code",
                         action ? arena_format(arena, "`%s`", str_excerpt(arena, str_from(action)))
                                : walk_name(arena, walk));
+  if (load.is_package)
+    return arena_format(arena, "%s runs the code of the package `%s`", walk_name(arena, walk),
+                        as_written(arena, *load.file));
   if (action && *action == '.')
     return arena_format(arena, "this step runs the action `%s`",
                         str_excerpt(arena, str_from(action)));

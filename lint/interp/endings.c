@@ -26,23 +26,9 @@ void endings_arrive(Interp *interp, bool may_succeed) {
         may_succeed ? checks_allowed(&interp->heap, interp->endings) : ENDS_FAILED;
 }
 
-// Where no fork comes, a pull request's head is a commit or a branch of this repository.
-static Word as_own_head(Arena *arena, Word text) {
-  Piece *pieces = arena_copy(arena, text.pieces, text.count * sizeof *pieces);
-  for (Piece *piece = pieces; piece < pieces + text.count; piece++)
-    if (piece->hole && piece->hole->marks & MARK_PULL_REQUEST && !piece->hole->structure &&
-        !(piece->hole->may & MAY_SPACE))
-      piece->hole = hole_new(arena, TRUST_UNKNOWN, piece->hole->may, "a pull request's own commit",
-                             piece->span, "is written only after a test for forks");
-  text.pieces = pieces;
-  return text;
-}
-
 Word endings_flag(Interp *interp, Word text) {
-  if (checks_allowed(&interp->heap, interp->endings) != (ENDS_FOR_OWN | ENDS_FAILED))
+  if (checks_allowed(&interp->heap, interp->endings) != (ENDS_FOR_OWN | ENDS_FAILED) || text.open)
     return text;
-  if (text.open)
-    return as_own_head(interp->arena, text);
   size_t equals = str_find_char(text.prefix, '=');
   size_t start = equals == STR_NOT_FOUND ? 0 : equals + 1;
   Str value = str_trim(str_skip(text.prefix, start));

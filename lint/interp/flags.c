@@ -21,8 +21,7 @@ static Outcome flag_truth(const Interp *interp, const Value *value) {
              : heap_outcome(value);
 }
 
-// Whether it may hold what an earlier round of a loop has left in it.
-static bool is_carried(const Interp *interp, const Slot *slot) {
+bool flags_is_carried(const Interp *interp, const Slot *slot) {
   enum { FARTHEST = 256 };
   SlotEvents journal = interp->heap.journal;
   for (size_t i = journal.count; interp->round_start && i-- && journal.count - i < FARTHEST &&
@@ -56,19 +55,21 @@ void flags_arrive(Interp *interp, Flags *flags) {
     flags->checked = heap->ended ? flags->checked : (Facts){0};
     return;
   }
+  // A function may be called again, or later than it is read, so only its own variables count.
+  uint32_t start = interp->activation ? interp->activation->start : 0;
   bool has_checked = false;
   for (size_t i = flags->mark; i < heap->journal.count; i++) {
     const Slot *slot = heap->journal.items[i].slot;
     has_checked |= slot->is_check && slot->attributes & CHECK_OF_THREAT;
-    if (slot->born <= flags->since && !slot->is_check && !slot->is_dead && slot->value &&
-        flags->known.count < MOST_FLAGS)
+    if (slot->born >= start && slot->born <= flags->since && !slot->is_check && !slot->is_dead &&
+        slot->value && flags->known.count < MOST_FLAGS)
       add_flag(interp, flags, heap->journal.items[i]);
   }
   Facts checked = has_checked ? checks_since(heap, flags->mark) : (Facts){0};
   VEC_EACH (struct Flag, flag, flags->known) {
     const Value *value = flag->slot->value;
     flag->may_be_unset |= !value;
-    Outcome truth = is_carried(interp, flag->slot)
+    Outcome truth = flags_is_carried(interp, flag->slot)
                         ? (Outcome){0}
                         : flag_truth(interp, value ? value : heap_none());
     flag->says =

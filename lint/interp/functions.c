@@ -219,7 +219,7 @@ static const Value *run_body(Interp *interp, const Value *callee, const Call *ca
   Breakable *breakable = interp->breakable;
   bool repeating = interp->repeating;
   unsigned loops = interp->loops;
-  Activation activation = {.arguments = call ? call->arguments : (Values){0}};
+  Activation activation = {.arguments = call ? call->arguments : (Values){0}, .start = heap->clock};
   yields_begin(interp, &activation);
   join_begin(heap, &activation.returns);
   heap->call_depth++;

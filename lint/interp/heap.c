@@ -448,7 +448,8 @@ const Value *heap_join(Heap *heap, const Value *a, const Value *b) {
   if (joined->kind > VALUE_TEXT && heap_is_list(joined))
     return heap_with_absent(
         heap, joined, a->absent | b->absent | (a->kind == VALUE_TEXT || b->kind == VALUE_TEXT));
-  return heap_outcome(joined).success.count || joined->kind == VALUE_NONE
+  bool may_be_flag = heap_outcome(a).failure.impossible || heap_outcome(b).failure.impossible;
+  return heap_outcome(joined).success.count || joined->kind == VALUE_NONE || may_be_flag
              ? heap_with_absent(heap, joined, heap_absent(a) | heap_absent(b))
              : joined;
 }

@@ -159,6 +159,7 @@ typedef struct {
   Join returns;
   Values arguments;
   const Value *returned;
+  uint32_t start;    // when it began
   unsigned branches; // around the call
   Slot *yielded;     // a list; null until something is yielded
 } Activation;
@@ -189,6 +190,7 @@ struct Interp {
   unsigned branches;    // around the statement, through all calls
   unsigned loops;       // around the statement, within its function
   uint32_t round_start; // when the innermost loop's round began; zero outside loops
+  uint32_t loop_start;  // when the outermost loop began; zero outside loops
   bool repeating;       // in a later round of a loop
   Picks *picks;
   Slot *endings; // null if no one asks how the script ends
@@ -344,6 +346,8 @@ typedef struct {
   VEC(struct Flag) known;
 } Flags;
 
+// Whether it may hold what an earlier round of a loop has left in it.
+bool flags_is_carried(const Interp *interp, const Slot *slot);
 Flags flags_begin(Interp *interp);
 void flags_arrive(Interp *interp, Flags *flags);
 void flags_end(Interp *interp, const Flags *flags);
@@ -377,7 +381,7 @@ bool endings_may_succeed(Word status);
 // The current path leaves the script.
 void endings_arrive(Interp *interp, bool may_succeed);
 // `true` or `name=true`, written where no fork's run comes, is false or empty for a fork; and
-// so for `false`. A pull request's head is then no fork's either.
+// so for `false`.
 Word endings_flag(Interp *interp, Word text);
 void endings_tell(Interp *interp, const Unit *unit);
 

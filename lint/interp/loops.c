@@ -125,6 +125,8 @@ static unsigned run_loop(Interp *interp, const Node *node, const Value *element,
   interp->loops++;
   Map seen = {0};
   uint32_t outer_start = interp->round_start;
+  uint32_t outer_loop = interp->loop_start;
+  interp->loop_start = outer_loop ? outer_loop : first;
   for (unsigned round = 0;; round++) {
     uint32_t start = interp->round_start = heap->clock;
     size_t mark = path_mark(heap);
@@ -151,6 +153,7 @@ static unsigned run_loop(Interp *interp, const Node *node, const Value *element,
   heap->pruning = pruning;
   interp->loops--;
   interp->round_start = outer_start;
+  interp->loop_start = outer_loop;
   interp->repeating = was_repeating;
   // Code after a loop that seems never to end is still read, with what the loop has set.
   if (!exit.paths)

@@ -340,7 +340,7 @@ void list_change(Interp *interp, const Value *container,
     const Value *after = NULL;
     for (size_t j = 0; j < lists.count; j++)
       after = heap_join(heap, after, change(interp, lists.items[j], argument));
-    after = change == list_extended && heap_is_list(argument)
+    after = change == list_extended && heap_is_list(argument) && choices.count == 1
                 ? heap_as_sum(heap, after, before, argument)
                 : heap_with_outcome(heap, after, (Outcome){0});
     // A second round would only add the same items again.

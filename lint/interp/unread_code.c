@@ -4,9 +4,30 @@
 #include "lint/model/value.h"
 #include "lint/programs/output/output.h"
 
+// Patterns and messages hold such words too, but not before an argument.
+static bool is_called(Str code, Str word) {
+  for (size_t at = 0; (at = str_find(code, word, at)) != STR_NOT_FOUND; at += word.len) {
+    size_t next = at + word.len + (str_at(code, at + word.len) == ' ');
+    if (!char_is_name(str_at(code, at - 1)) &&
+        char_in(str_at(code, next), str_in(word, "qx %x") ? "({[/" : "(\"'$@"))
+      return true;
+  }
+  return false;
+}
+
+// Text between backquotes can only be given a value through a variable.
+static bool fills_backquotes(Str code) {
+  Str outside = {0};
+  for (Str inside;
+       str_next(&code, '`', &outside) && str_contains(code, "`") && str_next(&code, '`', &inside);)
+    if (!str_contains(inside, ";") && (str_contains(inside, "$") || str_contains(inside, "#{")))
+      return true;
+  return false;
+}
+
 static bool has_starter(Str code, const char *words) {
   for (Str rest = str_from(words), word; str_next(&rest, ' ', &word);)
-    if (str_is_name(word) ? str_has_word(code, word) : str_find(code, word, 0) != STR_NOT_FOUND)
+    if (str_is(word, "`") ? fills_backquotes(code) : is_called(code, word))
       return true;
   return false;
 }

@@ -346,6 +346,9 @@ bool disk_is_chosen_address(Word address) {
   if (!hole || hole->trust != TRUST_OUTSIDER || hole->origin.kind == ORIGIN_PATH ||
       !(hole->may & MAY_LETTERS) || hole->marks & MARK_PULL_REQUEST)
     return false;
+  // A check of how it begins may have required a server, an account or a scope.
+  if (hole->may & MAY_SLASH && !(hole->may & MAY_LEAD_DASH) && !address.prefix.len)
+    return false;
   Str before = address.prefix;
   Str host = str_skip(before, str_find(before, STR("://"), 0));
   return !before.len || (str_is(host, "://") && hole->may & MAY_SLASH) ||

@@ -29,6 +29,7 @@ TEST(so_is_a_package) {
       {"npm install \"$T\"", "arg-injection/001 error \"$T"},
       {"npm install --ignore-scripts -- \"$T\"", ""},
       {"npm install \"@own/$T\"", ""},
+      {"[[ $T =~ ^@own/[a-z-]+$ ]] || exit; npm install \"$T\"", ""},
       {"case $T in a | b) npm install \"$T\" ;; esac", ""},
       {"[[ $T =~ ^[0-9]+$ ]] || exit; npm install \"$T\"", ""},
   };
@@ -109,6 +110,11 @@ TEST(a_written_file_goes_with_its_artifact) {
       {UPLOAD("name: a, path: 'x/**/*.txt'") DOWNLOAD("", "a/y/z.txt"), FOUND},
       {UPLOAD("name: a, path: \"x/y\\nw\"") DOWNLOAD("merge-multiple: true", "x/y/z.txt"), FOUND},
       {UPLOAD("name: a, path: x/y/z.txt") DOWNLOAD("name: b", "z.txt"), ""},
+      {UPLOAD("name: 'a${{ github.run_id }}', path: x/y")
+           DOWNLOAD("name: 'a${{ github.run_id }}'", "z.txt"),
+       FOUND},
+      {UPLOAD("name: 'a${{ github.run_id }}', path: x/y") DOWNLOAD("name: b", "z.txt"), ""},
+      {UPLOAD("name: a, path: \"x/y\\n!x/y/z.txt\"") DOWNLOAD("name: a", "z.txt"), ""},
       {UPLOAD("name: a, path: x/w") DOWNLOAD("name: a", "z.txt"), ""},
   };
   assert_cases(WORKFLOW_PATH, SCRIPT "echo \"$B\" >x/y/z.txt\n", cases);

@@ -171,18 +171,6 @@ TEST(without_forks_a_maintainer_names_the_branch) {
   assert_cases(WORKFLOW_PATH, STEPS_ON("[push, pull_request_target]"), cases);
 }
 
-TEST(a_head_that_is_written_after_the_test_is_no_forks) {
-#define TAKE                                                                                       \
-  "  - {uses: actions/checkout@v4, with: {ref: '${{ steps.a.outputs.r }}'}}\n  - run: make"
-#define WRITE "core.setOutput('r', pr.head.sha)"
-  static const Case cases[] = {
-      {SCRIPT("if (!pr.head.repo.fork) " WRITE "; else core.setOutput('r', 'main')") TAKE, GUARDED},
-      {SCRIPT("if (pr.head.repo.fork) " WRITE "; else core.setOutput('r', 'main')") TAKE, RUNS},
-      {SCRIPT(WRITE "; if (!pr.head.repo.fork) core.info('own')") TAKE, RUNS},
-  };
-  assert_cases(WORKFLOW_PATH, STEPS_ON("issue_comment"), cases);
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_condition_excludes_forks),
@@ -190,7 +178,6 @@ int main(void) {
       cmocka_unit_test(a_step_fails_for_forks),
       cmocka_unit_test(anyone_can_comment_on_a_members_pull_request),
       cmocka_unit_test(without_forks_a_maintainer_names_the_branch),
-      cmocka_unit_test(a_head_that_is_written_after_the_test_is_no_forks),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

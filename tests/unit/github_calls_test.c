@@ -412,6 +412,7 @@ TEST(a_copy_may_rename_the_entry_point) {
   const char *found = "shell-injection/001 error \"$INPUT_T";
   assert_container(given, "COPY --chmod=755 go.sh /bin/start\nENTRYPOINT [\"start\"]", found);
   assert_container(given, "ADD [\"go.sh\", \"/start\"]\nENTRYPOINT /start", found);
+  assert_container(given, "COPY go.sh /\nCOPY b/go.sh /b/\nENTRYPOINT /go.sh", found);
   assert_container(given, "COPY --from=a go.sh /start\nENTRYPOINT /start", "");
 }
 

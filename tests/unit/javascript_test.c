@@ -977,6 +977,22 @@ TEST(prototypes_and_bases_are_followed) {
   assert_cases(WITH_X, cases);
 }
 
+TEST(a_flag_that_may_be_stale_is_no_check) {
+#define STALE(code)                                                                                \
+  {                                                                                                \
+    "const x = process.argv[2], bad = (v) => !/^\\w+$/.test(v); " code " eval(x)",                 \
+        "shell-injection/001 warning x)"                                                           \
+  }
+  static const Case cases[] = {
+      STALE("let ok = true; async function c() { await 1; if (bad(x)) ok = false }; c(); if (ok)"),
+      STALE(
+          "let ok = true; require('fs').readFile('a', () => { if (bad(x)) ok = false }); if (ok)"),
+      STALE("let ok = true; if (bad(x)) ok = undefined; if (ok !== null)"),
+      STALE("const e = {a: [], b: []}; if (bad(x)) e[process.env.L].push('m'); if (!e.a.length)"),
+  };
+  assert_cases("s/a.js", "", cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_way_to_start_a_process),
@@ -1029,6 +1045,7 @@ int main(void) {
       cmocka_unit_test(unknown_data_keeps_what_is_stored_in_it),
       cmocka_unit_test(items_may_be_missing_or_moved),
       cmocka_unit_test(prototypes_and_bases_are_followed),
+      cmocka_unit_test(a_flag_that_may_be_stale_is_no_check),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

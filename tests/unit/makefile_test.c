@@ -188,7 +188,7 @@ TEST(make_expands_what_it_inherits) {
 
 TEST(a_variable_may_have_another_value) {
   const char *found = "shell-injection/001 error $(V)";
-  assert_made("make", "V = a\na: V = $(T)\na:\n\techo $(V)", found);
+  assert_made("make", "V = $(T)\nV$(NO) = a\nb: V = a\na:\n\techo $(V)", found);
   assert_made("make", "ifdef NO\nV = a\nendif\nV ?= $(T)\na:\n\techo $(V)", found);
   assert_made("make", "N = V\n$(N) = $(T)\na:\n\techo $(V)", found);
   assert_made("make", "V = $(if $(NO),a,$(value T))\na:\n\techo $(V)", found);
@@ -203,6 +203,8 @@ TEST(a_target_is_reached_however_it_is_written) {
   assert_made("make", "a:\n\tmake \"b\"; true" RULE, PASTED);
   assert_made("make", "a:\n\tfor g in b; do $(MAKE) $$g; done" RULE, PASTED);
   assert_made("make", "a:\n\t$(MAKE) -C $(D) $(G)" RULE, "");
+  assert_made("make", "a:\n\tcmake $(D)\n\t$(CMAKE_X) $(D)\n\techo run make b" RULE, "");
+  assert_made("make", "a:\n.venv/x:\n\techo $(T)", "");
   assert_made("make", "a: x.o\n.c.o:\n\techo $(T)", PASTED);
   assert_made("make", "a:\n$(eval b:)", "syntax/001 note $(eval");
   assert_made("make", "a:\ninclude mk/*.mk", "syntax/001 note mk/");

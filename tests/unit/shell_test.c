@@ -860,6 +860,18 @@ TEST(an_optional_value_is_looked_up_in_a_list) {
   assert_cases(SCRIPT, cases);
 }
 
+TEST(a_flag_is_stale_after_a_shift) {
+  static const Case cases[] = {
+      {"x=$1; ok=false; while (($#)); do [[ $1 = a ]] && ok=true; $ok && eval \"$1\"; shift; done",
+       "shell-injection/001 warning \"$1\"; shift"},
+      {"x=$1; while (($#)); do shift; done; ok=0; for a in a b; do [ $a = \"$x\" ] && ok=1; done; "
+       "((ok)) && eval $x",
+       ""},
+      {"while (($#)); do ok=false; [[ $1 = a ]] && ok=true; $ok && eval \"$1\"; shift; done", ""},
+  };
+  assert_cases("s/a.sh", "", cases);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(quoting_and_splitting),
@@ -904,6 +916,7 @@ int main(void) {
       cmocka_unit_test(a_printed_function_reaches_another_shell),
       cmocka_unit_test(text_replaces_only_the_first_item_of_an_array),
       cmocka_unit_test(an_optional_value_is_looked_up_in_a_list),
+      cmocka_unit_test(a_flag_is_stale_after_a_shift),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -200,6 +200,7 @@ TEST(a_value_comes_out_of_a_programs_variables_and_errors) {
       {"eval \"$(jq -rn 'env.T | length')\"", ""},
       {"eval \"$(git rev-parse --verify \"a/$T\" 2>&1)\"", "shell-injection/001 error \"$("},
       {"eval \"$(git rev-parse --verify \"a/$T\")\"", ""},
+      {"eval \"$(git rev-parse --verify \"a/$T\" 2>&1 2>/dev/null)\"", ""},
       {"docker run -e T alpine sh -c 'eval \"$T\"'", "shell-injection/001 error \"$T"},
       {"docker run alpine sh -c 'eval \"$T\"'", ""},
       {"echo \"$T\" | awk '{ a = $1; c = \"echo \" a; system(c) }'",
@@ -218,6 +219,7 @@ TEST(code_that_is_not_read_says_so) {
       {"php -r 'shell_exec(getenv(\"T\"));'", "syntax/001 warning 'shell_exec"},
       {"lua -e 'os.execute(os.getenv(\"T\"))'", "syntax/001 warning 'os"},
       {"echo \"$T\" | perl -pe 's/a/b/'; perl -e 'system(\"date\")'", ""},
+      {"echo \"$T\" | perl -ne 'print $1 if /```a(.*)```|system: (.*)/; s/`//g; eval { 1 }'", ""},
       {"perl -e 'alarm 5; exec @ARGV' \"${#T}\"", ""},
   };
   assert_cases(WORKFLOW_PATH,

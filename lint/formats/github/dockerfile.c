@@ -72,17 +72,19 @@ Dockerfile dockerfile_read(Reader *reader, const YamlNode *image) {
   return file;
 }
 
-// Where whole folders are copied, the end of a path tells which file it is.
+// `COPY` seldom renames a file, so the end of its path most often tells which it is.
 Word dockerfile_original(const Dockerfile *file, Word path) {
   Lint *lint = file->reader->lint;
   Str folder = file->folder;
   if (!word_is_known(path) || !folder.len)
     return path;
-  const Str *copied = map_get(&file->originals, path_basename(path.prefix));
+  Span span = file->image->span;
   const Source *source =
-      copied ? lint_open(lint, path_join(lint->arena, folder, *copied), file->image->span) : NULL;
-  if (!source && str_contains_any(path.prefix, "./"))
-    source = script_find_by_end(lint, (Strs){&folder, 1, 0}, path.prefix, true, file->image->span);
+      str_contains_any(path.prefix, "./")
+          ? script_find_by_end(lint, (Strs){&folder, 1, 0}, path.prefix, true, span)
+          : NULL;
+  const Str *copied = source ? NULL : map_get(&file->originals, path_basename(path.prefix));
+  source = copied ? lint_open(lint, path_join(lint->arena, folder, *copied), span) : source;
   return source ? word_from_hole(lint->arena,
                                  hole_for_path(lint->arena, source->path, source->path), path.span)
                 : path;

@@ -16,7 +16,7 @@ typedef struct {
 
 // A file that a job has written, in an artifact of the same run.
 struct UploadedFile {
-  Str artifact; // its name, or `*`
+  Str artifact; // its name
   Str path;     // from the artifact's root
   Word *contents;
 };

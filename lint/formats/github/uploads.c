@@ -12,7 +12,8 @@ static Str artifact_name(const Scope *scope, const YamlNode *with) {
   return name.count && word_is_known(name) ? name.prefix : STR("*");
 }
 
-static Strs uploaded_paths(const Scope *scope, const YamlNode *with) {
+// Those that it takes, or else those that it leaves out.
+static Strs uploaded_paths(const Scope *scope, const YamlNode *with, bool are_taken) {
   enum { MOST_PATHS = 64 };
   Arena *arena = scope->reader->arena;
   Strs found = {0};
@@ -22,16 +23,27 @@ static Strs uploaded_paths(const Scope *scope, const YamlNode *with) {
     Word rest = {0};
     word_cut(arena, paths, STR("\n"), &path, &rest);
     paths = rest;
-    if (path.count && str_at(path.prefix, 0) != '!')
+    bool is_taken = str_at(path.prefix, 0) != '!';
+    path = word_skip(arena, path, !is_taken);
+    if (path.count && is_taken == are_taken)
       VEC_PUSH(arena, found, disk_path(arena, STR("."), &path));
   }
   return found;
+}
+
+static bool is_among(Str file, Strs paths) {
+  VEC_EACH (const Str, path, paths)
+    if (path_is_within(file, *path) || glob_match_path(*path, file))
+      return true;
+  return false;
 }
 
 // An artifact's root is the folder that all its paths have in common.
 static void upload_written_files(const Scope *scope, const YamlNode *with, Strs paths) {
   Reader *reader = scope->reader;
   const Map *files = &scope->machine->files;
+  Strs left_out = uploaded_paths(scope, with, false);
+  Str name = word_key(reader->arena, github_text(scope, github_input(with, STR("name"))));
   Str root = STR("");
   VEC_EACH (const Str, path, paths) {
     size_t star = str_find_char(*path, '*');
@@ -44,14 +56,12 @@ static void upload_written_files(const Scope *scope, const YamlNode *with, Strs 
   }
   for (size_t i = 0; i < files->entries.count && i < MOST_WRITTEN_FILES; i++) {
     MapEntry file = files->entries.items[i];
-    bool is_taken = false;
-    VEC_EACH (const Str, path, paths)
-      is_taken = is_taken || path_is_within(file.key, *path) || glob_match_path(*path, file.key);
     Str inside = str_skip(file.key, str_is(root, ".") ? 0 : root.len);
     str_consume(&inside, "/");
-    if (is_taken && reader->uploaded_files.count < MOST_WRITTEN_FILES)
+    if (is_among(file.key, paths) && !is_among(file.key, left_out) &&
+        reader->uploaded_files.count < MOST_WRITTEN_FILES)
       VEC_PUSH(reader->arena, reader->uploaded_files,
-               (struct UploadedFile){artifact_name(scope, with), inside, file.value});
+               (struct UploadedFile){name.len ? name : STR("artifact"), inside, file.value});
   }
 }
 
@@ -59,11 +69,10 @@ static void upload_written_files(const Scope *scope, const YamlNode *with, Strs 
 static void download_written_files(const Scope *scope, const YamlNode *step, Str folder) {
   Arena *arena = scope->reader->arena;
   const YamlNode *with = yaml_get(step, "with");
-  Str name = artifact_name(scope, with);
-  bool has_folders =
-      !github_input(with, STR("name")) && !github_input_is_on(scope, step, STR("merge-multiple"));
+  Str name = word_key(arena, github_text(scope, github_input(with, STR("name"))));
+  bool has_folders = !name.len && !github_input_is_on(scope, step, STR("merge-multiple"));
   VEC_EACH (const struct UploadedFile, file, scope->reader->uploaded_files) {
-    if (!str_is(name, "*") && !str_is(file->artifact, "*") && !str_equals(name, file->artifact))
+    if (name.len && !str_equals(name, file->artifact))
       continue;
     Str place = has_folders ? path_join(arena, folder, file->artifact) : folder;
     map_put(arena, &scope->machine->files, path_join(arena, place, file->path), file->contents);
@@ -74,7 +83,7 @@ static void note_upload(const Scope *scope, const Setting *setting, const YamlNo
   Arena *arena = scope->reader->arena;
   const YamlNode *with = yaml_get(step, "with");
   Command command = {.setting = setting, .layers = disk_top(setting)};
-  Strs paths = uploaded_paths(scope, with);
+  Strs paths = uploaded_paths(scope, with, true);
   upload_written_files(scope, with, paths);
   VEC_EACH (const Str, path, paths) {
     const Layer *layer = disk_find_around(&command, *path);

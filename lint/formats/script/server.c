@@ -15,8 +15,8 @@ static bool mentions_server(Str name) {
 bool server_may_be_at(Str folder, Str name) {
   if (!(path_has_extension(name, language_python.extensions) ||
         path_has_extension(name, language_javascript.extensions)) ||
-      str_starts_with(name, "test_") || str_contains(name, ".test.") ||
-      str_contains(name, ".spec."))
+      str_starts_with(name, "test_") || str_contains(name, "_test.") ||
+      str_contains(name, ".test.") || str_contains(name, ".spec."))
     return false;
   bool is_likely = str_in(folder, "/src") || !folder.len || mentions_server(name);
   for (Str each; str_next(&folder, '/', &each);) {

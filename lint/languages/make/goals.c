@@ -46,10 +46,16 @@ static void want(Reach *reach, Str names) {
 
 // The goals that a recipe's line gives to make, which may run this same file.
 static void want_sub_make(Reach *reach, Str line) {
-  size_t at = str_find(line, STR("MAKE"), 0);
-  Str rest = str_skip(line, at == STR_NOT_FOUND ? str_find(line, STR("make "), 0) : at);
+  Str command = line;
+  while (char_in(str_at(command, 0), "@+- "))
+    command = str_skip(command, 1);
+  Str rest =
+      str_starts_with(command, "make ") ? command : str_skip(line, str_find(line, STR("MAKE"), 0));
   want(reach, rest);
-  for (Str word; !str_contains(line, " -C") && make_next_word(&rest, &word);)
+  if ((str_at(rest, 0) != 'm' && !char_in(str_at(rest, strlen("MAKE")), ")}")) ||
+      str_contains(line, " -C"))
+    return;
+  for (Str word; make_next_word(&rest, &word);)
     reach->wants_all = reach->wants_all || (word.data[0] == '$' && !str_contains(word, "="));
 }
 
@@ -59,7 +65,7 @@ static Str add_rule(Reach *reach, MakeRule *rule) {
   Str first = {0};
   Str rest = word_outline(reach->arena, rule->targets);
   if (rule->targets.open || str_contains(rest, "%") ||
-      (str_at(rest, 0) == '.' && rule->recipe.count))
+      (str_at(rest, 0) == '.' && !str_contains(rest, "/") && !rule->prerequisites.count))
     reach_rule(reach, rule);
   for (Str name; next_name(&rest, &name);) {
     RuleList *rules = map_get(&reach->by_target, name);

@@ -73,20 +73,18 @@ static bool read_assignment(Makefile *file, Passage line, bool for_one_target) {
     return false;
   char sign = str_at(line.str, equals - 1);
   name_end -= char_in(sign, "?+!");
-  AssignKind kind = sign == '+'   ? ASSIGN_APPEND
-                    : sign == '!' ? ASSIGN_SHELL
-                    : sign == '?' ? ASSIGN_DEFAULT
-                    : sign == ':' ? ASSIGN_NOW
-                                  : ASSIGN_DEFERRED;
-  Str name = str_trim(make_expand(&file->make, passage_slice(line, 0, name_end)).prefix);
+  AssignKind kind = sign == '+'                     ? ASSIGN_APPEND
+                    : sign == '!'                   ? ASSIGN_SHELL
+                    : sign == '?' || for_one_target ? ASSIGN_DEFAULT
+                    : sign == ':'                   ? ASSIGN_NOW
+                                                    : ASSIGN_DEFERRED;
+  Str name = str_trim(word_outline(file->make.lint->arena,
+                                   make_expand(&file->make, passage_slice(line, 0, name_end))));
   Passage value = trimmed(passage_slice(line, equals + 1, SIZE_MAX));
   if (str_is(name, ".RECIPEPREFIX"))
     file->recipe_prefix =
         (char)(value.str.len && value.str.data[0] != '$' ? value.str.data[0] : '\t');
-  // A target's own value is one more that the variable may have.
-  file->make.conditionals += for_one_target;
   make_assign(&file->make, name, kind, value);
-  file->make.conditionals -= for_one_target;
   return true;
 }
 
@@ -112,23 +110,11 @@ static void add_recipe_line(Makefile *file, Passage line) {
   VEC_PUSH(file->make.lint->arena, VEC_LAST(file->rules).recipe, line);
 }
 
-// `code` is the line without its modifiers and its comment.
-static void note_exports(Make *make, Str line, Str code) {
-  bool exports = str_is(first_word(line), "export");
-  make->exports_all =
-      make->exports_all || (exports && !code.len) || str_starts_with(line, ".EXPORT_ALL_VARIABLES");
-  Str names = str_slice(code, 0, make_find(code, ":+?!="));
-  for (Str name; exports && make_next_word(&names, &name);)
-    map_add(make->lint->arena, &make->exported, name);
-}
-
 static void read_rule(Makefile *file, Passage line, size_t colon) {
   file->one_shell = file->one_shell || str_is(str_trim(str_slice(line.str, 0, colon)), ".ONESHELL");
   size_t end = make_find(line.str, ";#");
   Passage head = passage_slice(line, 0, end);
-  Passage own = trimmed(passage_slice(head, colon + 1, SIZE_MAX));
-  note_exports(&file->make, own.str, without_modifiers(own).str);
-  if (read_assignment(file, own, true))
+  if (read_assignment(file, passage_slice(head, colon + 1, SIZE_MAX), true))
     return;
   MakeRule rule = {.targets = make_expand(&file->make, passage_slice(head, 0, colon))};
   size_t after = colon + 1 + (str_at(head.str, colon + 1) == ':');
@@ -159,6 +145,16 @@ static void read_included(Makefile *file, Passage names) {
     read_lines(file, lint_text_of(lint, source));
     lint_leave(lint);
   }
+}
+
+// `code` is the line without its modifiers and its comment.
+static void note_exports(Make *make, Str line, Str code) {
+  bool exports = str_is(first_word(line), "export");
+  make->exports_all =
+      make->exports_all || (exports && !code.len) || str_starts_with(line, ".EXPORT_ALL_VARIABLES");
+  Str names = str_slice(code, 0, make_find(code, ":+?!="));
+  for (Str name; exports && make_next_word(&names, &name);)
+    map_add(make->lint->arena, &make->exported, name);
 }
 
 static void read_statement(Makefile *file, Passage line) {

@@ -105,7 +105,7 @@ static const Value *evaluate(Shell *shell, const Node *assignment, bool is_table
   }
   const Value *value = shell_expand_value(shell, assignment->value);
   return before ? appended(shell, shell_scalar(shell, before, span), value, value->text.span)
-                : shell_as_flag(shell, value);
+                : value;
 }
 
 static Slot *declared(Shell *shell, Str name, unsigned attributes, bool local, Span span) {
@@ -148,7 +148,7 @@ static void store(Shell *shell, Str name, const Value *value, bool declares, Spa
   if (is_array && slot->value && heap_is_list(slot->value))
     value = heap_concat(shell->heap, heap_pair(shell->heap, value, NULL),
                         heap_skip(shell->heap, slot_read(shell->heap, slot), 1));
-  shell_set(shell, name, value, span);
+  shell_set(shell, name, shell_as_flag(shell, slot, value), span);
   const char *help = "write the parentheses outside quotes, or split the text with `read -ra`";
   if (is_array && declares && str_starts_with(text.prefix, "(") &&
       str_ends_with(text.pieces[text.count - 1].text, ")"))

@@ -183,6 +183,7 @@ static void run_getopts(Builtin *builtin) {
 static void run_shift(Builtin *builtin) {
   Shell *shell = builtin->shell;
   const Value *arguments = shell_variable(shell, STR("@"), builtin->span);
+  shell->shifting_loop = shell->interp->loop_start;
   uint64_t count = 1;
   if (builtin->operands.count && !(word_is_known(operand(builtin, 0)) &&
                                    str_to_number(operand(builtin, 0).prefix, UINT32_MAX, &count)))

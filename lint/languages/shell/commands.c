@@ -99,8 +99,9 @@ static void open_stream(Shell *shell, const Node *redirect, Streams *streams) {
   if (!str_contains(sign, ">") || str_is(sign, "<>"))
     return;
   Str number = redirect->descriptor ? redirect->descriptor->text : STR("1");
-  streams->merges_errors = streams->merges_errors || str_starts_with(sign, "&>") ||
-                           (str_is(number, "2") && duplicates && word_is(path, "1"));
+  streams->merges_errors = str_is(number, "2")
+                               ? duplicates && word_is(path, "1")
+                               : streams->merges_errors || str_starts_with(sign, "&>");
   if (str_is(number, "1") && (word_is(path, "/dev/stdout") || (duplicates && word_is(path, "1"))))
     return;
   bool is_device = word_is_known(path) && str_starts_with(path.prefix, "/dev/");

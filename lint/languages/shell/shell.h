@@ -53,6 +53,7 @@ typedef struct Shell {
   size_t outer_traps;             // those of the shells around this subshell
   bool is_at_program;             // the word being expanded may be a command's first
   bool inherits_errexit;
+  uint32_t shifting_loop; // the start of one in which `$1` may be another value in each round
   // For a policy.
   Map doubted;             // names whose variables may change unseen
   WrittenFiles *written;   // by this shell, and by those around it and in it
@@ -242,8 +243,8 @@ void shell_note_written(Shell *shell, Word path, Word text, bool is_own);
 void shell_judge_files(Shell *shell, const Walk *walk);
 
 // statuses.c
-// `value` as it is assigned. One such as `true` then tells what has been checked on this path.
-const Value *shell_as_flag(Shell *shell, const Value *value);
+// `value` as it goes in `slot`. One such as `true` then tells what has been checked on this path.
+const Value *shell_as_flag(Shell *shell, Slot *slot, const Value *value);
 bool shell_tells_of_checks(const Value *value);
 // The status or the flag that the word is, or null.
 const Value *shell_status_in(Shell *shell, const Node *word);

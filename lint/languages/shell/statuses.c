@@ -9,30 +9,34 @@ bool shell_tells_of_checks(const Value *value) {
   return heap_outcome(value).success.count || heap_outcome(value).failure.count;
 }
 
-// An item of a loop is another one by the time that the flag is tested.
-static Facts recent_checks(Shell *shell) {
+// In a loop, a flag that may be an earlier round's says nothing of a value that changes with them.
+static Facts recent_checks(Shell *shell, Slot *flag) {
   enum { FARTHEST = 64 };
+  uint32_t start = shell->interp->loop_start;
   size_t now = path_mark(shell->heap);
   Facts all = checks_since(shell->heap, now > FARTHEST ? now - FARTHEST : 0);
-  for (size_t i = 0; shell->interp->loops && i < all.count; i++)
-    if (all.items[i].check->via)
+  bool is_carried = start && all.count && flags_is_carried(shell->interp, flag);
+  // The loop goes round again, by when a `shift` later in it has been seen.
+  if (is_carried)
+    slot_read(shell->heap, flag);
+  for (size_t i = 0; is_carried && i < all.count; i++)
+    if (all.items[i].check->born > start || shell->shifting_loop == start)
       return (Facts){0};
   return all;
 }
 
-const Value *shell_as_flag(Shell *shell, const Value *value) {
+const Value *shell_as_flag(Shell *shell, Slot *slot, const Value *value) {
   if (shell->interp->code->setting->running || value->kind != VALUE_TEXT || value->outcome ||
       value->alternatives.count || word_has_holes(value->text) ||
       !str_in(value->text.prefix, SUCCESSES " " FAILURES))
     return value;
-  Outcome set = {recent_checks(shell), {.impossible = true}};
+  Outcome set = {recent_checks(shell, slot), {.impossible = true}};
   return heap_with_outcome(shell->heap, value,
                            str_in(value->text.prefix, SUCCESSES) ? set : outcome_not(set));
 }
 
 // Whether it is of the other kind than `text` wherever it is not that very text.
-static bool is_otherwise_opposite(const Value *status, Str text) {
-  Words texts = heap_alternatives(status);
+static bool is_otherwise_opposite(Words texts, Str text) {
   VEC_EACH (const Word, each, texts)
     if (each->open ? !str_is(text, "0")
                    : !str_equals(each->prefix, text) &&
@@ -44,9 +48,14 @@ static bool is_otherwise_opposite(const Value *status, Str text) {
 Outcome shell_compare_status(const Value *status, Str sign, Str text) {
   if (!str_in(text, SUCCESSES " " FAILURES " 2 3 4 5 6 7 8 9"))
     return (Outcome){0};
+  Words texts = heap_alternatives(status);
+  // In arithmetic, `true` and `false` are both zero.
+  VEC_EACH (const Word, each, texts)
+    if (str_is_digits(text) && char_is_letter(str_at(each->prefix, 0)))
+      return (Outcome){0};
   Outcome same = str_in(text, SUCCESSES) ? heap_outcome(status) : outcome_not(heap_outcome(status));
   same.success.impossible = same.failure.impossible = false;
-  same.failure = is_otherwise_opposite(status, text) ? same.failure : (Facts){0};
+  same.failure = is_otherwise_opposite(texts, text) ? same.failure : (Facts){0};
   return str_in(sign, "= == -eq") ? same
          : str_in(sign, "!= -ne") || (str_is(text, "0") && str_in(sign, "> -gt"))
              ? outcome_not(same)

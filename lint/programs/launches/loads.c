@@ -227,7 +227,7 @@ static Load load_of_chosen_package(Arena *arena, const Walk *walk) {
     // One that can be an option is reported as that.
     if (disk_is_chosen_address(*package) && !may_be_option(walk, *package)) {
       Layer layer = layer_chosen(arena, *package, package->span, "what it names is installed here");
-      return (Load){.layer = ARENA_CLONE(arena, layer), .file = package};
+      return (Load){.layer = ARENA_CLONE(arena, layer), .file = package, .is_package = true};
     }
   }
   return (Load){0};

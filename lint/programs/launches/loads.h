@@ -9,6 +9,7 @@ typedef struct {
   const BuildsRow *build; // the tool that loads it; or else
   const Word *file;       // the file that is run; with neither, the program is not known
   const char *named_in;   // the tool's own file that mentions those files, if only that does
+  bool is_package;        // `file` is the name of one that is installed
   bool is_doubtful;
   bool is_shipped; // the files come with the skill or the plugin
 } Load;
